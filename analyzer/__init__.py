@@ -1,0 +1,1 @@
+"""Check what a Claude Code run claims against what its log shows."""

@@ -1,0 +1,27 @@
+"""The errors that a user can act on."""
+
+RECORD_CURE = "record with claude -p --output-format stream-json --verbose"
+
+
+class AuditError(Exception):
+    """Input or settings that cannot be used. `cure` says what to do about it."""
+
+    def __init__(self, message: str, cure: str = "") -> None:
+        super().__init__(message, cure)
+        self.message = message
+        self.cure = cure
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class NoEventsError(AuditError):
+    """The input was read to its end and is no log."""
+
+
+class EmptyLogError(NoEventsError):
+    """The input holds nothing at all, as when a run dies before its first event."""
+
+
+def missing_extra(extra: str, job: str) -> AuditError:
+    return AuditError(f"{job} needs the `{extra}` extra", f'in a clone of stream-audit, pip install ".[{extra}]"')

@@ -1,0 +1,1 @@
+"""Any container of events, read into typed events that know their line."""

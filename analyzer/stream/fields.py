@@ -1,0 +1,38 @@
+"""Every field of a log is optional and may have any type. These give the expected type or nothing."""
+
+from typing import Any
+
+from analyzer.stream.events import Json
+
+_NOTHING: Json = {}
+_LARGEST = 2**53
+
+
+def string(value: object) -> str | None:
+    return value if type(value) is str else None
+
+
+def count(value: object) -> int | None:
+    amount = number(value)
+    return None if amount is None else int(amount)
+
+
+def number(value: object) -> float | None:
+    if (type(value) is int or type(value) is float) and 0 <= value < _LARGEST:
+        return value
+    return None
+
+
+def mapping(value: object) -> Json:
+    return value if type(value) is dict else _NOTHING
+
+
+def items(value: object) -> list[Any]:
+    return value if type(value) is list else []
+
+
+def text_of(content: object) -> str:
+    """Content is a string, or a list of blocks of which some are text."""
+    if type(content) is str:
+        return content
+    return "\n".join([text for block in items(content) if (text := string(mapping(block).get("text")))])

@@ -1,0 +1,90 @@
+"""Bytes, however they were packed or encoded, as UTF-8 lines."""
+
+import codecs
+import itertools
+import json
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from analyzer.errors import AuditError
+
+MAX_LINE_BYTES = 64 * 1024 * 1024
+CHUNK_BYTES = 128 * 1024
+_GZIP_MAGIC = b"\x1f\x8b"
+_GZIP_WINDOW = 16 + zlib.MAX_WBITS
+
+
+class BrokenArchiveError(Exception):
+    """A gzip is cut or corrupt. What came before the fault has been delivered."""
+
+
+def chunks_of(read: Callable[[int], bytes]) -> Iterator[bytes]:
+    return iter(partial(read, CHUNK_BYTES), b"")
+
+
+def too_long(line: int) -> AuditError:
+    return AuditError(
+        f"line {line} starts an event of over {MAX_LINE_BYTES >> 20} MiB, which is the limit",
+        "check that this is a log; split a one-line array with jq -c '.[]'",
+    )
+
+
+def read_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Split on "\\n" alone: a raw U+2028 may stand inside a JSON string."""
+    return itertools.chain.from_iterable(_line_batches(_as_utf8(iter(chunks))))
+
+
+def _line_batches(chunks: Iterator[bytes]) -> Iterator[list[bytes]]:
+    unfinished: list[bytes] = []
+    size = count = 0
+    for chunk in chunks:
+        lines = chunk.split(b"\n")
+        unfinished.append(lines[0])
+        size += len(lines[0])
+        if size > MAX_LINE_BYTES:
+            raise too_long(count + 1)
+        if len(lines) > 1:
+            lines[0] = b"".join(unfinished)
+            unfinished = [lines.pop()]
+            size = len(unfinished[0])
+            count += len(lines)
+            yield lines
+    if size:
+        yield [b"".join(unfinished)]
+
+
+def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    head, chunks = _peek(chunks)
+    if head.startswith(_GZIP_MAGIC):
+        head, chunks = _peek(_unpacked(chunks))
+    encoding = json.detect_encoding(head)
+    if encoding == "utf-8":
+        return chunks
+    return (text.encode() for text in codecs.iterdecode(chunks, encoding, "replace"))
+
+
+def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    head = b""
+    for chunk in chunks:
+        head += chunk
+        if len(head) >= 4:
+            break
+    return head[:4], itertools.chain([head], chunks)
+
+
+def _unpacked(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Unpack in bounded pieces, so that a small archive cannot fill the memory."""
+    member = zlib.decompressobj(_GZIP_WINDOW)
+    try:
+        for chunk in chunks:
+            while chunk:
+                if member.eof:  # `gzip >> log.gz` appends one member per run.
+                    member = zlib.decompressobj(_GZIP_WINDOW)
+                yield member.decompress(chunk, CHUNK_BYTES)
+                chunk = member.unused_data.lstrip(b"\0") if member.eof else member.unconsumed_tail
+        yield member.flush()
+    except zlib.error as error:
+        raise BrokenArchiveError("the gzip is corrupt from here on") from error
+    if not member.eof:
+        raise BrokenArchiveError("the gzip is cut off here")

@@ -1,0 +1,55 @@
+"""Where a log is kept: a local path, or a URL that fsspec knows."""
+
+import os
+import posixpath
+from collections.abc import Iterator
+from typing import Any
+
+from analyzer.errors import AuditError, missing_extra
+from analyzer.stream.lines import chunks_of
+
+
+def is_url(path: str) -> bool:
+    return "://" in path
+
+
+def open_url(url: str) -> tuple[Any, str]:
+    """The fsspec file system of a URL, and the path within it."""
+    try:
+        import fsspec
+    except ImportError:
+        raise missing_extra("remote", "reading a URL") from None
+    try:
+        filesystem, path = fsspec.core.url_to_fs(url)
+    except (ImportError, ValueError) as error:
+        raise AuditError(str(error), "install the fsspec package for this protocol, such as s3fs") from error
+    return filesystem, path
+
+
+class Location:
+    """A file, and the way to the files around it."""
+
+    def __init__(self, path: str, filesystem: Any = None) -> None:
+        if filesystem is None and is_url(path):
+            filesystem, path = open_url(path)
+        self._path = path
+        self._filesystem = filesystem
+        self._folder, self.name = (posixpath if filesystem else os.path).split(path)
+
+    def chunks(self) -> Iterator[bytes]:
+        remote = self._filesystem
+        with remote.open(self._path, "rb") if remote else open(self._path, "rb", buffering=0) as stream:
+            yield from chunks_of(stream.read)
+
+    def exists(self) -> bool:
+        return bool(self._filesystem.exists(self._path)) if self._filesystem else os.path.isfile(self._path)
+
+    def sibling(self, name: str) -> "Location":
+        return Location(posixpath.join(self._folder, name), self._filesystem)
+
+    def beside(self, folder: str) -> list[str]:
+        """The files below a folder that stands beside this file, named as `sibling` takes them."""
+        top = posixpath.join(self._folder, folder)
+        walk = self._filesystem.walk if self._filesystem else os.walk
+        below = (f"{parent}/{name}"[len(top) :] for parent, _, names in walk(top) for name in names)
+        return sorted(folder + path.replace(os.sep, "/") for path in below)

@@ -1,0 +1,113 @@
+"""A saved session keeps each subagent in a file of its own. This joins them, in order of time."""
+
+import heapq
+import itertools
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
+
+import orjson
+
+from analyzer.stream.events import Json, Lost
+from analyzer.stream.fields import items, mapping, string, text_of
+from analyzer.stream.location import Location
+from analyzer.stream.scanner import Record, Scanner
+
+_Timed = tuple[str, Record]
+
+
+def with_subagents(records: Iterator[Record], log: Location) -> Iterator[Record]:
+    """The records of `log`, and those of its subagents if it is a saved session."""
+    head: list[Record] = []
+    first: Json = {}
+    for line, row in records:
+        head.append((line, row))
+        if not isinstance(row, Lost) and ("sessionId" in row or "session_id" in row):
+            first = row
+            break
+    records = itertools.chain(head, records)
+    if "sessionId" not in first or first.get("isSidechain"):
+        return records
+    # The folder is named after the session, and a copied or packed file may have another name.
+    folders = {log.name.partition(".")[0], string(first["sessionId"]) or ""}
+    names = [name for folder in sorted(filter(_is_plain, folders)) for name in log.beside(f"{folder}/subagents")]
+    if not (transcripts := [name for name in names if is_subagent_file(name) and not name.endswith(".json")]):
+        return _with_files_beside(records, log)
+    agents = [_timed_agent(log, name) for name in transcripts]
+    # At the same instant a subagent's last words come before its parent hears of them.
+    return map(itemgetter(1), heapq.merge(*agents, _timed(records), key=itemgetter(0)))
+
+
+def is_subagent_file(path: str) -> bool:
+    name = path.replace("\\", "/").rpartition("/")[2]
+    return name.startswith("agent-") and name.endswith((".jsonl", ".jsonl.gz", ".meta.json"))
+
+
+def _is_plain(name: str) -> bool:
+    """An id from a log may name a file, but never a way out of the log's folder."""
+    return len(name) < 200 and name.replace("-", "").replace("_", "").isalnum()
+
+
+def _with_files_beside(records: Iterator[Record], log: Location) -> Iterator[Record]:
+    """The old layout: only the result of the Task call says which file is its agent's."""
+    joined: set[str] = set()
+    for line, row in records:
+        if "toolUseResult" in row and not isinstance(row, Lost):
+            agent_id = string(mapping(row["toolUseResult"]).get("agentId")) or ""
+            name = f"agent-{agent_id}.jsonl"
+            if name not in joined and _is_plain(agent_id) and log.sibling(name).exists():
+                joined.add(name)
+                blocks = items(mapping(row.get("message")).get("content")) or [None]
+                yield _start(1, name, {"agentId": agent_id}, {"toolUseId": mapping(blocks[0]).get("tool_use_id")})
+                yield from _rows(log, name)
+        yield line, row
+
+
+def _timed_agent(log: Location, name: str) -> Iterator[_Timed]:
+    """The file is read once the merge has reached its start, so that few are open at a time."""
+    messages = ((line, row) for line, row in _rows(log, name) if not isinstance(row, Lost) and "message" in row)
+    line, first = next(messages, (0, {}))
+    messages.close()
+    if first and _prompt(first) != "Warmup":
+        yield string(first.get("timestamp")) or "", _start(line, name, first, _meta(log, name))
+        yield from _timed(_rows(log, name))
+
+
+def _start(line: int, name: str, first: Json, meta: Json) -> Record:
+    """The event that a stream would have had."""
+    return line, {
+        "type": "system",
+        "subtype": "task_started",
+        "task_type": "local_agent",
+        "task_id": first.get("agentId") or name.rpartition("agent-")[2].partition(".")[0],
+        "tool_use_id": meta.get("toolUseId"),
+        "subagent_type": meta.get("agentType"),
+        "parent_task_id": meta.get("parentAgentId"),
+        "spawn_depth": meta.get("spawnDepth"),
+        "description": meta.get("description"),
+        "prompt": _prompt(first),
+        "transcript": name,
+    }
+
+
+def _prompt(row: Json) -> str:
+    return text_of(mapping(row.get("message")).get("content"))
+
+
+def _rows(log: Location, name: str) -> Iterator[Record]:
+    for line, row in Scanner().scan(log.sibling(name).chunks()):
+        yield line, row._replace(file=name) if isinstance(row, Lost) else row
+
+
+def _meta(log: Location, name: str) -> Json:
+    try:
+        return mapping(orjson.loads(b"".join(log.sibling(name.rpartition(".jsonl")[0] + ".meta.json").chunks())))
+    except (OSError, ValueError):  # Older CLIs write none.
+        return {}
+
+
+def _timed(records: Iterable[Record]) -> Iterator[_Timed]:
+    time = ""
+    for record in records:
+        if not isinstance(record[1], Lost):
+            time = string(record[1].get("timestamp")) or time
+        yield time, record
