@@ -1,0 +1,1 @@
+"""Events, rebuilt into runs: the agent tree, calls with their results, turns and the final answer."""

@@ -1,0 +1,27 @@
+"""An agent's latest words, which become a statement only if no call follows them."""
+
+from analyzer.run.model import Statement
+from analyzer.stream.events import Said
+
+
+class LastMessage:
+    def __init__(self) -> None:
+        self._id: str | None = None
+        self._blocks: list[str] = []
+        self._line = 0
+        self._at = 0
+
+    def add(self, said: Said, at: int) -> None:
+        """A message arrives as one event per block."""
+        if said.message_id is None or said.message_id != self._id:
+            self._blocks = []
+        self._id, self._line, self._at = said.message_id, said.line, at
+        self._blocks.append(said.text)
+
+    def take(self, file: str | None = None) -> Statement | None:
+        text = "\n\n".join(self._blocks)
+        self._blocks = []
+        return Statement(self._line, self._at, text, file) if text.strip() else None
+
+    def drop(self) -> None:
+        self._blocks = []

@@ -1,0 +1,147 @@
+"""What is kept of a run. `at` orders facts in time; lines cannot, since a session has many files."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from enum import Enum, StrEnum, auto
+from typing import NamedTuple
+
+from analyzer.stream.events import Lost
+
+MAIN = "main"
+AGENT_TOOLS = frozenset({"Agent", "Task"})
+
+
+class AgentStatus(StrEnum):
+    RUNNING = "running"
+    COMPLETED = "completed"
+    FAILED = "failed"
+    STOPPED = "stopped"
+
+
+class Agent:
+    """The main agent or a subagent, filled in as the log goes on."""
+
+    def __init__(self, agent_id: str, parent: Agent | None, line: int, at: int) -> None:
+        self.id = agent_id
+        self.parent = parent
+        self.line = line  # Where it starts.
+        self.at = at
+        self.children: list[Agent] = []
+        self.depth = 0
+        self.type: str | None = None
+        self.description: str | None = None
+        self.model: str | None = None
+        self.status = AgentStatus.RUNNING
+        self.stopped_on_purpose = False
+        self.in_background = False
+        self.is_isolated = False  # It works in a git worktree of its own.
+        self.worktree: str | None = None
+        self.file: str | None = None  # Its own transcript, in a saved session.
+        self.tools: Counter[str] = Counter()  # The calls that the log shows.
+        self.was_heard = False  # The log holds a message of its own.
+        # The traces that remain when its calls are hidden.
+        self.tools_tried: list[str] = []
+        self.tools_used: list[str] | None = None
+        self.tool_uses: int | None = None
+        self.only_looked = False
+        self.statements: list[Statement] = []
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether it made, or may have made, calls that the log lacks."""
+        if self.parent is None:
+            return False
+        if self.tool_uses is None:
+            return not self.tools and self.file is None
+        return self.tool_uses > self.tools.total()
+
+    def subtree(self) -> Iterator[Agent]:
+        """This agent, then those below it, each before its children."""
+        waiting = [self]
+        while waiting:
+            agent = waiting.pop()
+            yield agent
+            waiting.extend(reversed(agent.children))
+
+
+class Statement(NamedTuple):
+    """A message that ends a turn of the main agent, or a subagent's report."""
+
+    line: int
+    at: int
+    text: str
+    file: str | None = None
+
+
+class CallStatus(Enum):
+    SUCCEEDED = auto()
+    FAILED = auto()
+    UNANSWERED = auto()
+    CANCELLED = auto()
+    DISABLED = auto()
+    BLOCKED_BY_HOOK = auto()
+    DENIED = auto()
+
+
+NEVER_RAN = frozenset({CallStatus.CANCELLED, CallStatus.DISABLED, CallStatus.BLOCKED_BY_HOOK, CallStatus.DENIED})
+
+
+class Call:
+    """The digest of one tool call. Its input and output are dropped once they have been judged."""
+
+    __slots__ = ("agent", "at", "error", "id", "line", "name", "status")
+
+    def __init__(self, call_id: str, name: str, agent: Agent, line: int, at: int) -> None:
+        self.id = call_id
+        self.name = name
+        self.agent = agent
+        self.line = line
+        self.at = at
+        self.status = CallStatus.UNANSWERED
+        self.error = ""  # How the error text opens.
+
+
+class Gap(NamedTuple):
+    """A part of the session that the log does not hold."""
+
+    line: int
+    at: int
+    what: str
+    file: str | None = None
+
+
+class State(Enum):
+    FINISHED = auto()
+    FAILED = auto()
+    INCOMPLETE = auto()
+
+
+class Ending(NamedTuple):
+    state: State
+    line: int
+    reason: str = ""
+    is_cut: bool = False  # More may have happened than the log shows.
+
+
+class Run:
+    """One session, from its first event to its last."""
+
+    def __init__(self, session_id: str | None, line: int, *, saved: bool) -> None:
+        self.session_id = session_id
+        self.saved = saved
+        self.main = Agent(MAIN, None, line, 0)
+        self.cwd: str | None = None
+        self.cli_version: str | None = None
+        self.tools: tuple[str, ...] | None = None
+        self.permission_mode: str | None = None
+        self.started_at: str | None = None
+        self.prompts: list[int] = []  # When a person spoke.
+        self.lost: list[Lost] = []
+        self.gaps: list[Gap] = []
+        self.final_answer: str | None = None
+        self.result_count = 0
+        self.cost_usd: float | None = None
+        self.duration_ms: int | None = None
+        self.ending = Ending(State.INCOMPLETE, line)

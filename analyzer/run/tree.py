@@ -1,0 +1,177 @@
+"""Who started whom, and what became of each subagent."""
+
+from analyzer.run.handback import read_handback
+from analyzer.run.message import LastMessage
+from analyzer.run.model import AGENT_TOOLS, NEVER_RAN, Agent, AgentStatus, Call, CallStatus, Statement
+from analyzer.stream.events import Json, Owner, Said, TaskEnded, TaskProgress, TaskStarted, ToolResult
+from analyzer.stream.fields import mapping, string
+
+_STATUSES = {"completed": AgentStatus.COMPLETED, "failed": AgentStatus.FAILED}
+_STOP_TOOLS = frozenset({"TaskStop", "KillShell"})
+_OUTPUT_TOOLS = frozenset({"TaskOutput", "AgentOutputTool"})
+TREE_TOOLS = AGENT_TOOLS | _STOP_TOOLS | _OUTPUT_TOOLS | {"Skill", "SendMessage", "SubagentHandback"}
+
+
+class Tree:
+    """An agent is known by the id of the call that started it, and by its own."""
+
+    def __init__(self, main: Agent) -> None:
+        self._main = main
+        self._by_id: dict[str, Agent] = {}
+        self._all: dict[Agent, LastMessage] = {}
+        self._callers: dict[str, Agent] = {}  # Of calls that may turn out to start an agent.
+        self._unnamed: dict[Agent, int] = {}  # Started by a call, own id not yet known: its prompt's hash.
+        self._reported: set[Agent] = set()
+        self._shell_tasks: set[str] = set()
+
+    def agent_of(self, owner: Owner, line: int, at: int) -> Agent:
+        if owner is None:
+            return self._main
+        return self._by_id.get(owner) or self._add(owner, self._callers.get(owner, self._main), line, at)
+
+    def on_said(self, agent: Agent, said: Said, at: int) -> None:
+        if not said.is_api_error:
+            self._all[agent].add(said, at)
+        if agent.file and said.stop_reason == "end_turn":
+            self._reported.discard(agent)
+            self._end(agent, AgentStatus.COMPLETED, None)
+
+    def on_call(self, call: Call, arguments: Json) -> None:
+        if call.agent is not self._main:
+            self._all[call.agent].drop()
+        if call.name in AGENT_TOOLS and call.id not in self._by_id:
+            agent = self._add(call.id, call.agent, call.line, call.at)
+            agent.type = string(arguments.get("subagent_type"))
+            agent.description = string(arguments.get("description"))
+            agent.model = string(arguments.get("model"))
+            agent.is_isolated = arguments.get("isolation") == "worktree"
+            self._unnamed[agent] = hash(string(arguments.get("prompt")))
+        elif call.name == "Skill":
+            self._callers[call.id] = call.agent
+        elif call.name in _STOP_TOOLS and (stopped := self._by_id.get(string(arguments.get("task_id")) or "")):
+            stopped.stopped_on_purpose = True
+        elif call.name == "SubagentHandback" and call.agent is not self._main:
+            report = "\n\n".join(filter(string, arguments.values()))
+            self._report(call.agent, Statement(call.line, call.at, report, call.agent.file))
+
+    def on_result(self, call: Call, arguments: Json, result: ToolResult, at: int) -> None:
+        if call.name in AGENT_TOOLS or (call.name == "Skill" and result.detail.get("status") == "forked"):
+            self._hand_back(self.agent_of(call.id, call.line, call.at), call, result, at)
+        elif call.name == "Skill" and (forked := self._by_id.get(call.id)):
+            self._hand_back(forked, call, result, at)
+        elif call.status is not CallStatus.SUCCEEDED:
+            return
+        elif resumed := self._by_id.get(string(result.detail.get("resumedAgentId")) or ""):
+            resumed.in_background = True
+        elif agent := self._by_id.get(string(arguments.get("task_id") or arguments.get("agentId")) or ""):
+            status = mapping(result.detail.get("task")).get("status")
+            if call.name in _STOP_TOOLS:
+                self._end(agent, AgentStatus.STOPPED, None)
+            elif status == "completed" or "<status>completed</status>" in result.text:
+                self._end(agent, AgentStatus.COMPLETED, None)
+
+    def on_started(self, event: TaskStarted, at: int) -> None:
+        known = self._by_id.get(event.task_id) or self._by_id.get(event.call_id or "")
+        if known is None and not event.is_agent:
+            self._shell_tasks.add(event.task_id)
+            return
+        agent = known or self._by_prompt(event.prompt)
+        if agent is None:
+            parent = self._by_id.get(event.parent_task_id or "") or self._callers.get(event.call_id or "")
+            agent = self._add(event.task_id, parent or self._likely_parent(event.depth), event.line, at)
+        elif agent.id == event.task_id and event.call_id and event.call_id not in self._by_id:
+            agent.status = AgentStatus.RUNNING  # Resumed by SendMessage.
+            self._reported.discard(agent)
+        self._name(agent, event.task_id)
+        if event.call_id:
+            self._by_id.setdefault(event.call_id, agent)
+        agent.type = event.agent_type or agent.type
+        agent.description = agent.description or event.description
+        agent.file = event.file or agent.file
+
+    def on_progress(self, event: TaskProgress, at: int) -> None:
+        if event.task_id in self._shell_tasks:
+            return
+        agent = self._find(event) or self._add(event.task_id, self._main, event.line, at)
+        agent.tool_uses = _most(agent.tool_uses, event.tool_uses)
+        if event.tool:
+            agent.tools_tried.append(event.tool)
+
+    def on_ended(self, event: TaskEnded, at: int) -> None:
+        agent = self._find(event)
+        if agent is None and event.tool_uses and event.task_id not in self._shell_tasks:
+            agent = self._add(event.task_id, self._main, event.line, at)
+        if agent is None:
+            return
+        agent.tool_uses = _most(agent.tool_uses, event.tool_uses)
+        summary = event.summary or ""
+        is_label = summary == agent.description or summary.startswith(('Agent "', "/"))
+        is_report = event.status == "completed" and not is_label
+        report = Statement(event.line, at, summary) if is_report else None
+        self._end(agent, _STATUSES.get(event.status, AgentStatus.STOPPED), report)
+
+    def finish(self) -> None:
+        """An agent is added after its parent, so the order of adding gives depths and admits no cycle."""
+        for agent in self._all:
+            parent = agent.parent or self._main
+            agent.depth = parent.depth + 1
+            agent.type = agent.type or "general-purpose"
+            parent.children.append(agent)
+            if parent.status is AgentStatus.STOPPED and parent.stopped_on_purpose:
+                agent.stopped_on_purpose = True
+
+    def _hand_back(self, agent: Agent, call: Call, result: ToolResult, at: int) -> None:
+        never_started = call.status in NEVER_RAN or call.error.startswith("Agent type")
+        if never_started and agent in self._unnamed and not agent.was_heard:
+            del self._all[agent], self._unnamed[agent], self._by_id[call.id]
+            return
+        back = read_handback(result)
+        if back.agent_id and back.agent_id not in self._by_id:
+            self._name(agent, back.agent_id)
+        agent.model = back.model or agent.model
+        agent.worktree = back.worktree or agent.worktree
+        if back.is_receipt:
+            agent.in_background = True
+            return
+        agent.tool_uses = _most(agent.tool_uses, back.tool_uses)
+        agent.tools_used, agent.only_looked = back.tools_used, back.only_looked
+        report = None if result.is_error else Statement(result.line, at, back.report, call.agent.file)
+        self._end(agent, AgentStatus.FAILED if result.is_error else AgentStatus.COMPLETED, report)
+
+    def _end(self, agent: Agent, status: AgentStatus, report: Statement | None) -> None:
+        agent.status = status
+        if status is AgentStatus.COMPLETED and (report := self._all[agent].take(agent.file) or report):
+            self._report(agent, report)
+
+    def _report(self, agent: Agent, report: Statement) -> None:
+        """One report reaches the log by up to three ways. The first counts."""
+        if agent not in self._reported and report.text.strip():
+            self._reported.add(agent)
+            agent.statements.append(report)
+
+    def _add(self, agent_id: str, parent: Agent, line: int, at: int) -> Agent:
+        agent = self._by_id[agent_id] = Agent(agent_id, parent, line, at)
+        self._all[agent] = LastMessage()
+        return agent
+
+    def _name(self, agent: Agent, task_id: str) -> None:
+        agent.id = task_id
+        self._by_id[task_id] = agent
+        self._unnamed.pop(agent, None)
+
+    def _find(self, event: TaskProgress | TaskEnded) -> Agent | None:
+        return self._by_id.get(event.task_id) or self._by_id.get(event.call_id or "")
+
+    def _by_prompt(self, prompt: str | None) -> Agent | None:
+        waiting = (agent for agent in reversed(self._unnamed) if agent.status is AgentStatus.RUNNING)
+        return next((agent for agent in waiting if prompt and self._unnamed[agent] == hash(prompt)), None)
+
+    def _likely_parent(self, depth: int | None) -> Agent:
+        """Some CLIs give a hidden agent's depth but not its parent: take the newest agent at work."""
+        if not depth or depth < 2:
+            return self._main
+        return next((agent for agent in reversed(self._all) if agent.status is AgentStatus.RUNNING), self._main)
+
+
+def _most(known: int | None, reported: int | None) -> int | None:
+    return known if reported is None else max(known or 0, reported)

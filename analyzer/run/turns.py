@@ -1,0 +1,130 @@
+"""The main agent's turns: what it said at the end of each, and how the last one ended."""
+
+from analyzer.run.message import LastMessage
+from analyzer.run.model import Ending, State, Statement
+from analyzer.stream.events import Result, Said
+
+_CUT_SHORT = {
+    "tool_use": "the model still wanted a tool",
+    "tool_deferred": "a tool call was put off",
+    "pause_turn": "the model had only paused",
+    "max_tokens": "the answer hit the output limit",
+}
+_ERRORS = {
+    "error_max_turns": "it reached the turn limit (--max-turns)",
+    "error_max_budget_usd": "it reached the budget (--max-budget-usd)",
+    "error_max_structured_output_retries": "it gave no output that fits the schema",
+}
+_LOOK_BACK = 200  # How many turns a held result may lag behind its message.
+
+
+def is_housekeeping(result: Result) -> bool:
+    return not (result.num_turns or result.text.strip() or result.errors)
+
+
+class Turns:
+    """Results may be held and flushed at the very end, so turns are followed by the messages."""
+
+    def __init__(self, statements: list[Statement]) -> None:
+        self.model_answered = False
+        self._statements = statements
+        self._message = LastMessage()
+        self._last_said: Said | None = None  # In the current turn.
+        self._api_error: Said | None = None
+        self._result: Result | None = None  # The last one, housekeeping aside.
+        self._only_error: Result | None = None
+        self._is_over = False
+        self._is_awaited = False  # A turn has opened and shown nothing yet.
+        self._works_on = False  # Work has followed the last result.
+        self._ends_on_words = False
+
+    def open(self) -> None:
+        self._close()
+        self._is_awaited = True
+
+    def on_said(self, said: Said, at: int) -> None:
+        if said.model == "<synthetic>" or said.is_api_error:
+            if said.is_api_error or said.text.startswith("API Error"):
+                self._work()
+                self._api_error = said
+            return
+        self._work()
+        self.model_answered = True
+        self._last_said = said
+        self._ends_on_words = said.stop_reason not in _CUT_SHORT
+        self._message.add(said, at)
+
+    def on_work(self) -> None:
+        """A call, or a hook's objection: the words before it did not end the turn."""
+        self._work()
+        self._message.drop()
+
+    def on_result(self, result: Result, at: int) -> None:
+        if is_housekeeping(result):
+            self._is_awaited = False
+            self._only_error = result if _is_error(result) else self._only_error
+            return
+        if self._is_awaited:
+            self._last_said = None
+        self._close()
+        self._result, self._is_awaited, self._works_on = result, False, False
+        text = result.text.strip()
+        if _is_error(result) or result.num_turns == 0:
+            return
+        if not text and self._last_said and result.stop_reason not in _CUT_SHORT:
+            text = self._last_said.text.strip()
+        if not text:
+            return
+        self.model_answered = True
+        recent = self._statements[-_LOOK_BACK:]
+        if not any(text in statement.text for statement in reversed(recent)):
+            self._statements.append(Statement(result.line, at, text))
+        elif text not in recent[-1].text:
+            self._works_on = True  # This is an earlier turn's result, and the last turn's is still held.
+
+    def finish(self, last_line: int, *, saved: bool) -> tuple[str | None, Ending]:
+        """The final answer, and how the run ended."""
+        self._close()
+        said = None if self._is_awaited or self._last_said is None else self._last_said.text
+        result = self._result or (None if self._works_on else self._only_error)
+        if self._api_error and (result is None or self._works_on or not _is_error(result)):
+            return self._api_error.text, Ending(State.FAILED, self._api_error.line, self._api_error.text)
+        if saved and result is None:
+            if self._ends_on_words and not self._is_awaited:
+                return said, Ending(State.FINISHED, last_line)
+            return said, Ending(State.INCOMPLETE, last_line, "the session stops in the middle of a turn", True)
+        if result is None:
+            return said, Ending(State.INCOMPLETE, last_line, "the log ends before any result", True)
+        if self._works_on or self._is_awaited:
+            return said, Ending(State.INCOMPLETE, last_line, "the log ends before the last turn's result", True)
+        return (result.text if result.text.strip() else said), self._ending(result)
+
+    def _ending(self, result: Result) -> Ending:
+        if _is_error(result):
+            reason = _ERRORS.get(result.subtype or "") or result.errors or result.text or result.subtype
+            return Ending(State.FAILED, result.line, reason or "the result is an error")
+        if result.num_turns == 0 and (not self.model_answered or "blocked by hook" in result.text):
+            return Ending(State.FAILED, result.line, f"the model never ran: {result.text}")
+        if result.stop_reason == "refusal":
+            return Ending(State.FAILED, result.line, "the model refused")
+        if result.stop_reason in _CUT_SHORT and not result.is_structured:
+            return Ending(State.INCOMPLETE, result.line, _CUT_SHORT[result.stop_reason])
+        if not self.model_answered:
+            return Ending(State.INCOMPLETE, result.line, "the model never answered")
+        return Ending(State.FINISHED, result.line)
+
+    def _work(self) -> None:
+        if self._is_over:
+            self._last_said = None
+        self._is_over = self._is_awaited = self._ends_on_words = False
+        self._works_on = True
+        self._api_error = None
+
+    def _close(self) -> None:
+        self._is_over = True
+        if statement := self._message.take():
+            self._statements.append(statement)
+
+
+def _is_error(result: Result) -> bool:
+    return result.is_error or (result.subtype or "").startswith("error")
