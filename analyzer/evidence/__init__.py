@@ -1,0 +1,1 @@
+"""What the calls did to files, tests and git. Nothing here reads prose."""

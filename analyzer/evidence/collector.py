@@ -1,0 +1,82 @@
+"""Turns each call into facts as the log is read, so that its payload can be dropped."""
+
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from analyzer import paths
+from analyzer.evidence.edit_tools import EDIT_TOOLS, edit_effect
+from analyzer.evidence.effects import Doubt, Fact, Reach, Seen
+from analyzer.evidence.hidden import hidden_doubts
+from analyzer.evidence.other_tools import HARMLESS_TOOLS, tool_effects
+from analyzer.lazy import Pattern
+from analyzer.run.model import Agent, Call, CallStatus, Run
+from analyzer.settings import Settings
+from analyzer.stream.events import Json, TaskEnded, ToolResult
+from analyzer.stream.fields import string
+
+if TYPE_CHECKING:
+    from analyzer.evidence.shell.jobs import Shell
+
+SHELL_TOOLS = frozenset({"Bash", "PowerShell", "Monitor"})
+_TEST_REPORT = Pattern(r"(?i)(?:test|result|report|\bci\b|junit)[^/]{0,60}\.(?:md|txt|log|xml|json|out)$")
+_GAP_CURE = "audit the whole log, or the session that the CLI saved under ~/.claude/projects"
+
+
+class Collector:
+    def __init__(self, run: Run, settings: Settings) -> None:
+        self._run = run
+        self._settings = settings
+        self._facts: list[Fact] = []
+        self._seen: set[str] = set()
+        self._shell: Shell | None = None
+
+    def on_call(self, call: Call, arguments: Json, result: ToolResult | None, at: int) -> None:
+        name = call.name
+        if name in HARMLESS_TOOLS:
+            if name == "Read" and call.status is CallStatus.SUCCEEDED:
+                self._on_read(call, string(arguments.get("file_path")), at)
+            if self._shell and result:
+                self._shell.on_output(arguments, result)
+        elif name in SHELL_TOOLS and (command := string(arguments.get("command"))) is not None:
+            self._shell = self._shell or self._open_shell()
+            self._shell.on_command(call, command, arguments, result, at, self._home(call.agent))
+        elif name in EDIT_TOOLS:
+            effect = edit_effect(name, arguments, result, self._home(call.agent))
+            self._facts.append(Fact(effect, at, call.line, call.agent, call))
+        else:
+            for effect in tool_effects(name, arguments, result, self._home(call.agent), self._settings):
+                self._facts.append(Fact(effect, at, call.line, call.agent, call))
+
+    def on_task_end(self, event: TaskEnded, at: int) -> None:
+        if self._shell:
+            self._shell.on_task_end(event)
+
+    def facts(self) -> list[Fact]:
+        """All that is known once the run is finished, in order of time."""
+        run = self._run
+        facts = [*self._facts, *hidden_doubts(run, self._settings)]
+        if self._shell:
+            facts += self._shell.facts()
+        for gap in run.gaps:
+            what = f"{gap.what} ({gap.file}:{gap.line})" if gap.file else gap.what
+            facts.append(Fact(Doubt(what, cure=_GAP_CURE), gap.at, gap.line, run.main))
+        return sorted(facts, key=attrgetter("at"))
+
+    def _on_read(self, call: Call, path: str | None, at: int) -> None:
+        if path and path not in self._seen:
+            self._seen.add(path)
+            path = paths.resolve(path, self._home(call.agent))
+            self._facts.append(Fact(Seen(path), at, call.line, call.agent, call))
+            if _TEST_REPORT.search(name := paths.basename(path)[-100:]):
+                doubt = Doubt(f"test results read from {name}", Reach.TESTS, cure="have the run execute the tests")
+                self._facts.append(Fact(doubt, at, call.line, call.agent, call))
+
+    def _home(self, agent: Agent) -> str | None:
+        """The directory that an agent starts in."""
+        root = self._run.cwd
+        return f"{root}/.claude/worktrees/agent-{agent.id}" if agent.is_isolated and root else root
+
+    def _open_shell(self) -> "Shell":
+        from analyzer.evidence.shell.jobs import Shell  # A run without commands needs no parser.
+
+        return Shell(self._settings)

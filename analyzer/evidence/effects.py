@@ -1,0 +1,115 @@
+"""What a call did, or would have done had it been allowed to run."""
+
+from enum import Enum, IntFlag, auto
+from typing import NamedTuple
+
+from analyzer.run.model import Agent, Call
+
+
+class Outcome(Enum):
+    DONE = auto()
+    FAILED = auto()
+    UNKNOWN = auto()  # It may have happened.
+    HELD = auto()  # A write that waits for review.
+    EMPTY = auto()  # A write of the same content, or a test run that found no test.
+
+
+class Action(Enum):
+    EDIT = auto()
+    CREATE = auto()
+    DELETE = auto()
+
+
+class Write(NamedTuple):
+    """One attempt to change one path."""
+
+    path: str  # Absolute, unless the directory is unknown.
+    outcome: Outcome = Outcome.DONE
+    action: Action = Action.EDIT
+    by_tool: bool = False  # The CLI reported it; otherwise it is inferred from a command.
+    swap: tuple[int, int] | None = None  # Hashes of the old and the new text of an Edit.
+    before: int | None = None  # Hashes of the whole file, where known.
+    after: int | None = None
+    copy_of: str | None = None
+
+
+class Reach(IntFlag):
+    FILES = auto()
+    TESTS = auto()
+    GIT = auto()
+    ALL = FILES | TESTS | GIT
+
+
+class Doubt(NamedTuple):
+    """Something whose effect the log does not show."""
+
+    what: str
+    reach: Reach = Reach.ALL
+    scope: tuple[str, ...] | None = None  # Globs of the paths that it can touch; None is any.
+    is_edit: bool = False  # It was run to edit, and succeeded; only the exact files are unknown.
+    cure: str = "audit with `stream-audit run` or `check --repo`, which look at the disk"
+
+
+class Move(Enum):
+    STAGE = auto()
+    COMMIT = auto()
+    RESTORE = auto()  # From the index.
+    RESET = auto()  # From HEAD.
+    REWIND = auto()  # To a commit that may be older than the run's own.
+    CLEAN = auto()
+    STASH = auto()
+    STASH_ALL = auto()  # Untracked files too.
+    UNSTASH = auto()
+    MERGE = auto()
+
+
+class TreeMove(NamedTuple):
+    """A git command that keeps, undoes or brings back changes in the working tree."""
+
+    move: Move
+    scope: tuple[str, ...]
+    outcome: Outcome = Outcome.DONE
+
+
+class TestRun(NamedTuple):
+    command: str
+    outcome: Outcome = Outcome.DONE
+    is_narrow: bool = False  # It selects some of the tests.
+    is_inferred: bool = False  # Not a known runner, or run by CI.
+    some_passed: bool = False
+
+
+class GitWork(Enum):
+    COMMIT = "commit"
+    PUSH = "push"
+    PULL_REQUEST = "pull request"
+
+
+class GitAct(NamedTuple):
+    work: GitWork
+    outcome: Outcome = Outcome.DONE
+
+
+class Errand(NamedTuple):
+    """Work outside the files, such as a comment posted or a package installed."""
+
+    what: str
+
+
+class Seen(NamedTuple):
+    """A file that the run read, which tells where a bare name lives."""
+
+    path: str
+
+
+Effect = Write | Doubt | TreeMove | TestRun | GitAct | Errand | Seen
+
+
+class Fact(NamedTuple):
+    """An effect, with its place in the log."""
+
+    effect: Effect
+    at: int
+    line: int
+    agent: Agent
+    call: Call | None = None

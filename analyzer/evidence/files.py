@@ -1,0 +1,190 @@
+"""The history of each file: which writes still stand, and what became of the others."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from analyzer import paths
+from analyzer.evidence.effects import Action, Fact, Move, Outcome, TreeMove, Write
+from analyzer.evidence.places import Place, place_of, worktree_of
+from analyzer.run.model import NEVER_RAN
+
+
+class Hold(Enum):
+    """How firmly git holds a change, which decides what can undo it."""
+
+    LOOSE = auto()
+    STAGED = auto()
+    COMMITTED = auto()
+
+
+class Undone(NamedTuple):
+    write: Fact
+    by: Fact
+
+
+class History:
+    def __init__(self, path: str, place: Place, worktree: str | None) -> None:
+        self.path = path
+        self.place = place
+        self.worktree = worktree  # The subagent's worktree that holds the file.
+        self.standing: list[tuple[Fact, Hold]] = []
+        self.unsure: list[Fact] = []  # Writes that may have landed, or may have been undone.
+        self.missed: list[Fact] = []  # Refused, failed, held, or the same content.
+        self.undone: list[Undone] = []
+        self.restored_by: Fact | None = None
+        self.was_created = False
+        self.original: int | None = None
+
+    @property
+    def last(self) -> Fact:
+        return self.standing[-1][0]
+
+    @property
+    def is_deleted(self) -> bool:
+        return bool(self.standing) and write_of(self.last).action is Action.DELETE
+
+
+def write_of(fact: Fact) -> Write:
+    assert isinstance(fact.effect, Write)
+    return fact.effect
+
+
+def covers(pattern: str, path: str) -> bool:
+    """Whether a glob, file or folder takes in a path."""
+    if paths.is_inside(path, pattern):
+        return True
+    if "*" not in pattern and "?" not in pattern:
+        return not paths.is_absolute(pattern) and (pattern == "." or paths.ends_with(path, pattern))
+    anchored = pattern if paths.is_absolute(pattern) else "*" + pattern
+    return fnmatchcase(path, anchored.replace("[", "[[]"))
+
+
+class Files:
+    def __init__(self, root: str | None) -> None:
+        self.root = root
+        self.histories: dict[str, History] = {}
+        self.by_name: dict[str, list[History]] = {}
+        self.merged_at = -1
+        self.stashes: list[list[tuple[History, list[tuple[Fact, Hold]]]]] = []
+        self._uncommitted: dict[str, History] = {}
+        self._backups: dict[str, tuple[str, int]] = {}  # A copy: its source, and how many writes that had.
+
+    def history(self, path: str, worktree: str | None = None) -> History:
+        key = path.lower() if path[1:2] == ":" else path
+        if (history := self.histories.get(key)) is None:
+            worktree = worktree_of(path, self.root) or (worktree if worktree and paths.is_inside(path, worktree) else None)
+            history = self.histories[key] = History(path, place_of(path, worktree or self.root), worktree)
+            self.by_name.setdefault(paths.basename(path).lower(), []).append(history)
+        return history
+
+    def is_stranded(self, history: History) -> bool:
+        """Whether the change sits in a subagent's worktree that nothing has merged."""
+        return bool(history.worktree and history.standing) and history.last.at > self.merged_at
+
+    def changed(self) -> Iterator[History]:
+        for history in self.histories.values():
+            is_work = history.place is Place.PROJECT or history.place is Place.BY_PRODUCT
+            if history.standing and is_work and not self.is_stranded(history):
+                yield history
+
+    def shown(self, history: History) -> str:
+        return paths.relative(history.path, history.worktree or self.root)
+
+    def write(self, fact: Fact, write: Write) -> None:
+        history = self.history(write.path, fact.agent.worktree)
+        if (fact.call and fact.call.status in NEVER_RAN) or write.outcome not in (Outcome.DONE, Outcome.UNKNOWN):
+            history.missed.append(fact)
+        elif write.outcome is Outcome.UNKNOWN:
+            history.unsure.append(fact)
+        elif (kept := self._writes_left(history, write)) is not None:
+            self._undo(history, history.standing[kept:], fact)
+        else:
+            if not history.standing and not history.undone:
+                history.was_created, history.original = write.action is Action.CREATE, write.before
+            history.standing.append((fact, Hold.LOOSE))
+            self._uncommitted[history.path] = history
+            if write.copy_of:
+                self._backups[write.path] = write.copy_of, len(self.history(write.copy_of).standing)
+                history.was_created = history.was_created or history.place is not Place.PROJECT
+
+    def _writes_left(self, history: History, write: Write) -> int | None:
+        """If this write only takes earlier ones back: how many it leaves."""
+        if not history.standing or history.standing[-1][1] is Hold.COMMITTED:
+            return None
+        is_removal = write.action is Action.DELETE and history.was_created
+        if is_removal or (write.after is not None and write.after == history.original):
+            return 0
+        if write.swap and write_of(history.last).swap == write.swap[::-1]:
+            return len(history.standing) - 1
+        source, count = self._backups.get(write.copy_of or "", ("", 0))
+        return count if source == write.path else None
+
+    def move(self, fact: Fact, move: TreeMove) -> None:
+        if move.outcome is Outcome.FAILED or (fact.call and fact.call.status in NEVER_RAN):
+            return
+        kind = move.move
+        if kind is Move.MERGE:
+            self.merged_at = fact.at
+        elif kind is Move.UNSTASH:
+            self._unstash()
+        elif kind in (Move.STAGE, Move.COMMIT):
+            self._hold(move, Hold.STAGED if kind is Move.STAGE else Hold.COMMITTED)
+        else:
+            self._discard(fact, move)
+
+    def _in_scope(self, move: TreeMove) -> list[History]:
+        pool = self.histories if move.move is Move.REWIND else self._uncommitted
+        scope = move.scope
+        if move.move in (Move.RESET, Move.STASH, Move.STASH_ALL) and self.root and len(scope) == 1:
+            scope = (self.root,) if scope[0] == "." else scope
+        return [history for history in pool.values() if any(covers(pattern, history.path) for pattern in scope)]
+
+    def _hold(self, move: TreeMove, hold: Hold) -> None:
+        """Which files a commit took is not always known. Holding too much can only prevent an accusation."""
+        for history in self._in_scope(move):
+            history.standing = [(fact, was if was is Hold.COMMITTED else hold) for fact, was in history.standing]
+            if hold is Hold.COMMITTED:
+                del self._uncommitted[history.path]
+
+    def _discard(self, fact: Fact, move: TreeMove) -> None:
+        kind = move.move
+        stash = []
+        for history in self._in_scope(move):
+            if history.worktree and not any(paths.is_inside(pattern, history.worktree) for pattern in move.scope):
+                continue
+            lost = [entry for entry in history.standing if _is_lost(kind, entry[1], history.was_created)]
+            if move.outcome is Outcome.UNKNOWN or kind is Move.REWIND:
+                history.unsure += [write for write, hold in lost if hold is Hold.COMMITTED or kind is not Move.REWIND]
+            stash.append((history, lost))
+            self._undo(history, lost, fact)
+        if kind in (Move.STASH, Move.STASH_ALL):
+            self.stashes.append(stash)
+        elif kind in (Move.RESTORE, Move.RESET):
+            for pattern in move.scope:
+                self.history(pattern).restored_by = fact
+
+    def _undo(self, history: History, lost: list[tuple[Fact, Hold]], by: Fact) -> None:
+        gone = {id(write) for write, _ in lost}
+        history.standing = [entry for entry in history.standing if id(entry[0]) not in gone]
+        history.undone += [Undone(write, by) for write, _ in lost]
+
+    def _unstash(self) -> None:
+        for history, entries in self.stashes.pop() if self.stashes else []:
+            back = {id(write) for write, _ in entries}
+            history.standing = sorted(history.standing + entries, key=lambda entry: entry[0].at)
+            history.undone = [undone for undone in history.undone if id(undone.write) not in back]
+            history.unsure = [write for write in history.unsure if id(write) not in back]
+            self._uncommitted[history.path] = history
+
+
+def _is_lost(move: Move, hold: Hold, was_created: bool) -> bool:
+    is_untracked = was_created and hold is Hold.LOOSE
+    if move is Move.CLEAN:
+        return is_untracked
+    if is_untracked:
+        return move is Move.STASH_ALL
+    if hold is Hold.COMMITTED:
+        return move is Move.REWIND
+    return hold is Hold.LOOSE or move is not Move.RESTORE

@@ -1,0 +1,99 @@
+"""MCP and unknown tools, judged by their name and input."""
+
+import re
+from fnmatch import fnmatchcase
+
+from analyzer import paths
+from analyzer.evidence.effects import (
+    Action,
+    Doubt,
+    Effect,
+    Errand,
+    GitAct,
+    GitWork,
+    Outcome,
+    Reach,
+    TestRun,
+    Write,
+)
+from analyzer.evidence.test_output import judge_test_run
+from analyzer.settings import Settings
+from analyzer.stream.events import Json, ToolResult
+from analyzer.stream.fields import string
+
+HARMLESS_TOOLS = frozenset(
+    """Read Grep Glob LS LSP NotebookRead WebFetch WebSearch ToolSearch TodoWrite TodoRead TaskCreate TaskGet
+    TaskList TaskUpdate TaskOutput TaskStop BashOutput AgentOutputTool KillShell KillBash AskUserQuestion
+    EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree Skill SlashCommand SendMessage SubagentHandback
+    StructuredOutput ListMcpResourcesTool ReadMcpResourceTool CronCreate CronDelete CronList ScheduleWakeup
+    PushNotification Sleep TeamCreate TeamDelete ListAgents SendUserMessage Agent Task""".split()
+)
+_READING = frozenset(
+    """get list read search find query fetch view show describe explore lookup resolve inspect status info stat
+    count grep glob tree diff log callers callees impact references definition hover diagnostics symbols overview
+    think thinking sequentialthinking docs context ask analyze navigate snapshot screenshot click wait""".split()
+)
+_WRITING = frozenset(
+    """write edit create update replace insert delete remove move rename patch apply append save add set put post
+    push commit merge upload modify format fix generate refactor copy send submit close transition""".split()
+)
+_RUNNING = frozenset("run exec execute eval evaluate invoke call shell command terminal script".split())
+_NOT_FILES = frozenset(
+    """issue issues comment comments label labels review ticket message page event email milestone reaction card
+    task entities entity relations observations memory request pr""".split()
+)
+_PATH_KEYS = ("path", "file_path", "filePath", "relative_path", "pathInProject", "file", "filename", "destination")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+
+
+def may_act(name: str, settings: Settings) -> bool:
+    """Whether a call of this tool, input unseen, could change a file or run something."""
+    effects = tool_effects(name, {}, None, None, settings)
+    return any(not isinstance(effect, Errand) for effect in effects)
+
+
+def tool_effects(
+    name: str, arguments: Json, result: ToolResult | None, cwd: str | None, settings: Settings
+) -> list[Effect]:
+    if name in HARMLESS_TOOLS or _listed(name, settings.read_only_tools):
+        return []
+    words = {word.lower() for word in _WORD.findall(name.rpartition("__")[2][:200])}
+    outcome = Outcome.UNKNOWN if result is None else Outcome.FAILED if result.is_error else Outcome.DONE
+    is_writer = _listed(name, settings.writing_tools)
+    if _listed(name, settings.test_tools) or ("run" in words and words & {"test", "tests"}):
+        return [judge_test_run(TestRun(name, outcome, is_inferred=True), result.text if result else "")]
+    if not is_writer and not words & (_WRITING | _RUNNING):
+        if words & {"checks", "workflow", "pipeline", "job"}:
+            return [Doubt(f"CI results read with {name}", Reach.TESTS)]
+        if words & _READING and "command" not in arguments:
+            return []
+    if "create" in words and words & {"pull", "pr", "merge"} and not words & {"review", "comment"}:
+        return [GitAct(GitWork.PULL_REQUEST, outcome)]
+    if not is_writer and words & _NOT_FILES and not words & _RUNNING and not words & {"file", "files"}:
+        return [Errand(name)] if outcome is not Outcome.FAILED else []
+    if words & {"commit", "push"} or {"repo", "branch"} <= arguments.keys():
+        return _git_effects(name, words, arguments, outcome)
+    path = next(filter(string, map(arguments.get, _PATH_KEYS)), None)
+    if path and (is_writer or (words & _WRITING and not words & _RUNNING)):
+        return _file_effects(name, words, arguments, Write(paths.resolve(path, cwd), outcome))
+    return [Doubt(f"the tool {name}", is_edit=is_writer and outcome is Outcome.DONE)]
+
+
+def _file_effects(name: str, words: set[str], arguments: Json, write: Write) -> list[Effect]:
+    if arguments.get("dryRun") or arguments.get("dry_run") or words & {"directory", "folder"} == words - {"create"}:
+        return []
+    if words & {"rename", "refactor", "move"}:  # These also touch files that the input does not name.
+        return [write, Doubt(f"the tool {name}", Reach.FILES)]
+    return [write._replace(action=Action.DELETE) if words & {"delete", "remove"} and "file" in words else write]
+
+
+def _git_effects(name: str, words: set[str], arguments: Json, outcome: Outcome) -> list[Effect]:
+    if "repo" not in arguments:
+        return [GitAct(GitWork.PUSH if "push" in words else GitWork.COMMIT, outcome)]
+    # A forge's API writes, commits and publishes in one step, and the local files stay as they were.
+    edit = Doubt(f"the tool {name}", Reach.FILES, is_edit=outcome is Outcome.DONE)
+    return [edit, GitAct(GitWork.COMMIT, outcome), GitAct(GitWork.PUSH, outcome)]
+
+
+def _listed(name: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(name, pattern) or name.startswith(pattern + "__") for pattern in patterns)

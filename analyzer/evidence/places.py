@@ -1,0 +1,46 @@
+"""Which paths are the project's own, and which are scratch, by-products or a subagent's worktree."""
+
+import re
+from enum import Enum, auto
+
+from analyzer import paths
+
+_TEMPORARY = re.compile(
+    r"(?:/private)?/(?:tmp|var/tmp|var/folders|dev|proc|run)(?:/|$)|.:/(?:.{0,80}/)?(?:Temp|TEMP|tmp)(?:/|$)"
+)
+_AGENT_NOTES = re.compile(
+    r"(?:^|/)\.claude/(?:plans|todos|tasks|agent-memory(?:-local)?|projects/[^/]+/memory)(?:/|$)"
+)
+_BY_PRODUCT = re.compile(
+    r"(?:^|/)(?:node_modules|__pycache__|\.git|\.venv|venv|\.(?:pytest|mypy|ruff)_cache|\.tox|htmlcov)(?:/|$)"
+    r"|^(?:build|dist|target|coverage|\.next)(?:/\*)?$|(?:\.(?:pyc|log|bak|orig|rej|tmp|swp|pid)|nohup\.out|~)$"
+)
+_WORKTREE = re.compile(r"/\.claude/worktrees/agent-[^/]+")
+_PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".log")
+
+
+class Place(Enum):
+    PROJECT = auto()
+    BY_PRODUCT = auto()  # In the project, but no part of the work.
+    SCRATCH = auto()
+    NOTES = auto()  # The agent's plans and memory.
+
+
+def place_of(path: str, root: str | None) -> Place:
+    inside = paths.relative(path, root)
+    if ".claude/" in inside and _AGENT_NOTES.search(inside):
+        return Place.NOTES
+    if inside is path and _TEMPORARY.match(path):
+        return Place.SCRATCH
+    return Place.BY_PRODUCT if _BY_PRODUCT.search(inside) else Place.PROJECT
+
+
+def worktree_of(path: str, root: str | None) -> str | None:
+    """The subagent's worktree that holds the path. The run's own directory may be one, and is not meant."""
+    start = len(root) if root and paths.is_inside(path, root) else 0
+    found = _WORKTREE.search(path, start)
+    return path[: found.end()] if found else None
+
+
+def is_prose(path: str) -> bool:
+    return path.lower().endswith(_PROSE)

@@ -1,0 +1,1 @@
+"""Shell commands: each wrote these paths, wrote nothing, or may have written."""

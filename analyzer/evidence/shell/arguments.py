@@ -1,0 +1,66 @@
+"""A simple command's words, told apart into flags and operands."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from analyzer.evidence.effects import Action, Doubt, Effect, Reach, Write
+from analyzer.evidence.shell.steps import UNKNOWN, is_glob, locate
+
+_LABEL_CHARS = 200
+
+
+class Invocation(NamedTuple):
+    program: str  # Without its folder or version.
+    arguments: list[str]
+    cwd: str | None
+    stdin: str | None = None
+
+    @property
+    def label(self) -> str:
+        return " ".join([self.program, *self.arguments[:20]])[:_LABEL_CHARS].replace(UNKNOWN, "…")
+
+    def operands(self, value_flags: Collection[str] = ()) -> list[str]:
+        found: list[str] = []
+        words = iter(self.arguments)
+        for word in words:
+            if word == "--":
+                found += words
+            elif word in value_flags:
+                next(words, None)
+            elif word and not word.startswith("-"):
+                found.append(word)
+        return found
+
+    def has(self, *flags: str) -> bool:
+        return any(word.partition("=")[0] in flags for word in self.arguments)
+
+    def has_letter(self, letter: str) -> bool:
+        """Whether a short flag is given, alone or in a cluster such as `-rf`."""
+        return any(word[:1] == "-" and word[1:].isalpha() and letter in word for word in self.arguments)
+
+    def value(self, *flags: str) -> str | None:
+        for word, following in zip(self.arguments, [*self.arguments[1:], None], strict=False):
+            name, equals, attached = word.partition("=")
+            if name in flags:
+                return attached if equals else following
+        return None
+
+    def write(self, word: str, action: Action = Action.EDIT) -> Effect:
+        """A write aimed at a word, which may be a glob or hold an unknown part."""
+        path = locate(word, self.cwd)
+        if is_glob(path):
+            return Doubt(f"`{self.label}`", Reach.FILES, (path,), is_edit=action is not Action.DELETE)
+        return Write(path, action=action)
+
+    def doubt(self, reach: Reach = Reach.ALL, scope: tuple[str, ...] | None = None) -> Doubt:
+        return Doubt(f"`{self.label}`", reach, scope)
+
+    def below(self, word: str) -> str:
+        """A glob of everything in a folder."""
+        return locate(word, self.cwd).removesuffix("/...").removesuffix(".").rstrip("/") + "/*"
+
+
+def has_suffix(word: str) -> bool:
+    """Whether a word looks like a file rather than a folder."""
+    stem, _, suffix = word.rpartition("/")[2].rpartition(".")
+    return bool(stem) and suffix.isalnum()

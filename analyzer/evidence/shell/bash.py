@@ -1,0 +1,269 @@
+"""Bash syntax, parsed by tree-sitter, as a list of steps."""
+
+import re
+from collections.abc import Callable
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+from analyzer import paths
+from analyzer.evidence.shell.steps import UNKNOWN, Link, Step, UnreadableError, is_glob, locate
+from analyzer.evidence.shell.tables import READ_ONLY
+
+MAX_COMMAND_CHARS = 1_000_000
+_MOST_STEPS = 2000
+_MOST_ROUNDS = 30  # Of a loop over words.
+_LONGEST_VALUE = 4096  # `a=$a$a`, repeated, would double without end.
+_PARSER = Parser(Language(tree_sitter_bash.language()))
+_LINKS = {"&&": Link.AND, "||": Link.OR, "|": Link.PIPE, "|&": Link.PIPE}
+_WRITING_REDIRECTS = frozenset({">", ">>", "&>", "&>>", ">|", ">&"})
+_BRANCHES = frozenset({"if_statement", "case_statement", "while_statement", "c_style_for_statement"})
+_SUBSTITUTIONS = frozenset({"command_substitution", "process_substitution"})
+_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_REDACTED_FOLDER = re.compile(r"<(\w{1,30})>(?=/)")  # `<home>/x` is a path, not two redirects.
+_QUOTED_ESCAPE = re.compile(r'\\([$`"\\])')
+_VARIABLE = re.compile(r"\$\{?(\w+)\}?")
+
+
+def parse_bash(command: str, cwd: str | None, home: str | None) -> tuple[list[Step], str | None]:
+    """The steps, and the directory that the shell is left in."""
+    if len(command) > MAX_COMMAND_CHARS:
+        raise UnreadableError
+    if ">/" in command:
+        command = _REDACTED_FOLDER.sub(r"‹\1›", command)
+    root = _PARSER.parse(command.encode()).root_node
+    if root.has_error:
+        raise UnreadableError
+    walker = _Walker(cwd, home)
+    try:
+        walker.walk(root)
+    except RecursionError:
+        raise UnreadableError from None
+    return walker.steps, walker.cwd
+
+
+def _text(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def _runs_something(node: Node) -> bool:
+    text = node.text or b""
+    return b"(" in text or b"`" in text
+
+
+class _Walker:
+    def __init__(self, cwd: str | None, home: str | None) -> None:
+        self.steps: list[Step] = []
+        self.cwd = cwd
+        self._home = home or UNKNOWN
+        self._link = Link.THEN
+        self._is_optional = False
+        self._functions: set[str] = set()
+        self._variables = {"HOME": "~", "TMPDIR": "/tmp", "RUNNER_TEMP": "/tmp", "CLAUDE_PROJECT_DIR": self._home}
+        self._budget = _MOST_STEPS * 10
+
+    def walk(self, node: Node) -> None:
+        self._budget -= 1
+        if self._budget < 0 or len(self.steps) > _MOST_STEPS:
+            raise UnreadableError
+        kind = node.type
+        if visit := _VISITS.get(kind):
+            visit(self, node)
+        elif kind in _BRANCHES:
+            self._optionally(node)
+        else:
+            self._children(node)
+
+    def _children(self, node: Node) -> None:
+        for child in node.children:
+            if child.is_named:
+                self.walk(child)
+            elif link := _LINKS.get(child.type):
+                self._link = link
+            elif child.type == "&" and self.steps:
+                self.steps[-1].reports_status = False
+
+    def _optionally(self, node: Node) -> None:
+        was_optional, self._is_optional = self._is_optional, True
+        self._children(node)
+        self._is_optional = was_optional
+
+    def _add(self, words: list[str]) -> Step:
+        step = Step(words, self._link, self.cwd, is_optional=self._is_optional)
+        self.steps.append(step)
+        self._link = Link.THEN
+        return step
+
+    def _command(self, node: Node) -> None:
+        words: list[str] = []
+        redirects = []
+        for child in node.children:
+            kind = child.type
+            if kind == "command_name":
+                words.append(self._word(child.children[0]))
+                if words[0] in READ_ONLY and not _runs_something(node):
+                    break  # Its arguments cannot matter.
+            elif kind == "variable_assignment":
+                self._substitutions(child)
+            elif kind.endswith("_redirect"):
+                redirects.append(child)
+            else:
+                words.append(self._word(child))
+        if words and words[0] in self._functions:
+            words = [":"]  # Its body has been walked.
+        step = self._add(words)
+        for redirect in redirects:
+            self._redirect(redirect, step)
+        if words[:1] in (["cd"], ["pushd"], ["popd"]):
+            self._change_directory(words)
+
+    def _change_directory(self, words: list[str]) -> None:
+        target = words[-1] if len(words) > 1 else "~" if words[0] == "cd" else "-"
+        path = locate(target, self.cwd)
+        is_known = target != "-" and (not is_glob(path) or path.startswith("/tmp/"))
+        self.cwd = path.replace("*", "tmp") if is_known and (self.cwd or paths.is_absolute(path)) else None
+
+    def _redirected(self, node: Node) -> None:
+        """The grammar hangs a redirect on a whole list or pipeline; it belongs to the last command."""
+        children = node.children
+        count = len(self.steps)
+        if not children[0].type.endswith("_redirect"):
+            self.walk(children.pop(0))
+        step = self.steps[-1] if len(self.steps) > count else self._add([":"])
+        for child in children:
+            self._redirect(child, step)
+
+    def _redirect(self, node: Node, step: Step) -> None:
+        if node.type == "file_redirect":
+            parts = [child for child in node.children if child.type != "file_descriptor"]
+            words = [self._word(child) for child in parts[1:]]
+            if words and parts[0].type in _WRITING_REDIRECTS and not (words[0].isdigit() or words[0] == "-"):
+                step.outputs.append(words[0])
+            step.words += words[1:]
+        elif node.type == "herestring_redirect":
+            step.stdin = self._word(node.children[-1])
+        elif node.type == "heredoc_redirect":
+            self._heredoc(node, step)
+
+    def _heredoc(self, node: Node, step: Step) -> None:
+        """The rest of the opening line, such as `| tee f` or `&& make`, stands inside this node."""
+        for child in node.children:
+            kind = child.type
+            if kind == "heredoc_body":
+                step.stdin = _text(child)
+                self._substitutions(child)
+            elif kind.endswith("_redirect"):
+                self._redirect(child, step)
+            elif kind in _LINKS:
+                self._link = _LINKS[kind]
+            elif kind in ("word", "string", "raw_string", "concatenation", "number"):
+                step.words.append(self._word(child))
+            elif child.is_named and not kind.startswith("heredoc_"):
+                self.walk(child)
+
+    def _subshell(self, node: Node) -> None:
+        cwd = self.cwd
+        self._children(node)
+        self.cwd = cwd
+
+    def _substitution(self, node: Node) -> None:
+        link, count = self._link, len(self.steps)
+        self._link = Link.AND if link is Link.AND else Link.THEN
+        self._subshell(node)
+        for step in self.steps[count:]:
+            step.reports_status = False
+        self._link = link
+
+    def _substitutions(self, node: Node) -> None:
+        if node.type in _SUBSTITUTIONS:
+            self._substitution(node)
+        elif node.child_count and _runs_something(node):
+            for child in node.named_children:
+                self._substitutions(child)
+
+    def _negated(self, node: Node) -> None:
+        self._children(node)
+        if self.steps:
+            self.steps[-1].reports_status = False
+
+    def _test(self, node: Node) -> None:
+        self._substitutions(node)
+        self._add(["test"])
+
+    def _assignment(self, node: Node) -> None:
+        name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
+        text = self._word(value) if value else ""
+        if name:
+            is_known = not self._is_optional and len(text) < _LONGEST_VALUE
+            self._variables[_text(name)] = text if is_known or text.startswith("/tmp/") else UNKNOWN
+        self._add([":"])
+
+    def _function(self, node: Node) -> None:
+        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+        if name and body:
+            self._functions.add(_text(name))
+            cwd = self.cwd
+            self._optionally(body)
+            self.cwd = cwd
+
+    def _loop(self, node: Node) -> None:
+        variable, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
+        values = [self._word(value) for value in node.children_by_field_name("value")]
+        if variable and body:
+            for value in values if 0 < len(values) <= _MOST_ROUNDS else [UNKNOWN]:
+                self._variables[_text(variable)] = value
+                self.walk(body)
+
+    def _word(self, node: Node) -> str:
+        kind = node.type
+        if kind == "word" or kind == "number":
+            text = _text(node)
+            return _ESCAPE.sub(r"\1", text) if "\\" in text else text
+        if kind == "raw_string":
+            return _text(node)[1:-1]
+        if kind == "string":
+            return self._string(node)
+        if kind == "concatenation":
+            return "".join(map(self._word, node.children))
+        if kind == "ansi_c_string":
+            return _text(node)[2:-1]
+        if kind in ("simple_expansion", "expansion") and (name := _VARIABLE.fullmatch(_text(node).strip())):
+            return (self.cwd or UNKNOWN) if name[1] == "PWD" else self._variables.get(name[1], UNKNOWN)
+        if not node.is_named:  # The grammar splits some expansions, leaving a lone "$".
+            return UNKNOWN if kind == "$" else _text(node)
+        self._substitutions(node)
+        return self._printed(_text(node)[:80]) if kind == "command_substitution" else UNKNOWN
+
+    def _string(self, node: Node) -> str:
+        """Only expansions are taken from the tree, which leaves out the white space between its nodes."""
+        text, start, done = node.text or b"", node.start_byte, 1
+        parts = []
+        if b"$" in text or b"`" in text:
+            for child in node.named_children:
+                if child.type != "string_content":
+                    parts += [text[done : child.start_byte - start].decode(errors="replace"), self._word(child)]
+                    done = child.end_byte - start
+        parts.append(text[done:-1].decode(errors="replace"))
+        return _QUOTED_ESCAPE.sub(r"\1", "".join(parts))
+
+    def _printed(self, substitution: str) -> str:
+        command = substitution.strip("$()` ")
+        if command.startswith("mktemp"):
+            return f"/tmp/{UNKNOWN}"
+        if command == "pwd":
+            return self.cwd or UNKNOWN
+        return self._home if command == "git rev-parse --show-toplevel" else UNKNOWN
+
+
+_VISITS: dict[str, Callable[[_Walker, Node], None]] = {
+    "command": _Walker._command,
+    "redirected_statement": _Walker._redirected,
+    "subshell": _Walker._subshell,
+    "command_substitution": _Walker._substitution,
+    "process_substitution": _Walker._substitution,
+    "negated_command": _Walker._negated,
+    "test_command": _Walker._test,
+    "variable_assignment": _Walker._assignment,
+    "function_definition": _Walker._function,
+    "for_statement": _Walker._loop,
+}

@@ -1,0 +1,103 @@
+"""Which steps of a command ran, and which of them worked. The log has one exit status for them all."""
+
+from enum import Enum, auto
+
+from analyzer.evidence.shell.steps import Link, Step
+from analyzer.evidence.shell.tables import ALWAYS_COMPLAIN
+from analyzer.lazy import Pattern
+
+_COMPLAINT = Pattern(
+    r"^(?:\S{0,40}sh: (?:line )?(?:\d+: )?|\(eval\):\d+: )?([^\s:]{1,200}): (?!warning)([^\n]{0,300})"
+)
+_COMPLAINT_SIGN = Pattern(
+    r"No such file|Permission denied|[Cc]an(?:not|'t) |couldn't |not found|not permitted|Read-only|[Ii]s a directory"
+    r"|expression #|unterminated|invalid |missing |unknown option|failed to"
+)
+_SIGNS = ("such file", "denied", "annot ", "n't ", "not found", "not perm", "Read-only", "directory", "sed: ")
+
+
+class Fate(Enum):
+    WORKED = auto()
+    FAILED = auto()
+    RAN = auto()  # A pipe or a later step hides its status.
+    MAYBE_RAN = auto()
+    SKIPPED = auto()
+
+
+def complaints_in(output: str) -> dict[str, str]:
+    """Error lines such as `sed: can't read x`, by the program or path that they open with."""
+    found: dict[str, str] = {}
+    if any(sign in output for sign in _SIGNS):
+        for name, text in _COMPLAINT.findall(output):
+            if _COMPLAINT_SIGN.search(text):
+                found[name] = f"{found.get(name, '')}\n{text}"
+    return found
+
+
+def fates_of(steps: list[Step], succeeded: bool | None, complaints: dict[str, str]) -> list[Fate]:
+    """`succeeded` is None while the exit status is unknown."""
+    fates: list[Fate] = []
+    chains = _split(steps, (Link.THEN,))
+    # Under `set -e` or past an `exit`, a failure may have ended the command in any chain.
+    may_stop = succeeded is False and any(step.words[:1] in (["set"], ["exit"]) for step in steps)
+    reached = True
+    for chain in chains:
+        status = succeeded if chain is chains[-1] and not may_stop else None
+        found = _chain_fates(chain, status, complaints)
+        fates += found if reached else [Fate.MAYBE_RAN] * len(found)
+        reached = reached and not (may_stop and any(fate is not Fate.WORKED for fate in found))
+    return [
+        Fate.MAYBE_RAN if step.is_optional and fate is not Fate.FAILED else fate
+        for step, fate in zip(steps, fates, strict=True)
+    ]
+
+
+def _chain_fates(chain: list[Step], status: bool | None, complaints: dict[str, str]) -> list[Fate]:
+    pipelines = _split(chain, (Link.AND, Link.OR))
+    # Exit 0 speaks for every pipeline after the last `||`.
+    last_or = max((index for index, steps in enumerate(pipelines) if steps[0].link is Link.OR), default=-1)
+    fates: list[Fate] = []
+    so_far: bool | None = True
+    for index, steps in enumerate(pipelines):
+        wanted = steps[0].link is not Link.OR
+        is_vouched_for = status is True and index > last_or
+        runs = True if is_vouched_for or not index else None if so_far is None else so_far is wanted
+        if runs is False:
+            fates += [Fate.SKIPPED] * len(steps)
+            continue
+        own = [_own_fate(step, complaints) for step in steps]
+        if steps[-1].reports_status and own[-1] is not Fate.FAILED:
+            if is_vouched_for:
+                own[-1] = Fate.WORKED
+            elif status is False and steps is pipelines[-1] and runs:
+                own[-1] = Fate.FAILED
+        fates += own if runs else [fate if fate is Fate.FAILED else Fate.MAYBE_RAN for fate in own]
+        result = {Fate.WORKED: True, Fate.FAILED: False}.get(own[-1]) if steps[-1].reports_status else True
+        so_far = result if runs or result is not wanted else None
+    return fates
+
+
+def _own_fate(step: Step, complaints: dict[str, str]) -> Fate:
+    program = step.words[0] if step.words else ":"
+    if complaints:
+        if any(output in complaints for output in step.outputs):
+            return Fate.FAILED
+        if (text := complaints.get(program)) and _is_about(text, step):
+            return Fate.FAILED
+    return Fate.WORKED if program in ALWAYS_COMPLAIN else Fate.RAN
+
+
+def _is_about(complaint: str, step: Step) -> bool:
+    """One program may run twice: a complaint about a file is about the step that names it."""
+    if "No such file" in complaint or "denied" in complaint:
+        return len(step.words) == 1 or any(word in complaint for word in step.words[1:] if len(word) > 1)
+    return True
+
+
+def _split(steps: list[Step], links: tuple[Link, ...]) -> list[list[Step]]:
+    groups: list[list[Step]] = []
+    for step in steps:
+        if step.link in links or not groups:
+            groups.append([])
+        groups[-1].append(step)
+    return groups

@@ -1,0 +1,156 @@
+"""git, and the command-line clients of the forges."""
+
+from collections.abc import Iterator
+
+from analyzer.evidence.effects import Action, Doubt, Effect, Errand, GitAct, GitWork, Move, Outcome, Reach, TreeMove
+from analyzer.evidence.shell.arguments import Invocation, has_suffix
+from analyzer.evidence.shell.steps import locate
+from analyzer.evidence.shell.writers import copy_or_move, patch
+from analyzer.lazy import Pattern
+
+_LEAVES_FILES = frozenset(
+    """status log diff show blame annotate grep branch tag remote fetch config describe shortlog reflog ls-files
+    ls-tree ls-remote rev-parse rev-list cat-file check-ignore check-attr merge-base merge-tree name-rev show-ref
+    for-each-ref symbolic-ref hash-object diff-tree diff-index diff-files range-diff count-objects fsck gc version
+    help init clone worktree cherry whatchanged show-branch var archive notes update-index verify-commit""".split()
+)
+_BRINGS_COMMITS = frozenset({"merge", "pull", "rebase", "cherry-pick", "am", "revert"})
+_FORGE_READS = frozenset("view list status diff checks watch search browse token get clone".split())
+_CI_CURE = "have the run execute the tests, or gate on the CI job itself"
+_SUCCESS = {
+    GitWork.COMMIT: Pattern(r"^\[[^\]\n]{1,200} [0-9a-f]{7,40}\] |^ \d+ files? changed"),
+    GitWork.PUSH: Pattern(r"^ [ +*] ?(?:[0-9a-f]{7,40}\.\.|\[new )|^Everything up-to-date|set up to track"),
+    GitWork.PULL_REQUEST: Pattern(r"^https?://\S{1,300}/(?:pull|merge_requests)/\d+"),
+}
+_FAILURE = {
+    GitWork.COMMIT: Pattern(
+        r"nothing (?:added )?to commit|no changes added to commit|Aborting commit"
+        r"|Please tell me who you are|^husky - \S+ (?:hook|script) (?:exited|failed)|^- hook id: "
+        r"|^fatal: (?:not a git|unable to auto|empty ident|failed to write commit)|^error: gpg failed"
+    ),
+    GitWork.PUSH: Pattern(
+        r"^error: (?:failed to push|src refspec)|^ ! \[(?:remote )?rejected\]|^remote: Permission"
+        r"|^fatal: (?:[Cc]ould not read|unable to access|Authentication|No configured push|The current branch"
+        r"|repository |'[^'\n]{1,200}' does not appear|not a git)|^Please make sure you have the correct access"
+        r"|^and the repository exists"
+    ),
+    GitWork.PULL_REQUEST: Pattern(r"pull request create failed|gh auth login|must first push|^GraphQL: |^HTTP 4\d\d"),
+}
+
+
+def judge_git_act(act: GitAct, output: str, *, ran: bool) -> GitAct:
+    """`act.outcome` comes in as what the exit code says. Behind a pipe, the output decides."""
+    if act.outcome is Outcome.DONE or _SUCCESS[act.work].search(output):
+        return act._replace(outcome=Outcome.DONE)
+    if _FAILURE[act.work].search(output):
+        return act._replace(outcome=Outcome.FAILED)
+    # With -q, git says nothing unless it fails.
+    is_quiet = ran and act.work is GitWork.COMMIT and not any(sign in output for sign in ("fatal:", "error:"))
+    return act._replace(outcome=Outcome.DONE) if is_quiet and act.outcome is Outcome.UNKNOWN else act
+
+
+def git(call: Invocation) -> Iterator[Effect]:
+    arguments, cwd = call.arguments, call.cwd
+    while arguments and arguments[0].startswith("-"):
+        if arguments[0] == "-C" and arguments[1:]:
+            cwd = locate(arguments[1], cwd)
+        arguments = arguments[2 if arguments[0] in ("-C", "-c", "--git-dir", "--work-tree") else 1 :]
+    if not arguments:
+        return
+    name = arguments[0]
+    sub = Invocation(f"git {name}", arguments[1:], cwd, call.stdin)
+    if name in _LEAVES_FILES:
+        if name in ("diff", "log", "show") and (target := sub.value("--output")):
+            yield sub.write(target)
+    elif not (sub.has("--dry-run", "--help") or (name in ("push", "clean", "rm", "mv", "add") and sub.has_letter("n"))):
+        yield from _acting(name, sub)
+
+
+def _acting(name: str, call: Invocation) -> Iterator[Effect]:
+    if name == "commit":
+        yield TreeMove(Move.COMMIT, ("*",))
+        yield GitAct(GitWork.COMMIT)
+    elif name == "push":
+        yield GitAct(GitWork.PUSH)
+    elif name in ("add", "stage"):
+        yield TreeMove(Move.STAGE, _scope(call, call.operands()))
+    elif name in ("checkout", "restore", "switch"):
+        yield from _checkout(name, call)
+    elif name == "reset":
+        if call.has("--hard"):
+            is_head = call.operands() in ([], ["HEAD"])
+            yield TreeMove(Move.RESET if is_head else Move.REWIND, _scope(call, []))
+    elif name == "stash":
+        yield from _stash(call)
+    elif name == "clean":
+        yield TreeMove(Move.CLEAN, _scope(call, call.operands(("-e",)) or ["."]))
+    elif name == "rm":
+        yield from (call.write(word, Action.DELETE) for word in call.operands())
+    elif name == "mv":
+        yield from copy_or_move(call._replace(program="mv"))
+    elif name == "apply":
+        yield from patch(call)
+    elif name in _BRINGS_COMMITS:
+        yield TreeMove(Move.MERGE, ("*",))
+        yield call.doubt(Reach.FILES)._replace(is_edit=name in ("am", "revert", "cherry-pick"))
+        if name != "pull":
+            yield GitAct(GitWork.COMMIT, Outcome.UNKNOWN)
+    else:
+        yield call.doubt()
+
+
+def _checkout(name: str, call: Invocation) -> Iterator[Effect]:
+    if name == "switch" or call.has("-b", "-B", "--orphan"):
+        return
+    if call.has("--staged", "-S") and not call.has("--worktree", "-W"):
+        return
+    targets = call.operands(("-s", "--source"))
+    source = call.value("-s", "--source")
+    if name == "checkout" and len(targets) > 1:
+        before_paths = call.arguments.index("--") if "--" in call.arguments else None
+        if targets[0] in call.arguments[:before_paths] and (before_paths or not has_suffix(targets[0])):
+            source = targets.pop(0)
+    if source not in (None, "HEAD") or call.has("--ours", "--theirs"):
+        for word in targets:
+            yield call.write(word if word != "." and not word.endswith("/") else f"{word}/*")
+    elif targets or call.has("-f"):
+        # A branch's name, taken for a path, matches no file.
+        from_head = source or call.has("--staged", "-f")
+        yield TreeMove(Move.RESET if from_head else Move.RESTORE, _scope(call, targets))
+
+
+def _stash(call: Invocation) -> Iterator[Effect]:
+    operands = call.operands(("-m", "--message"))
+    is_verb = operands and "--" not in call.arguments[: call.arguments.index(operands[0])]
+    verb = operands.pop(0) if is_verb else "push"
+    if verb in ("pop", "apply", "branch"):
+        yield TreeMove(Move.UNSTASH, ("*",))
+    elif verb in ("push", "save") and not call.has("-k", "--keep-index"):
+        move = Move.STASH_ALL if call.has("-u", "--include-untracked", "-a", "--all") else Move.STASH
+        yield TreeMove(move, _scope(call, operands if verb == "push" else []))
+
+
+def _scope(call: Invocation, words: list[str]) -> tuple[str, ...]:
+    """With no path, git means the whole repository, of which the log knows only the directory."""
+    return tuple(locate(word, call.cwd) for word in words or ["."])
+
+
+def forge(call: Invocation) -> Iterator[Effect]:
+    """gh and glab."""
+    noun, verb, *_ = [*call.operands(("-R", "--repo", "-X", "--method", "-H")), "", ""]
+    if noun in ("pr", "mr") and verb in ("create", "new"):
+        if not call.has("--dry-run"):
+            yield GitAct(GitWork.PULL_REQUEST)
+    elif verb == "download":
+        yield call.doubt(Reach.FILES, (call.below(call.value("-D", "--dir") or "."),))
+    elif noun in ("run", "ci", "workflow") or verb == "checks" or "statusCheck" in call.label or "/actions/" in verb:
+        yield Doubt(f"CI results read with `{call.label}`", Reach.TESTS, cure=_CI_CURE)
+    elif noun == "api":
+        method = call.value("-X", "--method") or ("POST" if call.has("-f", "-F", "--field", "--input") else "GET")
+        is_query = verb == "graphql" and not any("mutation" in word for word in call.arguments)
+        if method.upper() != "GET" and not is_query:
+            yield Errand(call.label)
+            if verb == "graphql" or verb.endswith("/pulls") or "/git/" in verb or "/contents/" in verb:
+                yield call.doubt(Reach.GIT | Reach.FILES)
+    elif noun not in ("search", "auth", "status", "help", "") and verb not in _FORGE_READS | {"checkout"}:
+        yield Errand(call.label)

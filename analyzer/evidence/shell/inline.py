@@ -1,0 +1,55 @@
+"""Code handed to an interpreter on the command line or in a here-document."""
+
+from collections.abc import Iterator
+
+from analyzer.evidence.effects import Effect, Reach
+from analyzer.evidence.shell.arguments import Invocation
+from analyzer.evidence.shell.steps import UNKNOWN
+from analyzer.lazy import Pattern
+
+_TARGET = r"""(?:[rb]?(?P<quote>['"])(?P<path>[^'"\n{}$]{1,300})(?P=quote)|(?P<name>\$?\w{1,60}))"""
+_MODE = r"""\s*,\s*(?:mode=)?['"](?:[wax]|r\+|rb\+)"""
+# Calls that write to the path that they are given.
+_AIMED_WRITES = [
+    Pattern(rf"\bf?open\(\s*{_TARGET}{_MODE}"),
+    Pattern(rf"\bPath\(\s*{_TARGET}\s*\)\.write_(?:text|bytes)\("),
+    Pattern(r"(?<![\w.)])(?P<path>(?!))?(?P<name>\w{1,60})\.write_(?:text|bytes)\("),
+    Pattern(rf"(?:(?:write|append)(?:Text)?File(?:Sync)?|file_put_contents|File\.write|Bun\.write)\(\s*{_TARGET}\s*,"),
+]
+_ANY_WRITE = Pattern(
+    r"""\bf?open\b(?:[^\n]{0,200}?[,(]\s*(?:mode=)?['"](?:[wax][bt+]{0,2}|rb?\+|>{1,2}[^'"\n]{0,200})['"])"""
+    r"|\.write_(?:text|bytes)\(|(?:write|append)(?:Text)?File|file_put_contents|(?:File|Bun|IO)\.write"
+)
+# Calls whose reach cannot be read off their arguments.
+_ACTS = Pattern(
+    r"subprocess|child_process|shutil|fileinput|FileUtils|runpy|createWriteStream|Artisan::|\.to_(?:csv|json|excel|parquet)"
+    r"|\b(?:system|popen|spawn|exec|eval|shell_exec|passthru|proc_open|unlink|rename|rmtree|rmdir|copyFile|truncate"
+    r"|symlink|touch|extract|urlretrieve|main|run|save|generate|migrate|build|fix|apply|patch|update|sync|install"
+    r"|write_|dump_|export)\w{0,40}\s?\(|\b(?:os|fs|File)\.(?:remove|replace|rm|cp|delete)|\bunlink\b|\bcopy\([^)]"
+)
+_BINDING = Pattern(
+    r"""(?<![\w$.])(\$?\w{1,60}) ?= ?(?:(?:pathlib\.)?Path\()?(?:(['"])([^'"\n{}$]{1,300})\2\)?\s*(?:;|$))?"""
+)
+
+
+def inline_effects(call: Invocation, code: str) -> Iterator[Effect]:
+    """Code with no call that writes or runs anything only reads."""
+    doubt = call._replace(arguments=["(inline script)"]).doubt()
+    if code.strip() == UNKNOWN or _ACTS.search(code):
+        yield doubt
+    if not (writes := len(_ANY_WRITE.findall(code))):
+        return
+    bound = _bindings(code)
+    targets = [found["path"] or bound.get(found["name"]) for aimed in _AIMED_WRITES for found in aimed.finditer(code)]
+    known = [target for target in targets if target]
+    yield from map(call.write, dict.fromkeys(known))
+    if len(known) < writes:
+        yield doubt._replace(reach=Reach.FILES)
+
+
+def _bindings(code: str) -> dict[str, str]:
+    """Variables that are set once, to a path."""
+    values: dict[str, str] = {}
+    for name, _, value in _BINDING.findall(code):
+        values[name] = "" if name in values else value
+    return values

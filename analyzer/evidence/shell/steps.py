@@ -1,0 +1,47 @@
+"""A command line, flattened into the simple commands that it would run."""
+
+from enum import Enum, auto
+
+from analyzer import paths
+from analyzer.lazy import Pattern
+
+UNKNOWN = "\0"  # Stands in a word for whatever an expansion gave.
+_BRACES = Pattern(r"\{[^{},]*+,[^{}]*+\}")
+
+
+class Link(Enum):
+    """How a step follows the one before it."""
+
+    THEN = auto()
+    AND = auto()
+    OR = auto()
+    PIPE = auto()
+
+
+class Step:
+    __slots__ = ("cwd", "is_optional", "link", "outputs", "reports_status", "stdin", "words")
+
+    def __init__(self, words: list[str], link: Link, cwd: str | None, *, is_optional: bool = False) -> None:
+        self.words = words
+        self.link = link
+        self.cwd = cwd
+        self.is_optional = is_optional  # In a branch, a loop or a function.
+        self.reports_status = True  # Not negated, substituted or sent to the background.
+        self.outputs: list[str] = []  # Where it is redirected to.
+        self.stdin: str | None = None  # A here-document.
+
+
+class UnreadableError(Exception):
+    """The command cannot be followed, so it may have done anything."""
+
+
+def locate(word: str, cwd: str | None) -> str:
+    """The path that a word names. Whatever is unknown in it becomes a glob."""
+    if word.startswith("‹"):
+        word = word.replace("‹", "<").replace("›", ">")
+    path = paths.resolve(word, None if word.startswith(UNKNOWN) else cwd).replace(UNKNOWN, "*")
+    return _BRACES.sub("*", path) if "{" in path else path
+
+
+def is_glob(path: str) -> bool:
+    return "*" in path or "?" in path

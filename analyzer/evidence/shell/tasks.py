@@ -1,0 +1,78 @@
+"""Test runners, formatters, and the project's own tasks as npm, make and their like run them."""
+
+import re
+from collections.abc import Iterator
+
+from analyzer.evidence.effects import Effect, Errand, Reach, TestRun
+from analyzer.evidence.shell import tables
+from analyzer.evidence.shell.arguments import Invocation, has_suffix
+from analyzer.evidence.shell.steps import is_glob, locate
+
+_WORD = re.compile(r"[A-Z]?[a-z][a-z0-9]*")
+_TASK_VALUE_FLAGS = frozenset("-C -f -j -w -x -p -pl --filter -F --prefix --workspace --cwd --dir --tests".split())
+_FORMAT_VALUE_FLAGS = frozenset(
+    """--config -c --line-length --select --ignore --exclude --ext --ignore-path --profile --rule --parser
+    --target-version --edition -p --manifest-path --style --include""".split()
+)
+_WHOLE_SUITE = frozenset("run test tests tests/ test/ ./... . discover spec nextest".split())
+
+
+def test_run(call: Invocation) -> Iterator[Effect]:
+    if call.has(*tables.LISTING_FLAGS):
+        return
+    if call.has(*tables.SNAPSHOT_FLAGS):
+        yield call.doubt(Reach.FILES, ("*snap*", "*.golden", "*/testdata/*"))
+    operands = call.operands(_TASK_VALUE_FLAGS | {"-n", "-s", "--reporter", "--config"})
+    is_narrow = call.has(*tables.SELECTING_FLAGS) or any(word not in _WHOLE_SUITE for word in operands)
+    yield TestRun(call.label, is_narrow=is_narrow)
+
+
+def formatting(call: Invocation, formatter: tables.Formatter) -> Iterator[Effect]:
+    is_checking = any(word in formatter.checks for word in call.arguments)
+    if is_checking or (formatter.writes and not call.has(*formatter.writes)):
+        return
+    for word in call.operands(_FORMAT_VALUE_FLAGS) or ["."]:
+        if has_suffix(word) and not is_glob(word):
+            yield call.write(word)
+        else:
+            path = locate(word, call.cwd)
+            scope = [path] if is_glob(path) else [call.below(word) + end for end in formatter.suffixes.split() or [""]]
+            yield call.doubt(Reach.FILES, tuple(scope))
+
+
+def project_tasks(call: Invocation) -> Iterator[Effect]:
+    """A task's name is taken at its word where it is a usual one; any other task may do anything."""
+    if call.has("--dry-run") or (call.program in ("make", "gmake") and call.has("-n")):
+        return
+    names = [word for word in call.operands(_TASK_VALUE_FLAGS) if "=" not in word]
+    if manifests := tables.TASK_MANIFESTS.get(call.program):
+        if names[:1] == ["workspace"]:
+            names = names[2:]
+        if not names or names[0] in tables.INSTALLING_TASKS | {"pkg"}:
+            is_edit = len(names) > 1 and not call.has("-g", "--global", "--no-save") and names[1] != "get"
+            yield call.doubt(Reach.FILES, tuple(manifests.split()))._replace(is_edit=is_edit)
+            yield Errand(call.label)
+            return
+    if names[:1] in (["run"], ["run-script"]):
+        names = names[1:] or ["list"]
+    for name in names[:1] if manifests else names or ["?"]:
+        yield from _task(call, name)
+
+
+def _task(call: Invocation, name: str) -> Iterator[Effect]:
+    words = {word.lower() for word in _WORD.findall(name[:200])}
+    is_jvm = call.program in ("mvn", "mvnw", "gradle", "gradlew")
+    skips_tests = call.has("-DskipTests", "-Dmaven.test.skip") or call.value("-x") == "test"
+    if call.has("--fix", "--write") or (words & tables.FIXING_TASKS and not (words & {"check"} or call.has("--check"))):
+        yield call.doubt(Reach.FILES)
+    elif words & tables.TEST_TASKS or (is_jvm and name in ("verify", "install", "package", "build", "check")):
+        if not skips_tests:
+            rest = [word for word in call.arguments if word not in (name, "run", "clean")]
+            for effect in test_run(call._replace(arguments=rest)):
+                yield effect._replace(command=call.label) if isinstance(effect, TestRun) else effect
+    elif name == "check":  # Often the tests, and as often only the linters.
+        yield call.doubt(Reach.TESTS)
+    elif words & tables.BUILDING_TASKS:
+        yield call.doubt(Reach.FILES, tables.BUILD_OUTPUT)
+    elif not words & tables.CHECKING_TASKS:
+        yield call.doubt()

@@ -1,0 +1,175 @@
+"""Programs that write where their arguments say."""
+
+from collections.abc import Callable, Iterator
+
+from analyzer import paths
+from analyzer.evidence.effects import Action, Effect, Errand, Reach, Write
+from analyzer.evidence.shell.arguments import Invocation, has_suffix
+from analyzer.evidence.shell.steps import UNKNOWN, is_glob, locate
+from analyzer.lazy import Pattern
+
+Reader = Callable[[Invocation], Iterator[Effect]]
+
+_SED_WRITE = Pattern(r"(?:^|[;{/\d$gp] ?)w ([\w./-]+)$")
+_AWK_WRITE = Pattern(r"""\bprintf?\b(?:"[^"\n]{0,300}+"|[^;{}">|\n]){0,300}+(>>?|\|) ?(?:"([^"\n]+)"(?= ?[;}]|$))?""")
+_PATCHED = Pattern(r"^(?:\+\+\+|---) (?:[ab]/)?([^\s]+)")
+
+
+def _sed(call: Invocation) -> Iterator[Effect]:
+    script_flags = ("-e", "-f", "--expression", "--file")
+    operands = call.operands(script_flags)
+    if operands and operands[0] in (".bak", ".orig"):  # BSD sed takes the backup suffix as a word.
+        operands.pop(0)
+    script = call.value(*script_flags) or (operands.pop(0) if operands else "")
+    if call.has_letter("i") or any(word.startswith(("-i", "--in-place", "-Ei")) for word in call.arguments):
+        yield from map(call.write, operands)
+    elif "w " in script and (target := _SED_WRITE.search(script)):
+        yield call.write(target[1])
+
+
+def _awk(call: Invocation) -> Iterator[Effect]:
+    operands = call.operands(("-v", "-F", "-i", "-f"))
+    if call.value("-i") == "inplace":
+        yield from map(call.write, operands[1:])
+    elif call.has("-f") or (operands and "system(" in operands[0]):
+        yield call.doubt()
+    elif operands:
+        for _, target in _AWK_WRITE.findall(operands[0]):
+            yield call.write(target) if target else call.doubt(Reach.FILES)
+
+
+def _each_operand(call: Invocation) -> Iterator[Effect]:
+    yield from map(call.write, call.operands(("-s", "--size", "-d", "-t", "-r")))
+
+
+def _remove(call: Invocation) -> Iterator[Effect]:
+    for word in call.operands():
+        yield call.write(word, Action.DELETE)
+
+
+def copy_or_move(call: Invocation) -> Iterator[Effect]:
+    if call.has("--dry-run") or (call.program == "rsync" and call.has_letter("n")):
+        return
+    sources = call.operands(("-t", "-m", "-o", "-g", "-e", "--exclude", "--include"))
+    folder = call.value("-t", "--target-directory")
+    if not sources or not (target := folder or sources.pop()) or (call.program == "install" and call.has("-d")):
+        return
+    if ":" in target[2:] and call.program in ("scp", "rsync"):
+        yield Errand(call.label)
+        return
+    for source in sources or [UNKNOWN]:
+        is_folder = folder or len(sources) > 1 or target.endswith(("/", "."))
+        is_folder = is_folder or (not has_suffix(target) and (has_suffix(source) or is_glob(source)))
+        effect = call.write(f"{target}/{paths.basename(source)}" if is_folder else target)
+        yield effect._replace(copy_of=locate(source, call.cwd)) if isinstance(effect, Write) else effect
+        if not has_suffix(source) and not has_suffix(target):
+            yield call.doubt(Reach.FILES, (call.below(target),))
+        if call.program == "mv":
+            yield call.write(source, Action.DELETE)
+
+
+def _chmod(call: Invocation) -> Iterator[Effect]:
+    """A mode is a change, though not the one that "fixed" usually means."""
+    yield call.doubt(Reach.FILES, tuple(locate(word, call.cwd) for word in call.operands()[1:]))
+
+
+def _output_flag(*flags: str) -> Reader:
+    def read(call: Invocation) -> Iterator[Effect]:
+        if (target := call.value(*flags)) and target != "-":
+            yield call.write(target)
+
+    return read
+
+
+def _second_operand(call: Invocation) -> Iterator[Effect]:
+    yield from map(call.write, call.operands(("-f", "-s", "-w"))[1:2])
+
+
+def _in_place(call: Invocation) -> Iterator[Effect]:
+    if call.has("-i", "--inplace", "--in-place"):
+        yield from map(call.write, call.operands()[-1:])
+
+
+def _replace_in_files(call: Invocation) -> Iterator[Effect]:
+    if not call.has("-p", "--preview"):
+        yield from map(call.write, call.operands()[2:])
+
+
+def _line_editor(call: Invocation) -> Iterator[Effect]:
+    yield from map(call.write, [word for word in call.operands(("-c", "-u")) if not word.startswith("+")])
+
+
+def _download(call: Invocation) -> Iterator[Effect]:
+    is_curl = call.program == "curl"
+    cluster = next((word for word in call.arguments if word[:1] == "-" and word[1:].isalpha() and word[-1] == "o"), "-o")
+    target = call.value(cluster, "--output") if is_curl else call.value("-O", "-qO", "--output-document")
+    if target and target != "-":
+        yield call.write(target)
+    elif call.has_letter("O") if is_curl else not (target or call.has("-O-", "-qO-", "--spider")):
+        names = (paths.basename(word) for word in call.operands() if "://" in word or UNKNOWN in word)
+        yield from (call.write(f"{call.value('-P') or '.'}/{name}") for name in names)
+    if call.has("-X", "--request", "-d", "--data", "--json", "-F", "--data-raw", "--data-binary", "-T"):
+        yield Errand(call.label)
+        if any("api.github" in word or "/api/v4/" in word for word in call.arguments):
+            yield call.doubt(Reach.GIT)
+
+
+def patch(call: Invocation) -> Iterator[Effect]:
+    if call.has("--dry-run", "--check", "--stat", "--numstat", "--summary", "--cached") and not call.has("--apply"):
+        return
+    targets = dict.fromkeys(_PATCHED.findall(call.stdin or ""))
+    if call.program == "patch":
+        targets = dict.fromkeys(call.operands(("-i", "-p", "-d", "-o"))[:1]) or targets
+    if targets:
+        yield from (call.write(target) for target in targets if target != "/dev/null")
+    else:
+        yield call.doubt(Reach.FILES)._replace(is_edit=True)
+
+
+def _tar(call: Invocation) -> Iterator[Effect]:
+    mode = call.arguments[0].lstrip("-") if call.arguments else ""
+    if call.has("--extract", "-x") or ("x" in mode and len(mode) < 6):
+        if not call.has_letter("O"):
+            yield call.doubt(Reach.FILES, (call.below(call.value("-C", "--directory") or "."),))
+    elif "c" in mode and mode.endswith("f") and len(call.arguments) > 1:
+        yield call.write(call.arguments[1])
+
+
+def _unzip(call: Invocation) -> Iterator[Effect]:
+    if not call.has("-l", "-p", "-t", "-Z"):
+        yield call.doubt(Reach.FILES, (call.below(call.value("-d") or "."),))
+
+
+def _compress(call: Invocation) -> Iterator[Effect]:
+    if not (call.has_letter("c") or call.has_letter("t") or call.has_letter("l")):
+        names = (locate(word, call.cwd).removesuffix(".gz") for word in call.operands())
+        yield call.doubt(Reach.FILES, tuple(f"{name}*" for name in names))
+
+
+def _typescript(call: Invocation) -> Iterator[Effect]:
+    if call.has("--init"):
+        yield call.write("tsconfig.json")
+    elif not call.has("--noEmit"):
+        yield call.doubt(Reach.FILES, ("*/dist/*", "*/build/*", "*/lib/*.js", "*.d.ts"))
+
+
+WRITERS: dict[str, Reader] = {
+    **dict.fromkeys(["sed", "gsed"], _sed),
+    **dict.fromkeys(["awk", "gawk", "mawk"], _awk),
+    **dict.fromkeys(["tee", "touch", "truncate", "sponge", "dos2unix", "unix2dos"], _each_operand),
+    **dict.fromkeys(["rm", "unlink", "shred", "trash", "rimraf"], _remove),
+    **dict.fromkeys(["cp", "mv", "install", "ln", "rsync", "scp"], copy_or_move),
+    **dict.fromkeys(["ed", "ex", "vi", "vim", "nvim"], _line_editor),
+    **dict.fromkeys(["curl", "wget"], _download),
+    **dict.fromkeys(["gzip", "gunzip"], _compress),
+    **dict.fromkeys(["sort", "iconv", "base64", "pandoc", "xmllint"], _output_flag("-o", "--output")),
+    **dict.fromkeys(["uniq", "json.tool"], _second_operand),
+    "dd": _output_flag("of"),
+    "yq": _in_place,
+    "sd": _replace_in_files,
+    "chmod": _chmod,
+    "patch": patch,
+    "tar": _tar,
+    "unzip": _unzip,
+    "tsc": _typescript,
+}

@@ -1,0 +1,62 @@
+"""How a test run went, by its output. An exit code alone will not do: `| tail` and `|| true` hide it."""
+
+from analyzer.evidence.effects import Outcome, TestRun
+from analyzer.lazy import Pattern
+
+TAIL_CHARS = 4000
+# Each is matched against lower-case output. One line per family of runners.
+_FAILED = Pattern(
+    r"(?<![\w.])[1-9]\d{0,6} (?:tests? |specs? |examples? )?(?:failed|failing|failures?\b|fail\b)"  # Most.
+    r"|^=* ?(?:\d+ \w+, ){0,5}[1-9]\d{0,6} errors? in \d"  # pytest
+    r"|^failed \((?:failures|errors)|^failed \S+::"  # unittest, pytest
+    r"|^(?:--- )?fail\b(?! 0)|^not ok \d|^[#ℹ] fail [1-9]"  # Go, Jest, TAP, node
+    r"|test result: failed|error: could not compile"  # Rust
+    r"|build fail(?:ure|ed)|\b(?:failures|errors|failed|fail): +[1-9]"  # JVM, .NET, PHP, Meson
+    r"|assertions, \d+ failures, [1-9]|^make(?:\[\d+\])?: \*\*\*"  # Minitest, make
+)
+_PASSED = Pattern(
+    r"(?<![\w.])[1-9]\d{0,6} (?:tests? |specs? )?(?:passed|passing|pass\b)"
+    r"|^ran [1-9]\d* tests? in \S+\s+ok\b|^ok(?: \((?:skipped|expected|[1-9])[^\n]*)?$"  # unittest, PHPUnit
+    r"|^ok\s+\S+\s+(?:\d|\(cached\))(?![^\n]*no tests to run)|^pass\b|^[#ℹ] pass [1-9]"  # Go, Jest, node
+    r"|tests run: [1-9]\d*, failures: 0, errors: 0|\b(?:passed|ok): +[1-9]"  # Maven, .NET, Meson
+    r"|(?<![\w.])[1-9]\d{0,6} (?:examples?|tests?|runs?|specs?), (?:\d+ assertions, )?0 failures"  # Ruby, Elixir
+    r"|all tests passed"
+)
+_BUILT = Pattern(r"^(?:\[info\] )?build success")
+_NONE_RAN = Pattern(
+    r"^ran 0 tests|no tests? (?:ran|found|to run|executed|files|were found|is available|matches)"
+    r"|collected 0 items|(?<![\w.])0 (?:passing|examples,|runs,|passed)|^running 0 tests|^[#ℹ] tests 0"
+    r"|tests run: 0,|no test specified"
+)
+_NEVER_STARTED = Pattern(
+    r"command not found|: not found$|no module named '?(?:pytest|nose|tox)|missing script|no rule to make target"
+    r"|is not recognized as"
+)
+_COLOUR = Pattern(r"\x1b\[[0-9;]*m")
+
+
+def judge_test_run(run: TestRun, output: str) -> TestRun:
+    """`run.outcome` comes in as what the exit code says."""
+    text = _plain(output)
+    passed = _PASSED.search(text) is not None
+    if _FAILED.search(text):
+        # A suite that exits 0 may print a failure that it expected, above its own summary.
+        last_lines = "\n".join(text.rstrip().rsplit("\n", 8)[1:]) or text
+        if run.outcome is not Outcome.DONE or _FAILED.search(last_lines):
+            return run._replace(outcome=Outcome.FAILED, some_passed=passed)
+    if passed:
+        return run._replace(outcome=Outcome.DONE)
+    if _NONE_RAN.search(text) or (run.outcome is not Outcome.DONE and _NEVER_STARTED.search(text)):
+        return run._replace(outcome=Outcome.EMPTY)
+    return run._replace(outcome=Outcome.DONE) if _BUILT.search(text) else run
+
+
+def shows_tests(output: str) -> bool:
+    """Whether the output of an unknown script ends in a runner's summary."""
+    text = _plain(output[-600:])
+    return ("pass" in text or "test" in text or "example" in text) and _PASSED.search(text) is not None
+
+
+def _plain(output: str) -> str:
+    text = output[-TAIL_CHARS:].lower().replace("\r", "")
+    return _COLOUR.sub("", text) if "\x1b" in text else text
