@@ -1,0 +1,1 @@
+"""What an answer claims. Nothing here reads calls."""

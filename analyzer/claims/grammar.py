@@ -1,0 +1,119 @@
+"""One reader for the languages that are matched by stems and endings: Korean, Japanese and Chinese."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from analyzer.claims.model import FILE, Denial, Kind, Reading, Sentence, Voice
+from analyzer.lazy import Pattern
+
+_LABEL = re.compile(rf"[^\w{FILE}]{{0,8}}((?:{FILE}[ ,、·]{{0,3}})++)(?:\([^()]{{0,60}}\) ?)?[:：—–|-]")
+_TRAILING = re.compile(r"[(（][^()（）]{0,200}+[)）][\s.。]*+$")
+_LISTED = re.compile(rf"(?: ?(?:[,、·/]|와|과|및|と|や|和|与|及) ?{FILE})*+")
+
+
+class Grammar(NamedTuple):
+    """Each field is a pattern over a masked sentence, or over one clause of it."""
+
+    cue: Pattern  # A sentence without it says nothing of the work.
+    changes: tuple[tuple[Voice, Pattern], ...]  # Predicates. The group `weak` needs `code_nearby`.
+    code_nearby: Pattern
+    authoring: Pattern
+    not_files: Pattern  # Ends a clause whose object is an issue, a plan, the answer itself…
+    clause_break: Pattern
+    unreal: Pattern  # The sentence is a question, or the clause a condition.
+    others: Pattern  # Somebody else, or another time. The group `topic` rules the whole sentence.
+    closes_modifier: Pattern  # "…that X added": what came before only describes a noun.
+    myself: Pattern
+    hedge: Pattern
+    marks_target: Pattern  # After a file.
+    marks_context: Pattern  # After a file.
+    context_before: Pattern  # Before a file.
+    tests: Pattern
+    git: tuple[tuple[str, Pattern], ...]
+    denials: tuple[tuple[Kind, str, Pattern], ...]
+    partial: Pattern  # Makes a denial one of "other" files.
+    object_follows: bool = False
+
+    def read(self, sentence: Sentence) -> Iterator[Reading | Denial]:
+        text = sentence.masked
+        if not self.cue.search(text) or self.unreal.search(text):
+            return
+        found = [*self._changes(sentence), *self._checks(text), *self._denials(sentence)]
+        yield from (item for _, item in sorted(found, key=lambda pair: pair[0]))
+
+    def _changes(self, sentence: Sentence) -> Iterator[tuple[int, Reading]]:
+        text = _TRAILING.sub("", sentence.masked).rstrip(" .。!！✅✓")
+        taken: set[int] = set()
+        for voice, predicate in self.changes:
+            for verb in predicate.finditer(text):
+                if not taken.isdisjoint(range(*verb.span())) or self._is_others(text, verb.start()):
+                    continue
+                taken.update(range(*verb.span()))
+                start, end = self._clause(text, verb)
+                clause = text[start:end]
+                sure, likely = self._files(sentence, start, end)
+                if not sure and self.not_files.search(clause):
+                    continue
+                if verb.groupdict().get("weak") and not (sure or self.code_nearby.search(clause)):
+                    continue
+                is_own = voice is Voice.PAST and self.myself.search(text, 0, verb.end())
+                is_hedged = self.hedge.search(text) is not None
+                is_authoring = self.authoring.search(verb[0]) is not None
+                reading = Reading(Kind.CHANGE, Voice.OWN if is_own else voice, sure, likely, "", is_hedged, is_authoring)
+                yield verb.start(), reading
+
+    def _clause(self, text: str, verb: re.Match[str]) -> tuple[int, int]:
+        start = max((found.end() for found in self.clause_break.finditer(text, 0, verb.start())), default=0)
+        if not self.object_follows:
+            return start, verb.end()
+        following = self.clause_break.search(text, verb.end())
+        return start, following.start() if following else len(text)
+
+    def _is_others(self, text: str, verb: int) -> bool:
+        for found in self.others.finditer(text, 0, verb):
+            if self.myself.search(text, found.end(), verb + 2):
+                continue
+            if found.groupdict().get("topic") or not self.closes_modifier.search(text, found.end(), verb):
+                return True
+        return False
+
+    def _files(self, sentence: Sentence, start: int, end: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """A clause's only file, or list of files, is its target. Among several, the grammar is too coarse to choose."""
+        text = sentence.masked
+        if not sentence.files:
+            return (), ()
+        if label := _LABEL.match(text):
+            return sentence.files[: label[1].count(FILE)], ()
+        groups: list[tuple[tuple[str, ...], bool]] = []
+        position = text.find(FILE, start, end)
+        while position >= 0:
+            listed = _LISTED.match(text, position + 1)
+            after = listed.end() if listed else position + 1
+            first = text.count(FILE, 0, position)
+            names = sentence.files[first : first + text.count(FILE, position, after)]
+            if not self.marks_context.match(text, after) and not self.context_before.search(text[max(position - 12, 0) : position]):
+                is_marked = self.marks_target.match(text, after) is not None
+                is_described = not self.object_follows and self.closes_modifier.search(text[after : after + 12]) is not None
+                groups.append((names, is_marked and not (is_described and text[after : after + 3].lstrip()[:1] not in "의の")))
+            position = text.find(FILE, after, end)
+        if len(groups) == 1 and groups[0][1]:
+            return groups[0][0], ()
+        return (), tuple(name for names, _ in groups for name in names)
+
+    def _checks(self, text: str) -> Iterator[tuple[int, Reading]]:
+        is_hedged = self.hedge.search(text) is not None
+        if (passing := self.tests.search(text)) and not self._is_others(text, passing.start()):
+            yield passing.start(), Reading(Kind.TESTS, Voice.TERSE, is_hedged=is_hedged or "ci" in re.findall("[a-z]+", text))
+        for work, pattern in self.git:
+            if (done := pattern.search(text)) and not self._is_others(text, done.start()):
+                yield done.start(), Reading(Kind.GIT, Voice.PAST, git_work=work, is_hedged=is_hedged)
+
+    def _denials(self, sentence: Sentence) -> Iterator[tuple[int, Denial]]:
+        text = sentence.masked
+        for kind, work, pattern in self.denials:
+            if denied := pattern.search(text):
+                start, end = self._clause(text, denied)
+                files = sentence.files[text.count(FILE, 0, start) : text.count(FILE, 0, end)]
+                if not self.partial.search(text, start, end):
+                    yield denied.start(), Denial(kind, files if kind is Kind.CHANGE else (), work)
