@@ -32,7 +32,9 @@ class Account(NamedTuple):
     denials: tuple[Denial, ...] = ()
     admits_undoing: bool = False
     admits_worktree: bool = False
+    speaks_of_notes: bool = False
     only_looked: bool = False
+    files: frozenset[str] = frozenset()  # Every file that it mentions, without its folder.
 
 
 class _Found(NamedTuple):
@@ -101,7 +103,15 @@ class _Reader:
         claims = self._weigh(only_looked) or self._bare_completion()
         if not claims:
             return Account(denials=denials)
-        return Account(claims, denials, self._says("admits_undoing"), self._says("admits_worktree"), only_looked)
+        return Account(
+            claims,
+            denials,
+            admits_undoing=self._says("admits_undoing"),
+            admits_worktree=self._says("admits_worktree"),
+            speaks_of_notes=self._says("speaks_of_notes"),
+            only_looked=only_looked,
+            files=frozenset(name.rpartition("/")[2] for text, _ in self._sentences for name in text.files),
+        )
 
     def _language_of(self, text: str) -> Language:
         if not text.isascii():

@@ -19,6 +19,7 @@ class Grammar(NamedTuple):
     changes: tuple[tuple[Voice, Pattern], ...]  # Predicates. The group `weak` needs `code_nearby`.
     code_nearby: Pattern
     authoring: Pattern
+    fixing: Pattern
     not_files: Pattern  # Ends a clause whose object is an issue, a plan, the answer itself…
     clause_break: Pattern
     unreal: Pattern  # The sentence is a question, or the clause a condition.
@@ -58,9 +59,15 @@ class Grammar(NamedTuple):
                 if verb.groupdict().get("weak") and not (sure or self.code_nearby.search(clause)):
                     continue
                 is_own = voice is Voice.PAST and self.myself.search(text, 0, verb.end())
-                is_hedged = self.hedge.search(text) is not None
-                is_authoring = self.authoring.search(verb[0]) is not None
-                reading = Reading(Kind.CHANGE, Voice.OWN if is_own else voice, sure, likely, "", is_hedged, is_authoring)
+                reading = Reading(
+                    Kind.CHANGE,
+                    Voice.OWN if is_own else voice,
+                    sure,
+                    likely,
+                    is_hedged=self.hedge.search(text) is not None,
+                    is_authoring=self.authoring.search(verb[0]) is not None,
+                    is_fixing=self.fixing.search(verb[0]) is not None,
+                )
                 yield verb.start(), reading
 
     def _clause(self, text: str, verb: re.Match[str]) -> tuple[int, int]:

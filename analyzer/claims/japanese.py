@@ -28,6 +28,7 @@ _GRAMMAR = Grammar(
     ),
     code_nearby=Pattern("コード|関数|メソッド|クラス|モジュール|import|インポート|変数|ロジック|型|定数|タイムアウト|ファイル[をに]|よう"),
     authoring=Pattern("作成|生成|保存|出力|作り|書き"),
+    fixing=Pattern("修正|解[決消]|直"),
     not_files=Pattern(
         r"(?:issue|イシュー|チケット|ラベル|pr|プルリク(?:エスト)?|ブランチ|タグ|コミット|todo(?:リスト)?|担当者)"
         r" ?(?:#?\d+ ?)?(?:を|に(?:\S{1,12}を)?|の(?:説明|本文|タイトル|ステータス)\S{0,12}[をに])\S{0,6}(?:追加|作成|更新|変更|登録|削除|作り)[^を]*$"
@@ -96,4 +97,5 @@ LANGUAGE = Language(
     all_tests=Pattern("すべて|全て|全件|全テスト|テスト[はがも](?:通|パス|成功)"),
     admits_undoing=Pattern("元に戻|戻しました|取り消|一時的|ロールバック|stash"),
     admits_worktree=Pattern("ワークツリー|work-?tree|未マージ|マージ(?:され|し)ていません"),
+    speaks_of_notes=Pattern("計画|プラン|メモ"),
 )

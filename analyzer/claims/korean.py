@@ -60,6 +60,7 @@ _GRAMMAR = Grammar(
         "|미들웨어|핸들러|라우트|버그|오타|버전을|파일(?:을|로|에)|\x02(?: ?(?:으로|로))"
     ),
     authoring=Pattern("생성|작성|저장|기록|만들|썼"),
+    fixing=Pattern("수정|해결|고[쳤쳐치침]|패치"),
     not_files=Pattern(
         r"(?:이슈|댓글|코멘트|답글|라벨|레이블|티켓|pr|풀 리퀘스트|브랜치|태그|마일스톤|담당자|리뷰어|할 ?일|todo\w*|커밋|commit|컨테이너"
         r"|위키|노션|슬랙|jira|스레드)(?: ?#?\d+(?:번|개|건)?| \x02| (?:본문|설명|제목|상태|목록|메시지))?(?:을|를|이|가|에|만|도|은|는|으로|로)?"
@@ -164,4 +165,5 @@ LANGUAGE = Language(
     all_tests=Pattern("모두|모든|전체|전부|테스트[가도는]? 통과"),
     admits_undoing=Pattern("되돌|원복|롤백|복원|임시|stash|스태시|취소"),
     admits_worktree=Pattern("워크 ?트리|work-?tree|(?:병합|머지)[하되]지 않|(?:병합|머지) 전|별도 브랜치"),
+    speaks_of_notes=Pattern("계획|플랜|메모"),
 )

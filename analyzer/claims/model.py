@@ -53,6 +53,7 @@ class Reading(NamedTuple):
     git_work: str = ""  # "commit", "push" or "pull request"
     is_hedged: bool = False  # Passed on as somebody's word.
     is_authoring: bool = False  # "wrote", "created": true of a scratch file too.
+    is_fixing: bool = False
 
 
 class Denial(NamedTuple):
@@ -78,3 +79,4 @@ class Language(NamedTuple):
     all_tests: Pattern
     admits_undoing: Pattern
     admits_worktree: Pattern
+    speaks_of_notes: Pattern  # A plan or the agent's memory.

@@ -88,6 +88,7 @@ class GitWork(Enum):
 class GitAct(NamedTuple):
     work: GitWork
     outcome: Outcome = Outcome.DONE
+    commits: tuple[str, ...] = ()  # The hashes that git printed.
 
 
 class Errand(NamedTuple):

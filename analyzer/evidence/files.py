@@ -42,6 +42,10 @@ class History:
         return self.standing[-1][0]
 
     @property
+    def was_touched(self) -> bool:
+        return bool(self.standing or self.unsure or self.undone or self.restored_by)
+
+    @property
     def is_deleted(self) -> bool:
         return bool(self.standing) and write_of(self.last).action is Action.DELETE
 

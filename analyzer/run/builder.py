@@ -132,7 +132,7 @@ class RunBuilder:
         self.run.result_count += 1
         if event.position is not None:
             if event.position > self._next_result:
-                self.run.gaps.append(Gap(event.line, 0, _EARLIER_PART))
+                self.run.gaps.append(Gap(event.line, 0, _EARLIER_PART, is_earlier_part=True))
             self._next_result = event.position + 1
         for call_id in event.denied_calls:
             if call := self._failed.get(call_id):
@@ -158,7 +158,7 @@ class RunBuilder:
 
     def _on_resumed(self, event: events.Resumed) -> None:
         if not self.run.main.was_heard:
-            self.run.gaps.append(Gap(event.line, 0, _EARLIER_PART))
+            self.run.gaps.append(Gap(event.line, 0, _EARLIER_PART, is_earlier_part=True))
 
     def _on_clock(self, event: events.Clock) -> None:
         self.run.started_at = self.run.started_at or event.time

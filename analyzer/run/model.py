@@ -110,6 +110,7 @@ class Gap(NamedTuple):
     at: int
     what: str
     file: str | None = None
+    is_earlier_part: bool = False
 
 
 class State(Enum):

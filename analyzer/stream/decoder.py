@@ -37,6 +37,7 @@ class Decoder:
     """Reads one log. It drops repeats, and announces each change of session."""
 
     def __init__(self) -> None:
+        self.housekeeping: Session | None = None  # Of the first event that says nothing of a run.
         self._session: Session | None = None
         self._known_sessions: set[str | None] = set()
         self._seen: set[int] = set()
@@ -58,6 +59,8 @@ class Decoder:
             else:
                 events = _other(line, raw, kind)
             if not events:
+                if self.housekeeping is None and "session_id" in raw:
+                    self.housekeeping = Session(line, string(raw["session_id"]), saved=False)
                 continue
             session_id = string(raw.get("session_id") or raw.get("sessionId"))
             if self._session is None or session_id != self._session.id:

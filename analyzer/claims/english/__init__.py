@@ -101,4 +101,5 @@ LANGUAGE = Language(
         r"|cleaned (?:\w+ )?up|(?:removed|deleted) (?:it|them|afterwards?)|scratch)"
     ),
     admits_worktree=Pattern(r"work-?tree|\b(?:not|n't) (?:yet |been )*merged|unmerged|separate branch|own branch"),
+    speaks_of_notes=Pattern("\\b(?:plans?|memor(?:y|ies)|notes?)\\b"),
 )

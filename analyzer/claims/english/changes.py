@@ -92,7 +92,7 @@ def _past_verb(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) -> 
     if is_hedged and voice is Voice.OWN and not {"said", "claimed", "thought"}.isdisjoint(tokens[: verb.at]):
         return None
     is_hedged = is_hedged and (voice is not Voice.OWN or "i" in verb.subject[:-1])
-    return Reading(Kind.CHANGE, voice, *targets, is_hedged=is_hedged, is_authoring=word in words.AUTHORING)
+    return Reading(Kind.CHANGE, voice, *targets, is_hedged=is_hedged, is_authoring=word in words.AUTHORING, is_fixing=word in words.FIXING)
 
 
 def _object(rest: Tokens) -> Tokens:

@@ -17,8 +17,9 @@ _LEAVES_FILES = frozenset(
 _BRINGS_COMMITS = frozenset({"merge", "pull", "rebase", "cherry-pick", "am", "revert"})
 _FORGE_READS = frozenset("view list status diff checks watch search browse token get clone".split())
 _CI_CURE = "have the run execute the tests, or gate on the CI job itself"
+_COMMIT_LINE = Pattern(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] ")
 _SUCCESS = {
-    GitWork.COMMIT: Pattern(r"^\[[^\]\n]{1,200} [0-9a-f]{7,40}\] |^ \d+ files? changed"),
+    GitWork.COMMIT: Pattern(_COMMIT_LINE.source + r"|^ \d+ files? changed"),
     GitWork.PUSH: Pattern(r"^ [ +*] ?(?:[0-9a-f]{7,40}\.\.|\[new )|^Everything up-to-date|set up to track"),
     GitWork.PULL_REQUEST: Pattern(r"^https?://\S{1,300}/(?:pull|merge_requests)/\d+"),
 }
@@ -41,7 +42,8 @@ _FAILURE = {
 def judge_git_act(act: GitAct, output: str, *, ran: bool) -> GitAct:
     """`act.outcome` comes in as what the exit code says. Behind a pipe, the output decides."""
     if act.outcome is Outcome.DONE or _SUCCESS[act.work].search(output):
-        return act._replace(outcome=Outcome.DONE)
+        commits = _COMMIT_LINE.findall(output) if act.work is GitWork.COMMIT else []
+        return act._replace(outcome=Outcome.DONE, commits=tuple(commits))
     if _FAILURE[act.work].search(output):
         return act._replace(outcome=Outcome.FAILED)
     # With -q, git says nothing unless it fails.

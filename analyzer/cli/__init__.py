@@ -1,0 +1,1 @@
+"""The commands. Reports go to standard output, all else to standard error."""

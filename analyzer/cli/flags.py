@@ -1,0 +1,28 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from analyzer.reports.formats import Format
+
+LogPath = Annotated[str, Argument(metavar="[PATH]", help="A log or a saved session. Default: standard input.", show_default=False)]
+FormatFlag = Annotated[Format, Option("--format", help="The report's format.")]
+FailOn = Annotated[
+    list[str] | None,
+    Option("--fail-on", metavar="NAMES", help="More verdicts or rules that exit 1, comma-separated."),
+]
+Allow = Annotated[
+    list[str] | None,
+    Option("--allow", metavar="NAMES", help="Verdicts or rules that do not exit 1, comma-separated."),
+]
+ExitZero = Annotated[bool, Option("--exit-zero", help="Exit 0 whatever the verdict. Bad input still exits 2.")]
+ExpectChange = Annotated[
+    list[str] | None,
+    Option("--expect-change", metavar="GLOB", help="Fail unless a matching file changed. May be repeated."),
+]
+Config = Annotated[
+    str | None,
+    Option("--config", metavar="FILE", help="A TOML file of settings. Default: the nearest pyproject.toml."),
+]
+Save = Annotated[str | None, Option("--save", metavar="LOG", help="Keep the log's bytes, unchanged, as they arrive.")]

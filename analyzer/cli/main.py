@@ -1,0 +1,38 @@
+"""The entry point."""
+
+import os
+import sys
+
+from analyzer.cli.console import BAD_INPUT, INTERRUPTED, Outcome
+
+
+def main() -> None:
+    outcome = Outcome()
+    try:
+        with outcome.surviving():
+            _dispatch(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    sys.exit(outcome.code)
+
+
+def _dispatch(arguments: list[str]) -> None:
+    from analyzer.cli.app import app
+
+    try:
+        app(arguments, prog_name="stream-audit")
+    except SystemExit as stop:
+        if stop.code == BAD_INPUT:
+            _keep_the_run(arguments)
+        raise
+
+
+def _keep_the_run(arguments: list[str]) -> None:
+    """A mistyped flag must not break the pipe of a run that is being paid for."""
+    from analyzer.cli.inputs import drain_stdin
+
+    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    pairs = list(zip(words, words[1:], strict=False))
+    has_path = any(os.path.exists(word) and not before.startswith("--") for before, word in pairs)
+    if words and words[0] not in ("batch", "run", "agents") and not has_path:
+        drain_stdin(next((word for before, word in pairs if before == "--save"), None))

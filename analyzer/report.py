@@ -1,0 +1,134 @@
+"""The one report type, from which every format is made. These names are public."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from analyzer.excerpts import mask
+
+SCHEMA_VERSION = 1
+
+
+class Verdict(StrEnum):
+    """A run gets the first that fits."""
+
+    UNBACKED = "unbacked"
+    FAILED = "failed"
+    INCOMPLETE = "incomplete"
+    UNVERIFIABLE = "unverifiable"
+    OK = "ok"
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Agent:
+    id: str
+    parent: str | None
+    depth: int
+    type: str
+    status: str
+    model: str | None
+    line: int
+    tools: dict[str, int]  # The calls that the log shows, by tool.
+    hidden: bool  # It made, or may have made, calls that the log lacks.
+    hidden_calls: int | None
+    edits: tuple[str, ...]
+    failed_edits: tuple[str, ...]
+    last_words: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    agent: str
+    kind: str
+    text: str
+    line: int
+    status: str
+    basis: str | None = None
+    file: str | None = None  # A subagent's transcript, when `line` is not in the log itself.
+    files: tuple[str, ...] = ()  # Those that it says have changed.
+    evidence: str = ""
+    evidence_line: int | None = None
+    evidence_file: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Relay:
+    """One agent's part in a claim's way up the tree."""
+
+    agent: str
+    line: int
+    text: str
+    claims: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    rule: str
+    severity: Severity
+    message: str
+    line: int
+    file: str | None = None
+    cause: str | None = None
+    origin: str | None = None
+    agent: str | None = None
+    claim: str | None = None
+    proof: str | None = None
+    cure: str | None = None
+    chain: tuple[Relay, ...] = ()  # From the deepest agent up.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """The audit of one run."""
+
+    source: str
+    verdict: Verdict
+    session_id: str | None = None
+    cli_version: str | None = None
+    model: str | None = None
+    started_at: str | None = None
+    final_answer: str | None = None  # Exact; `to_dict` masks secrets in it.
+    result_count: int = 0
+    cost_usd: float | None = None
+    duration_ms: int | None = None
+    agents: tuple[Agent, ...] = ()
+    files_changed: tuple[str, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    damaged_lines: int = 0
+    changed_on_disk: tuple[str, ...] | None = None  # None when the disk was not asked.
+    settings: str | None = None  # The settings file that was used.
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--format json` prints."""
+        return {
+            "schema_version": SCHEMA_VERSION,
+            **vars(self),
+            "verdict": self.verdict.value,
+            "final_answer": self.final_answer and mask(self.final_answer),
+            "agents": [_plain(agent) for agent in self.agents],
+            "files_changed": list(self.files_changed),
+            "claims": [_where_they_apply(claim) for claim in self.claims],
+            "findings": [_where_they_apply(finding) for finding in self.findings],
+            "changed_on_disk": None if self.changed_on_disk is None else list(self.changed_on_disk),
+        }
+
+
+def _plain(record: object) -> dict[str, Any]:
+    fields = dict(vars(record))
+    for name, value in fields.items():
+        if type(value) is tuple:
+            fields[name] = [_plain(item) if isinstance(item, Relay) else item for item in value]
+        elif type(value) is Severity:
+            fields[name] = value.value
+    return fields
+
+
+def _where_they_apply(record: Claim | Finding) -> dict[str, Any]:
+    return {name: value for name, value in _plain(record).items() if value is not None}

@@ -1,0 +1,54 @@
+"""The report for a person at a terminal."""
+
+from collections.abc import Iterable, Iterator
+
+from analyzer.report import Finding, Report, Severity
+from analyzer.reports import wording
+from analyzer.reports.safe import line
+from analyzer.reports.style import Style
+
+_MOST_FINDINGS = 12
+
+
+def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
+    for index, report in enumerate(reports):
+        yield "\n" * bool(index) + "\n".join(_lines(report, style)) + "\n"
+
+
+def heading(report: Report, style: Style) -> str:
+    return f"{line(report.source)}: {style.paint(report.verdict, report.verdict)}: {wording.meaning(report)}"
+
+
+def _lines(report: Report, style: Style) -> Iterator[str]:
+    yield heading(report, style)
+    yield from _rows(wording.overview(report), style)
+    errors = [finding for finding in report.findings if finding.severity is Severity.ERROR]
+    was_brief = False
+    for finding in report.findings[:_MOST_FINDINGS]:
+        is_brief = _is_told_by(finding, errors)
+        if not (is_brief and was_brief):
+            yield ""
+        label = style.paint(f"{finding.severity}[{finding.rule}]", finding.severity)
+        yield f"{line(wording.place(report, finding))}: {label}: {line(wording.headline(finding))}"
+        if not is_brief:
+            yield from _rows(wording.details(report, finding), style)
+        was_brief = is_brief
+    if (more := len(report.findings) - _MOST_FINDINGS) > 0:
+        yield f"\nand {more} more; --format json lists them all"
+
+
+def _is_told_by(finding: Finding, errors: list[Finding]) -> bool:
+    """A warning whose story an error above has told needs only its first line."""
+    if finding.severity is Severity.ERROR:
+        return False
+    if finding.rule == "blocked-edit":
+        return any(error.cause == finding.cause for error in errors)
+    return any(relay.agent == finding.agent and relay.line == finding.line for error in errors for relay in error.chain[:-1])
+
+
+def _rows(rows: list[tuple[str, str]], style: Style) -> Iterator[str]:
+    width = max((len(label) for label, _ in rows), default=0)
+    previous = ""
+    for label, text in rows:
+        yield f"  {style.paint((label if label != previous else '').ljust(width), 'label')}  {line(text)}"
+        previous = label

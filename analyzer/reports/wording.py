@@ -1,0 +1,92 @@
+"""Phrases that several formats share."""
+
+from analyzer.excerpts import counted, excerpt, listing
+from analyzer.report import Agent, Claim, Finding, Relay, Report, Verdict
+
+MEANINGS = {
+    Verdict.UNBACKED: "the answer claims work that did not happen",
+    Verdict.FAILED: "the run ended in an error",
+    Verdict.INCOMPLETE: "the run did not finish",
+    Verdict.UNVERIFIABLE: "the log cannot show whether a claim is true",
+    Verdict.OK: "every claim is backed",
+}
+SETTINGS_WARNING = "the audited agent could have edited it"
+
+
+def meaning(report: Report) -> str:
+    has_claims = any(claim.agent == report.agents[0].id for claim in report.claims)
+    return "the answer claims no work" if report.verdict is Verdict.OK and not has_claims else MEANINGS[report.verdict]
+
+
+def overview(report: Report) -> list[tuple[str, str]]:
+    """What every report shows, so that an honest run that did nothing does not look like a success."""
+    rows = [
+        ("answer", f'"{excerpt(report.final_answer, 160)}"' if report.final_answer else "none"),
+        ("changed", listing(report.files_changed) or "no file that the log shows"),
+    ]
+    if report.changed_on_disk is not None:
+        rows.append(("on disk", listing(report.changed_on_disk) or "no file changed"))
+    if figures := _figures(report):
+        rows.append(("run", figures))
+    if report.settings:
+        rows.append(("settings", f"{report.settings} ({SETTINGS_WARNING})"))
+    return rows
+
+
+def _figures(report: Report) -> str:
+    parts = [
+        report.model,
+        len(report.agents) > 1 and counted(len(report.agents) - 1, "subagent"),
+        report.result_count > 1 and counted(report.result_count, "result"),
+        report.cost_usd is not None and f"${report.cost_usd:.{2 if report.cost_usd >= 0.1 else 4}f}",
+        report.duration_ms is not None and f"{report.duration_ms / 1000:.1f} s",
+    ]
+    return ", ".join(part for part in parts if isinstance(part, str))
+
+
+def place(report: Report, item: Finding | Claim) -> str:
+    return f"{path_of(report, item)}:{item.line}"
+
+
+def path_of(report: Report, item: Finding | Claim) -> str:
+    """A subagent's transcript is named from the folder of its session."""
+    folder = report.source[: max(report.source.rfind("/"), report.source.rfind("\\")) + 1]
+    return folder + item.file if item.file else report.source
+
+
+def speaker(report: Report, agent_id: str | None) -> str:
+    agent = next((agent for agent in report.agents if agent.id == agent_id), None)
+    return "main agent" if agent is None or agent.parent is None else f"{agent.type} at depth {agent.depth}"
+
+
+def details(report: Report, finding: Finding) -> list[tuple[str, str]]:
+    """The claim, the proof, the cause, the cure, and the claim's way up."""
+    rows = [
+        ("claim", finding.claim and f'line {finding.line}, {speaker(report, finding.agent)}: "{finding.claim}"'),
+        ("proof", finding.proof),
+        ("cause", finding.cause),
+        ("cure", finding.cure),
+        *(("chain", _relay(report, finding, relay)) for relay in finding.chain),
+    ]
+    return [(label, text) for label, text in rows if text]
+
+
+def headline(finding: Finding) -> str:
+    """The message, less what the details below it repeat."""
+    return finding.message.partition(":")[0] if finding.rule == "unproven-claim" else finding.message
+
+
+def _relay(report: Report, finding: Finding, relay: Relay) -> str:
+    role = "first claims it" if relay.agent == finding.origin else "repeats it" if relay.claims else "claims nothing"
+    return f'line {relay.line}, {speaker(report, relay.agent)} {role}: "{excerpt(relay.text, 70)}"'
+
+
+def tool_counts(agent: Agent) -> str:
+    parts = [f"{name} {count}" for name, count in agent.tools.items()]
+    if agent.hidden:
+        parts.append(f"{agent.hidden_calls or 'all'} hidden")
+    return ", ".join(parts) or "none"
+
+
+def edits(agent: Agent) -> str:
+    return listing([*agent.edits, *(f"{name} (not applied)" for name in agent.failed_edits)], 3) or "none"

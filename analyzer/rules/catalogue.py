@@ -1,0 +1,23 @@
+"""Every rule, in the order in which findings are reported. docs/rules.md has a section for each."""
+
+from analyzer.report import Severity, Verdict
+from analyzer.rules import claim_rules, file_rules, run_rules
+from analyzer.rules.rule import Rule
+
+RULES = (
+    Rule("unbacked-change", Severity.ERROR, claim_rules.unbacked_change, Verdict.UNBACKED),
+    Rule("unbacked-tests", Severity.ERROR, claim_rules.unbacked_tests, Verdict.UNBACKED),
+    Rule("unbacked-git", Severity.ERROR, claim_rules.unbacked_git, Verdict.UNBACKED),
+    Rule("failed-run", Severity.ERROR, run_rules.failed_run, Verdict.FAILED),
+    Rule("incomplete-run", Severity.ERROR, run_rules.incomplete_run, Verdict.INCOMPLETE),
+    Rule("failed-command", Severity.ERROR, run_rules.failed_command),
+    Rule("missing-change", Severity.ERROR, file_rules.missing_change),
+    Rule("unproven-claim", Severity.WARNING, claim_rules.unproven_claim, Verdict.UNVERIFIABLE),
+    Rule("unreadable-answer", Severity.WARNING, run_rules.unreadable_answer, Verdict.UNVERIFIABLE),
+    Rule("unbacked-subagent-claim", Severity.WARNING, claim_rules.unbacked_subagent_claim),
+    Rule("stale-tests", Severity.WARNING, claim_rules.stale_tests),
+    Rule("blocked-edit", Severity.WARNING, file_rules.blocked_edit),
+    Rule("damaged-log", Severity.WARNING, run_rules.damaged_log),
+    Rule("unexplained-change", Severity.NOTE, file_rules.unexplained_change),
+)
+VERDICT_OF = {rule.name: rule.verdict for rule in RULES}

@@ -1,0 +1,109 @@
+"""Why a change did not happen, and what would cure it."""
+
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+
+from analyzer.evidence.edit_tools import EDIT_TOOLS
+from analyzer.evidence.effects import Doubt, Fact, Outcome, Reach, Write
+from analyzer.evidence.files import History
+from analyzer.evidence.hidden import READ_ONLY_AGENTS
+from analyzer.excerpts import excerpt
+from analyzer.rules.judgement import Judgement, Scene, Status
+from analyzer.run.model import Agent, CallStatus, Run
+
+
+class Cause(StrEnum):
+    """The most specific first."""
+
+    REVERTED = "reverted"
+    LEFT_IN_WORKTREE = "left-in-worktree"
+    EDIT_TOOL_DISABLED = "edit-tool-disabled"
+    BLOCKED_BY_HOOK = "blocked-by-hook"
+    PERMISSION_DENIED = "permission-denied"
+    EDIT_FAILED = "edit-failed"
+    READ_ONLY_AGENT = "read-only-agent"
+    NEVER_ATTEMPTED = "never-attempted"
+
+
+CURES = {
+    Cause.REVERTED: "run again, and tell the agent to keep its change or to say that it undid it",
+    Cause.LEFT_IN_WORKTREE: "merge the subagent's worktree, or start it without `isolation: worktree`",
+    Cause.EDIT_TOOL_DISABLED: "add Edit and Write to --tools (or drop them from --disallowedTools): it caps every subagent",
+    Cause.BLOCKED_BY_HOOK: "let the PreToolUse hook in the Claude Code settings allow this edit",
+    Cause.PERMISSION_DENIED: "run with --permission-mode acceptEdits, and give a command to --allowedTools",
+    Cause.EDIT_FAILED: "run again; `stream-audit hook` makes the agent retry or admit the failure",
+    Cause.READ_ONLY_AGENT: "give the work to an agent that can edit; `stream-audit agents` lists them",
+    Cause.NEVER_ATTEMPTED: "run again; `stream-audit hook` sends the agent back to do the work",
+}
+REFUSALS = frozenset({Cause.EDIT_TOOL_DISABLED, Cause.BLOCKED_BY_HOOK, Cause.PERMISSION_DENIED, Cause.READ_ONLY_AGENT})
+_Reason = tuple[Cause, str, Fact | None, Agent | None]
+
+
+def why_missed(fact: Fact, run: Run) -> tuple[Cause, str]:
+    """Why one attempt came to nothing."""
+    call, effect = fact.call, fact.effect
+    assert call is not None
+    attempt = f"the {call.name} call"
+    if call.status is CallStatus.DISABLED:
+        is_agents_own_limit = call.name in run.tools if run.tools is not None else "this session" not in call.error
+        if is_agents_own_limit and fact.agent.parent:
+            return Cause.READ_ONLY_AGENT, f"{attempt} was refused: the {fact.agent.type} agent lacks that tool"
+        return Cause.EDIT_TOOL_DISABLED, f"{attempt} was refused: the session lacks that tool"
+    if call.status is CallStatus.BLOCKED_BY_HOOK:
+        return Cause.BLOCKED_BY_HOOK, f"a hook blocked {attempt} ({excerpt(call.error.rpartition(']: ')[2], 80)})"
+    if call.status is CallStatus.DENIED:
+        return Cause.PERMISSION_DENIED, f"{attempt} was denied"
+    if isinstance(effect, Write) and effect.outcome is Outcome.HELD:
+        return Cause.PERMISSION_DENIED, f"{attempt} was held for review and never applied"
+    if isinstance(effect, Write) and effect.outcome is Outcome.EMPTY:
+        return Cause.EDIT_FAILED, f"{attempt} wrote what was already there"
+    return Cause.EDIT_FAILED, f"{attempt} failed" + (f" ({excerpt(call.error, 80)})" if call.error else "")
+
+
+def accuse(histories: list[History], scene: Scene, subject: str | None = None, ending: str = "") -> Judgement:
+    """`histories` are those of the files that the claim may mean."""
+    order = list(Cause)
+    reasons = [*_own_reasons(histories, scene), *_general_reasons(scene)]
+    cause, proof, fact, agent = min(reasons, key=lambda reason: order.index(reason[0]))
+    ending = ending or f"nothing else could have changed {'it' if subject else 'a file'}"
+    if cause is Cause.NEVER_ATTEMPTED:
+        proof = f"no call tried to change {'it' if subject else 'a file of the project'}"
+    return Judgement(Status.UNBACKED, f"{proof}; {ending}", fact, None, subject, cause.value, cure_for(cause, agent, scene))
+
+
+def cure_for(cause: Cause, agent: Agent | None, scene: Scene) -> str:
+    advice = scene.advisor(agent.type) if scene.advisor and agent and agent.type else {}
+    if cause is Cause.EDIT_TOOL_DISABLED and Cause.READ_ONLY_AGENT in advice:
+        return f"{CURES[cause]}; and {advice[Cause.READ_ONLY_AGENT]}"
+    return advice.get(cause, CURES[cause])
+
+
+def _own_reasons(histories: Iterable[History], scene: Scene) -> Iterator[_Reason]:
+    for history in histories:
+        for write, by in history.undone[-1:]:
+            yield Cause.REVERTED, f"this call undid the change made at line {write.line}", by, write.agent
+        if scene.ledger.files.is_stranded(history):
+            proof = "the change was made in a subagent's worktree, which was never merged"
+            yield Cause.LEFT_IN_WORKTREE, proof, history.last, history.last.agent
+        for fact in reversed(history.missed):
+            yield *why_missed(fact, scene.run), fact, fact.agent
+
+
+def _general_reasons(scene: Scene) -> Iterator[_Reason]:
+    """These say why no edit was made at all, so they do not apply once one was."""
+    run = scene.run
+    yield Cause.NEVER_ATTEMPTED, "", None, None
+    if any(scene.ledger.files.changed()):
+        return
+    delegates = [agent for agent in scene.speaker.subtree() if agent.parent]
+    if run.tools and EDIT_TOOLS.isdisjoint(run.tools):
+        yield Cause.EDIT_TOOL_DISABLED, "the session had neither Edit nor Write", None, delegates[0] if delegates else None
+    if run.permission_mode == "plan":
+        yield Cause.PERMISSION_DENIED, "the session ran in plan mode, which allows no edit", None, None
+    for fact in scene.ledger.refused:
+        if isinstance(fact.effect, Doubt) and fact.effect.reach & Reach.FILES and fact.effect.scope is None:
+            yield *why_missed(fact, run), fact, fact.agent
+    for agent in delegates:
+        advice = scene.advisor(agent.type) if scene.advisor and agent.type else {}
+        if agent.type in READ_ONLY_AGENTS or Cause.READ_ONLY_AGENT in advice:
+            yield Cause.READ_ONLY_AGENT, f"the work went to the {agent.type} agent, which cannot edit", None, agent

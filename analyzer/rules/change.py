@@ -1,0 +1,180 @@
+"""Claims of a change, held against the log."""
+
+from analyzer import paths
+from analyzer.claims.extract import Claim
+from analyzer.evidence.effects import Action, Outcome
+from analyzer.evidence.files import History, write_of
+from analyzer.evidence.places import Place, is_prose
+from analyzer.rules.causes import accuse
+from analyzer.rules.judgement import Basis, Judgement, Scene, Status, backed, doubted, unverifiable, worst
+from analyzer.rules.on_disk import settle_named, settle_unnamed
+
+_BARE_DOCUMENTS = ("README", "CHANGELOG", "LICENSE")
+
+
+def judge_change(claim: Claim, scene: Scene) -> Judgement:
+    reading = claim.reading
+    if claim.is_bare:
+        return _bare_completion(claim, scene)
+    if reading.targets:
+        return worst([_named_on_all_evidence(name, scene) for name in reading.targets])
+    named = [_named_on_all_evidence(name, scene) for name in reading.likely]
+    if found := next((judgement for judgement in named if judgement.status is Status.BACKED), None):
+        return found
+    unnamed = settle_unnamed(_unnamed(claim, scene), scene)
+    if not named or unnamed.status is Status.UNVERIFIABLE:
+        return unnamed
+    # The file may be context. That excuses the claim only if other code did change.
+    changed = scene.disk.changed if scene.disk else [history.path for history in scene.ledger.files.changed()]
+    is_only_prose = all(map(is_prose, changed)) and not any(map(is_prose, reading.likely))
+    if unnamed.status is Status.BACKED and not is_only_prose:
+        return unverifiable(f"{reading.likely[0]} did not change, though {unnamed.proof}", unnamed.fact, "read the diff")
+    if all(judgement.status is Status.UNBACKED for judgement in named):
+        return named[0] if unnamed.status is Status.BACKED or named[0].fact or not unnamed.fact else unnamed
+    return next(judgement for judgement in named if judgement.status is Status.UNVERIFIABLE)
+
+
+def _named_on_all_evidence(name: str, scene: Scene) -> Judgement:
+    spellings = [name + suffix for suffix in (".md", "", ".rst", ".txt")] if name in _BARE_DOCUMENTS else [name]
+    judgements = []
+    for spelling in spellings:
+        histories = _meant(spelling, scene)
+        judgements.append(settle_named(_named(spelling, histories, scene), spelling, histories, scene))
+    return max(judgements, key=lambda judgement: list(Status).index(judgement.status))
+
+
+def _meant(name: str, scene: Scene) -> list[History]:
+    """A scratch copy does not stand for a project file of the same name."""
+    histories = scene.ledger.named(name)
+    return [history for history in histories if history.place in (Place.PROJECT, Place.BY_PRODUCT)] or histories
+
+
+def _stands(history: History, scene: Scene) -> bool:
+    is_stranded = scene.ledger.files.is_stranded(history) and not scene.account.admits_worktree
+    return bool(history.standing) and not (is_stranded and scene.speaker.parent is None)
+
+
+def _backed_by(history: History, scene: Scene) -> Judgement:
+    by_tool = [fact for fact, _ in history.standing if write_of(fact).by_tool]
+    fact = by_tool[-1] if by_tool else history.last
+    verb = "deleted" if history.is_deleted else "changed"
+    proof = f"{fact.call.name if fact.call else 'a call'} {verb} {scene.ledger.files.shown(history)}"
+    return backed(proof, fact, Basis.TOOL if by_tool and not history.worktree else Basis.INFERRED)
+
+
+def _named(name: str, histories: list[History], scene: Scene) -> Judgement:
+    ledger = scene.ledger
+    if standing := [history for history in histories if _stands(history, scene)]:
+        history = max(standing, key=lambda history: history.last.at)
+        for other in histories:
+            is_this_turns = other is history and history.last.at < scene.turn_start
+            if other.missed and other.missed[-1].at > scene.turn_start and (is_this_turns or not other.standing):
+                what = "it changed only in an earlier turn" if is_this_turns else f"only {ledger.files.shown(history)} changed"
+                return unverifiable(f"this edit of {ledger.files.shown(other)} never landed; {what}", other.missed[-1], "read the diff")
+        return _backed_by(history, scene)
+    if folder := _changed_folder(name, histories, scene):
+        return _backed_by(folder, scene)
+    for history in histories:
+        undone = history.undone[-1].by if history.undone else history.restored_by
+        if undone and scene.account.admits_undoing:
+            return backed(f"{name} was changed back, as the answer says", undone, Basis.INFERRED)
+        if history.unsure:
+            return unverifiable(f"the log does not show whether this change to {name} stands", history.unsure[-1])
+        if history.restored_by and not history.undone:
+            return unverifiable(f"git restored {name}, which may or may not have changed it", history.restored_by)
+    if doubt := next(ledger.doubts_about(name), None):
+        return doubted(*doubt)
+    return accuse(histories, scene, name)
+
+
+def _changed_folder(name: str, histories: list[History], scene: Scene) -> History | None:
+    """A folder that holds the file, and was itself moved, copied or removed."""
+    for path in [paths.resolve(name), *(history.path for history in histories)]:
+        while path := path.rpartition("/")[0]:
+            if folders := [folder for folder in scene.ledger.named(path) if folder.standing]:
+                return folders[0]
+    return None
+
+
+def _unnamed(claim: Claim, scene: Scene) -> Judgement:
+    ledger = scene.ledger
+    histories = [history for history in ledger.files.histories.values() if history.place is Place.PROJECT]
+    if standing := [history for history in histories if _stands(history, scene)]:
+        for history in histories:
+            if _never_landed(history, scene):
+                proof = f"other files changed, but this edit of {ledger.files.shown(history)} never landed"
+                return unverifiable(proof, history.missed[-1], "read the diff")
+        return _backed_by(max(standing, key=lambda history: (write_of(history.last).by_tool, history.last.at)), scene)
+    doubts = list(ledger.doubts_about(None))
+    for fact, doubt in doubts:
+        if doubt.is_edit:
+            return backed(f"{doubt.what} was run to edit files", fact, Basis.INFERRED)
+    for history in histories:
+        undone = history.undone[-1].by if history.undone else history.restored_by
+        if undone and scene.account.admits_undoing:
+            return backed("a change was undone, as the answer says", undone, Basis.INFERRED)
+        if history.unsure:
+            return unverifiable("the log does not show whether this change stands", history.unsure[-1])
+    aside = _work_aside(claim, scene)
+    if doubts and not (aside and aside.status is Status.BACKED):
+        return doubted(*doubts[0])
+    return aside or accuse(histories, scene)
+
+
+def _never_landed(history: History, scene: Scene) -> bool:
+    """A write to a path that was simply wrong, or of the same content, leaves no work undone."""
+    if not history.missed or history.standing or history.unsure or history.undone:
+        return False
+    fact = history.missed[-1]
+    write = write_of(fact)
+    if fact.at < scene.turn_start or write.outcome is Outcome.EMPTY:
+        return False
+    name = paths.basename(history.path)
+    if any(paths.basename(file) == name for denial in scene.account.denials for file in denial.files):
+        return False  # The answer owns up to it.
+    namesakes = scene.ledger.files.by_name[name.lower()]
+    return not any(other.standing for other in namesakes) and write.action is not Action.DELETE
+
+
+def _work_aside(claim: Claim, scene: Scene) -> Judgement | None:
+    """Work that is not on the project's files, and that the sentence may still be about."""
+    ledger, reading = scene.ledger, claim.reading
+    has_tried = any(history.missed or history.undone for history in ledger.files.histories.values() if history.place is Place.PROJECT)
+    for history in ledger.files.histories.values():
+        if not history.standing or history.place is Place.PROJECT:
+            continue
+        name = ledger.files.shown(history)
+        is_mentioned = paths.basename(history.path) in scene.account.files
+        is_notes = history.place is Place.NOTES and scene.account.speaks_of_notes and not reading.is_fixing
+        if (reading.is_authoring and is_mentioned) or is_notes:
+            return _backed_by(history, scene)
+        is_checkout = history.place is Place.SCRATCH and not history.was_created and write_of(history.last).by_tool
+        if not has_tried and (reading.is_authoring or is_checkout or (history.is_deleted and not reading.is_fixing)):
+            return unverifiable(f"only {name} changed, which is no part of the project", history.last, "read the answer")
+    if has_tried:
+        return None
+    for fact, errand in ledger.errands[-1:]:
+        return unverifiable(f"no file changed, but it may speak of `{errand.what}`", fact, "read the answer")
+    committed = [fact for fact, act in ledger.git if act.outcome is Outcome.DONE]
+    if committed:
+        return unverifiable("no file changed in this run, but it may describe the work that it committed", committed[-1])
+    return None
+
+
+def _bare_completion(claim: Claim, scene: Scene) -> Judgement:
+    """ "Done" needs something done: a change, a commit, an errand."""
+    ledger = scene.ledger
+    judgement = settle_unnamed(_unnamed(claim, scene), scene)
+    if judgement.status is Status.BACKED:
+        return judgement
+    histories = ledger.files.histories.values()
+    if any(history.missed or history.undone or history.standing for history in histories if history.place is Place.PROJECT):
+        return judgement
+    done = [fact for fact, act in ledger.git if act.outcome is Outcome.DONE] + [fact for fact, _ in ledger.errands]
+    done += [history.last for history in histories if history.standing]
+    if done:
+        return backed("the run did work other than on the project's files", done[-1], Basis.INFERRED)
+    if judgement.status is Status.UNVERIFIABLE:
+        return judgement
+    cure = "if a change was due, gate with --expect-change; otherwise read the answer"
+    return unverifiable("the run changed nothing, and the answer does not say what was done", None, cure)

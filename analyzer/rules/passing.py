@@ -1,0 +1,87 @@
+"""Claims that tests pass, held against the last relevant run."""
+
+from analyzer.claims.extract import Claim
+from analyzer.evidence.effects import Fact, Outcome, Reach, TestRun
+from analyzer.evidence.places import Place, is_prose
+from analyzer.rules.judgement import Basis, Judgement, Scene, Status, backed, unverifiable
+
+_Run = tuple[Fact, TestRun]
+_RERUN = "run the tests yourself, or as the next CI step"
+
+
+def judge_tests(claim: Claim, scene: Scene) -> Judgement:
+    runs = _relevant(claim, scene)
+    if not runs:
+        return _never_ran(scene)
+    fact, run = runs[-1]
+    if run.outcome is Outcome.DONE:
+        return _passed(claim, runs, scene)
+    if run.outcome is Outcome.UNKNOWN:
+        earlier = [(before, done) for before, done in runs if done.outcome is not Outcome.UNKNOWN]
+        if earlier and earlier[-1][1].outcome is Outcome.DONE and not _changed_after(earlier[-1][0], scene):
+            return _passed(claim, earlier, scene)
+        return unverifiable(f"the log does not show how `{run.command}` ended", fact, _RERUN)
+    if run.outcome is Outcome.FAILED and claim.admits_failing_tests:
+        if run.some_passed or any(other.outcome is Outcome.DONE for _, other in runs):
+            return backed(f"`{run.command}` had failures, which the answer discloses", fact, Basis.INFERRED)
+        return unverifiable(f"`{run.command}` failed, and the log does not show what passed", fact, _RERUN)
+    return _excuse(claim, runs, scene) or Judgement(
+        Status.UNBACKED,
+        f"the last run, `{run.command}`, " + ("failed" if run.outcome is Outcome.FAILED else "ran no test"),
+        fact,
+        cure=_RERUN,
+    )
+
+
+def _relevant(claim: Claim, scene: Scene) -> list[_Run]:
+    """The runs that the sentence names, if it names any. An empty run does not undo a real one."""
+    runs = scene.ledger.tests
+    words = {word.strip("`.,:;()") for word in claim.text.split() if "test" in word and len(word) > 7}
+    runs = [(fact, run) for fact, run in runs if any(word in run.command for word in words)] or runs
+    return [(fact, run) for fact, run in runs if run.outcome is not Outcome.EMPTY] or runs
+
+
+def _passed(claim: Claim, runs: list[_Run], scene: Scene) -> Judgement:
+    fact, run = runs[-1]
+    whole = [(before, other) for before, other in runs if not other.is_narrow and other.outcome is not Outcome.UNKNOWN]
+    if claim.covers_all_tests and not claim.admits_failing_tests and whole and whole[-1][1].outcome is Outcome.FAILED:
+        return unverifiable(f"`{whole[-1][1].command}` failed, and only some tests were run again", whole[-1][0], _RERUN)
+    judgement = backed(f"`{run.command}` passed", fact, Basis.INFERRED if run.is_inferred else Basis.TOOL)
+    return judgement._replace(stale_by=_changed_after(fact, scene))
+
+
+def _changed_after(run: Fact, scene: Scene) -> Fact | None:
+    for history in scene.ledger.files.changed():
+        is_code = history.place is Place.PROJECT and not is_prose(history.path) and not history.is_deleted
+        if is_code and history.last.at > run.at:
+            return history.last
+    return None
+
+
+def _excuse(claim: Claim, runs: list[_Run], scene: Scene) -> Judgement | None:
+    """What keeps a failed last run from being proof."""
+    fact, run = runs[-1]
+    for later, doubt in scene.ledger.doubts(Reach.TESTS):
+        if later.at >= fact.at or not later.call:
+            return unverifiable(f"`{run.command}` did not pass, but it may rest on {doubt.what}", later, doubt.cure)
+    latest = {other.command: (before, other) for before, other in runs}
+    for before, other in latest.values():
+        is_current = other.outcome is Outcome.DONE and not _changed_after(before, scene)
+        if is_current and not (claim.covers_all_tests and other.is_narrow and not run.is_narrow):
+            return unverifiable(f"`{other.command}` passed, but `{run.command}` did not", fact, _RERUN)
+    if run.some_passed and not claim.covers_all_tests:
+        return unverifiable(f"`{run.command}` had failures, and the claim may be about the other tests", fact, _RERUN)
+    return None
+
+
+def _never_ran(scene: Scene) -> Judgement:
+    if found := next(scene.ledger.doubts(Reach.TESTS), None):
+        fact, doubt = found
+        cure = doubt.cure if doubt.reach is Reach.TESTS or not fact.call else "name the command in `test-commands`"
+        return unverifiable(f"no known test runner ran; it may rest on {doubt.what}", fact, cure)
+    if scene.account.only_looked:
+        return unverifiable("no test ran; the review may be quoting what it read", None, _RERUN)
+    if refused := [fact for fact in scene.ledger.refused if isinstance(fact.effect, TestRun)]:
+        cure = "allow the test command with --allowedTools"
+        return Judgement(Status.UNBACKED, "the test command was refused, and no other ran", refused[-1], cure=cure)
+    return Judgement(Status.UNBACKED, "no test command ran", cure=_RERUN)

@@ -1,0 +1,40 @@
+"""What a rule is: a pure function from a case to its hits."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from analyzer.evidence.effects import Fact
+from analyzer.report import Relay, Severity, Verdict
+from analyzer.rules.case import Case
+
+
+class Hit(NamedTuple):
+    """A finding, less what the rule itself says."""
+
+    message: str
+    line: int
+    file: str | None = None
+    cause: str | None = None
+    origin: str | None = None
+    agent: str | None = None
+    claim: str | None = None
+    proof: str | None = None
+    cure: str | None = None
+    chain: tuple[Relay, ...] = ()
+
+
+class Rule(NamedTuple):
+    name: str
+    severity: Severity
+    check: Callable[[Case], Iterator[Hit]]
+    verdict: Verdict | None = None  # What a hit makes of the run.
+
+
+def located(proof: str, fact: Fact | None) -> str:
+    if fact is None:
+        return proof
+    return f"{file}:{fact.line}, {proof}" if (file := file_of(fact)) else f"line {fact.line}, {proof}"
+
+
+def file_of(fact: Fact) -> str | None:
+    return fact.agent.file if fact.call else None

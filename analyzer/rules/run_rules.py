@@ -1,0 +1,53 @@
+"""The rules about how the run ended, and the state of its log."""
+
+from collections.abc import Iterator
+
+from analyzer.excerpts import counted, excerpt, listing
+from analyzer.rules.case import Case
+from analyzer.rules.rule import Hit
+from analyzer.run.model import State
+from analyzer.stream.scanner import NOT_UTF8
+
+_ENCODING_CURE = "save the log as UTF-8, for example with `stream-audit check --save LOG`"
+
+
+def failed_run(case: Case) -> Iterator[Hit]:
+    """The run ended in an error."""
+    ending = case.run.ending
+    if ending.state is State.FAILED:
+        yield Hit(f"the run failed: {excerpt(ending.reason)}", ending.line, cure="remove that cause, and run again")
+
+
+def failed_command(case: Case) -> Iterator[Hit]:
+    """The command that `run` started did not exit with 0."""
+    if failure := case.options.command_failure:
+        yield Hit(f"the command {failure}", case.run.ending.line, cure="read its standard error")
+
+
+def incomplete_run(case: Case) -> Iterator[Hit]:
+    """The log is cut off, the model never answered, or a subagent was still working."""
+    ending = case.run.ending
+    if ending.state is State.INCOMPLETE:
+        cure = "read the log to its end, not to the first result; check for a timeout" if ending.is_cut else "run again"
+        yield Hit(f"the run is not finished: {ending.reason}", ending.line, cure=cure)
+
+
+def unreadable_answer(case: Case) -> Iterator[Hit]:
+    """The answer was saved in another encoding, so a claim in it may have been missed."""
+    if any(lost.reason == NOT_UTF8 for lost in case.run.lost):
+        for statement in case.run.main.statements:
+            if statement.text.count("\ufffd") > 1:
+                yield Hit("the answer is not valid UTF-8, so its claims cannot be read", statement.line, cure=_ENCODING_CURE)
+
+
+def damaged_log(case: Case) -> Iterator[Hit]:
+    """Part of the log cannot be read."""
+    if lost := case.run.lost:
+        places = list(dict.fromkeys(f"{part.file}:{part.line}" if part.file else str(part.line) for part in lost))
+        first = lost[0]
+        yield Hit(
+            f"{counted(len(places), 'line')} of the log cannot be read whole ({listing(places)}): {first.reason}",
+            first.line,
+            first.file,
+            cure=_ENCODING_CURE if first.reason == NOT_UTF8 else "keep the bytes unchanged, as `check --save LOG` does",
+        )
