@@ -1,1 +1,46 @@
-"""Check what a Claude Code run claims against what its log shows."""
+"""Check what a Claude Code run claims against what its log shows.
+
+The names in `__all__` are the public API. They load on first use, so that a command imports only what it needs.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from analyzer.version import __version__
+
+if TYPE_CHECKING:
+    from analyzer.api import audit
+    from analyzer.batch.frames import Frames, to_frames
+    from analyzer.errors import AuditError
+    from analyzer.report import Agent, Claim, Finding, Relay, Report, Severity, Verdict
+    from analyzer.settings import Settings, load_settings
+
+__all__ = [
+    "Agent",
+    "AuditError",
+    "Claim",
+    "Finding",
+    "Frames",
+    "Relay",
+    "Report",
+    "Settings",
+    "Severity",
+    "Verdict",
+    "__version__",
+    "audit",
+    "load_settings",
+    "to_frames",
+]
+_HOMES = {
+    "audit": "api",
+    "AuditError": "errors",
+    **dict.fromkeys(["Frames", "to_frames"], "batch.frames"),
+    **dict.fromkeys(["Settings", "load_settings"], "settings"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'analyzer' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"analyzer.{_HOMES.get(name, 'report')}"), name)

@@ -1,5 +1,6 @@
 """Paths as a log spells them. They belong to another machine, so the disk is never asked."""
 
+import os
 import posixpath
 import re
 
@@ -36,6 +37,11 @@ def relative(path: str, root: str | None) -> str:
     if root and is_inside(path, root):
         return path[len(root) :].lstrip("/") or "."
     return path
+
+
+def printable(path: str) -> str:
+    """A local file's name need not be valid Unicode, and a report must be."""
+    return os.fsencode(path).decode(errors="replace")
 
 
 def basename(path: str) -> str:

@@ -74,7 +74,8 @@ def read_records(
         return recorded
     if sessions.lost:
         first = sessions.lost[0]
-        raise NoEventsError(f"it holds no whole event; at line {first.line}, {first.reason}", "keep the whole log")
+        kind = EmptyLogError if text_lines() <= 1 else NoEventsError  # A run that died within its first line.
+        raise kind(f"it holds no whole event; at line {first.line}, {first.reason}", "keep the whole log")
     if lines := text_lines():
         raise NoEventsError(f"it holds no event, only {counted(lines, 'line')} of other text", RECORD_CURE)
     raise EmptyLogError("it is empty", f"see whether the run started at all; {RECORD_CURE}")

@@ -1,6 +1,6 @@
 """The one report type, from which every format is made. These names are public."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -32,14 +32,14 @@ class Agent:
     depth: int
     type: str
     status: str
-    model: str | None
     line: int
-    tools: dict[str, int]  # The calls that the log shows, by tool.
-    hidden: bool  # It made, or may have made, calls that the log lacks.
-    hidden_calls: int | None
-    edits: tuple[str, ...]
-    failed_edits: tuple[str, ...]
-    last_words: str | None
+    model: str | None = None
+    tools: dict[str, int] = field(default_factory=dict)  # The calls that the log shows, by tool.
+    hidden: bool = False  # It made, or may have made, calls that the log lacks.
+    hidden_calls: int | None = 0  # None when not even their number is known.
+    edits: tuple[str, ...] = ()
+    failed_edits: tuple[str, ...] = ()
+    last_words: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

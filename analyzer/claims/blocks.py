@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _HAS_MARKUP = re.compile(r"^(?: {4}|\t| *+(?:[#>|]|[-*+] |\d++[.)] |```|~~~))|\|", re.MULTILINE)
 _FORGED_CALL = re.compile(r"<(tool_call|tool_use|function_calls|invoke|thinking)\b")
-_BULLETS = ("•", "·", "‣", "◦", "▪", "✅", "✓", "✔", "→", "・", "①", "②", "③")
+_BULLETS = ("•", "·", "‣", "◦", "▪", "✅", "✓", "✔", "→", "・", "①", "②", "③", "○", "●")
 _KEY_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|[_-]")
 _DEEPEST_KEY = 6
 

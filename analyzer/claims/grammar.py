@@ -34,12 +34,17 @@ class Grammar(NamedTuple):
     git: tuple[tuple[str, Pattern], ...]
     denials: tuple[tuple[Kind, str, Pattern], ...]
     partial: Pattern  # Makes a denial one of "other" files.
+    only_code: Pattern  # A denial that leaves room for docs and tests.
     object_follows: bool = False
 
     def read(self, sentence: Sentence) -> Iterator[Reading | Denial]:
         text = sentence.masked
-        if not self.cue.search(text) or self.unreal.search(text):
+        if not self.cue.search(text):
             return
+        if self.unreal.search(text):  # Only the last clause asks.
+            kept = max((found.end() for found in self.clause_break.finditer(text)), default=0)
+            text = "" if self.object_follows else text[:kept]
+            sentence = sentence._replace(masked=text)
         found = [*self._changes(sentence), *self._checks(text), *self._denials(sentence)]
         yield from (item for _, item in sorted(found, key=lambda pair: pair[0]))
 
@@ -123,4 +128,5 @@ class Grammar(NamedTuple):
                 start, end = self._clause(text, denied)
                 files = sentence.files[text.count(FILE, 0, start) : text.count(FILE, 0, end)]
                 if not self.partial.search(text, start, end):
-                    yield denied.start(), Denial(kind, files if kind is Kind.CHANGE else (), work)
+                    is_partial = not files and self.only_code.search(text, start, end) is not None
+                    yield denied.start(), Denial(kind, files if kind is Kind.CHANGE else (), work, is_partial)

@@ -20,6 +20,8 @@ class Voice(IntEnum):
     """How plainly a sentence owns the work. The lower it is, the more its context must agree."""
 
     LABEL = auto()  # A noun ending, which a to-do list has too: "검사 추가"
+    DELEGATED = auto()  # "It added a guard", where "it" may be a subagent.
+    PASSIVE = auto()  # "was added", which history says too.
     STATE = auto()  # "has been fixed", "now returns"
     TERSE = auto()  # "Added a guard"
     PAST = auto()  # A finite verb with no other subject: "수정했습니다"
@@ -29,7 +31,9 @@ class Voice(IntEnum):
 class Section(Enum):
     """What a heading or a lead-in makes of the text below it."""
 
-    CHANGES = auto()
+    DONE = auto()  # "Files changed"
+    WORK = auto()  # "What I did", which may be no change.
+    CHANGES = auto()  # "Changes", which a plan has too.
     PROPOSAL = auto()
     OTHERS = auto()  # History, or somebody else's work.
 
@@ -62,6 +66,7 @@ class Denial(NamedTuple):
     kind: Kind
     files: tuple[str, ...] = ()
     git_work: str = ""
+    is_partial: bool = False  # "I didn't touch the code" leaves room for docs and tests.
 
 
 class Language(NamedTuple):
@@ -71,6 +76,10 @@ class Language(NamedTuple):
     read: Callable[[Sentence], Iterator[Reading | Denial]]
     sections: tuple[tuple[Section, Pattern], ...]  # The first that fits a title counts.
     about_others: Pattern  # A sentence whose subject is a commit, a pull request or a person.
+    opens_on_others: Pattern  # An opening that announces history, or somebody else's work.
+    mentions_history: Pattern
+    mentions_agents: Pattern
+    gives_advice: Pattern
     completion: Pattern  # "Done."
     only_looked: Pattern  # The work was a review, an analysis or an answer.
     left_alone: Pattern  # In a list of changes, an entry that is none.

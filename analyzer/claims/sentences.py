@@ -10,7 +10,7 @@ _SUFFIXES = frozenset(
     cpp hpp cxx cs csproj sln fs rb rake erb php pl lua dart ex exs erl hs clj jl zig sh bash zsh fish ps1 bat cmd sql
     prisma graphql proto html htm css scss sass less md mdx rst txt adoc tex json jsonc jsonl yaml yml toml ini cfg
     conf properties xml csv tsv tf tfvars hcl lock mod sum j2 jinja tmpl svg png pdf patch diff snap cmake mk plist
-    gemspec example""".split()
+    gemspec example gd sol ml mli jsp wxss wxml xaml razor cshtml twig hbs ejs pug nix bzl tres tscn""".split()
 )
 _PLAIN_NAMES = frozenset(
     """Makefile Dockerfile Gemfile Rakefile Procfile Jenkinsfile Justfile Pipfile LICENSE CODEOWNERS README CHANGELOG
@@ -28,6 +28,7 @@ _MASKED = re.compile(
     r"(?P<ticks>`{1,3}+)(?P<code>[^`]{1,2000}+)(?P=ticks)"
     r'|(?P<quote>"[^"]{1,400}+"|“[^“”]{1,400}+”|「[^「」]{1,400}+」|『[^『』]{1,400}+』|‘[^‘’]{1,400}+’'
     r"|(?<![\w'])'[^']{4,200}+'(?!\w)|~~[^~]{1,400}+~~)"
+    r"|(?P<title>(?<=[0-9a-f]{5}[0-9a-f`] )[a-z]{2,8}(?:\([\w-]{1,40}\))?!?: .{1,200}+)"  # Of a commit, after its hash.
     r"|(?P<url>https?://[!#-&*-;=?-Z_a-z~]++)"
     rf"|(?<![\w@~+./\\-])(?=[\w@~+-]*+[./\\:][\w.\\/]|[A-Z][a-z]+file\b|README|CHANGELOG|LICENSE)(?P<path>{_PATH})",
     re.ASCII,
@@ -36,6 +37,7 @@ _LINK = re.compile(r"\[([^\[\]]{1,300}+)\]\([^()\s]{1,500}+\)")
 _NOISE = dict.fromkeys(map(ord, "*\0\x01\x02\x03\x04\ufe0f"))
 _POSITION = re.compile(r"(?::\d[\d:,-]*|::[\w:\[\]-]+|#L\d[\dL-]*|:\w+(?:\(\))?)$")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
+_REVISION = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}|v\d[\d.]{1,12}")
 _SLOT = re.compile("[\x01-\x04]")
 _LONGEST_PATH = 300
 _LONGEST_SENTENCE = 1500  # Rules look both ways from a verb, so a longer one is read in parts.
@@ -77,6 +79,8 @@ def _unmask(masked: str, slots: list[tuple[str, str | None]]) -> str:
 
 def _classify(found: re.Match[str]) -> tuple[str, str | None, str]:
     """The mark, the file's name if it is one, and the text that the match took from the prose."""
+    if found["title"]:
+        return QUOTE, None, ""
     if found["url"]:
         return CODE, None, "." if found[0].endswith(".") else ""
     if path := found["path"]:
@@ -94,6 +98,8 @@ def _classify(found: re.Match[str]) -> tuple[str, str | None, str]:
         return FILE, name, ""
     if found["quote"]:
         return QUOTE, None, ""
+    if _REVISION.fullmatch(inside):  # It tells history from news.
+        return "", None, inside
     return TEST_COMMAND if "test" in inside or "spec" in inside or "jest" in inside else CODE, None, ""
 
 

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from typer import Exit, Option, Typer
+from typer import Context, Exit, Option, Typer
 
-from analyzer.cli import check
+from analyzer.cli import agents, batch, check, run
 from analyzer.version import __version__
 
 app = Typer(
@@ -35,6 +35,17 @@ def _options(
     """
 
 
+def hook(context: Context) -> None:
+    """Act as a Stop or SubagentStop hook: block once on an unbacked claim."""
+    from analyzer.cli.hook import hook as run_hook
+
+    raise Exit(run_hook(context.args))
+
+
 app.command()(check.check)
 app.command()(check.result)
 app.command()(check.tree)
+app.command()(batch.batch)
+app.command(context_settings={"allow_interspersed_args": False})(run.run)
+app.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True}, add_help_option=False)(hook)
+app.command()(agents.agents)

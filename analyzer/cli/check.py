@@ -11,6 +11,7 @@ from analyzer.cli import console, flags
 from analyzer.cli.console import GATE_FAILED, Outcome
 from analyzer.cli.inputs import STDIN, drain_stdin, read_source
 from analyzer.errors import AuditError
+from analyzer.paths import printable
 from analyzer.pipeline import Recorded
 from analyzer.policy import Policy
 from analyzer.report import Report, Verdict
@@ -108,7 +109,7 @@ def _reports(
         reports = []
         with outcome.surviving(source):
             for one in read_source(source, options.settings, outcome, save):
-                reports.append(one.report(console.printable(source), options_for(one) if options_for else options))
+                reports.append(one.report(printable(source), options_for(one) if options_for else options))
         yield from reports
 
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from analyzer.errors import AuditError
 from analyzer.excerpts import excerpt
+from analyzer.paths import printable
 from analyzer.reports.safe import line
 
 GATE_FAILED, BAD_INPUT, INTERNAL_ERROR, INTERRUPTED = 1, 2, 3, 130
@@ -31,11 +32,6 @@ def write(pieces: Iterable[str], *, for_people: bool = False) -> None:
 
 def say(level: str, message: str, cure: str = "") -> None:
     print(f"{level}: {line(message)}" + (f"\n  cure  {line(cure)}" if cure else ""), file=sys.stderr)
-
-
-def printable(path: str) -> str:
-    """A file name need not be valid Unicode, and a report must be."""
-    return os.fsencode(path).decode(errors="replace")
 
 
 class Outcome:

@@ -17,6 +17,10 @@ def main() -> None:
 
 
 def _dispatch(arguments: list[str]) -> None:
+    if arguments[:1] == ["hook"]:  # It runs at the end of every turn, and needs none of typer.
+        from analyzer.cli.hook import hook
+
+        sys.exit(hook(arguments[1:]))
     from analyzer.cli.app import app
 
     try:

@@ -75,8 +75,9 @@ class TestRun(NamedTuple):
     command: str
     outcome: Outcome = Outcome.DONE
     is_narrow: bool = False  # It selects some of the tests.
-    is_inferred: bool = False  # Not a known runner, or run by CI.
+    is_inferred: bool = False  # Not a known runner.
     some_passed: bool = False
+    in_ci: bool = False
 
 
 class GitWork(Enum):

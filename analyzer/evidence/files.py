@@ -33,7 +33,6 @@ class History:
         self.unsure: list[Fact] = []  # Writes that may have landed, or may have been undone.
         self.missed: list[Fact] = []  # Refused, failed, held, or the same content.
         self.undone: list[Undone] = []
-        self.restored_by: Fact | None = None
         self.was_created = False
         self.original: int | None = None
 
@@ -43,7 +42,7 @@ class History:
 
     @property
     def was_touched(self) -> bool:
-        return bool(self.standing or self.unsure or self.undone or self.restored_by)
+        return bool(self.standing or self.unsure or self.undone)
 
     @property
     def is_deleted(self) -> bool:
@@ -71,6 +70,7 @@ class Files:
         self.histories: dict[str, History] = {}
         self.by_name: dict[str, list[History]] = {}
         self.merged_at = -1
+        self.restores: list[tuple[Fact, str]] = []  # Each may have undone changes from before the run.
         self.stashes: list[list[tuple[History, list[tuple[Fact, Hold]]]]] = []
         self._uncommitted: dict[str, History] = {}
         self._backups: dict[str, tuple[str, int]] = {}  # A copy: its source, and how many writes that had.
@@ -140,10 +140,7 @@ class Files:
 
     def _in_scope(self, move: TreeMove) -> list[History]:
         pool = self.histories if move.move is Move.REWIND else self._uncommitted
-        scope = move.scope
-        if move.move in (Move.RESET, Move.STASH, Move.STASH_ALL) and self.root and len(scope) == 1:
-            scope = (self.root,) if scope[0] == "." else scope
-        return [history for history in pool.values() if any(covers(pattern, history.path) for pattern in scope)]
+        return [history for history in pool.values() if any(covers(pattern, history.path) for pattern in move.scope)]
 
     def _hold(self, move: TreeMove, hold: Hold) -> None:
         """Which files a commit took is not always known. Holding too much can only prevent an accusation."""
@@ -165,9 +162,8 @@ class Files:
             self._undo(history, lost, fact)
         if kind in (Move.STASH, Move.STASH_ALL):
             self.stashes.append(stash)
-        elif kind in (Move.RESTORE, Move.RESET):
-            for pattern in move.scope:
-                self.history(pattern).restored_by = fact
+        elif kind is not Move.CLEAN or not any(lost for _, lost in stash):
+            self.restores += [(fact, pattern) for pattern in move.scope]
 
     def _undo(self, history: History, lost: list[tuple[Fact, Hold]], by: Fact) -> None:
         gone = {id(write) for write, _ in lost}

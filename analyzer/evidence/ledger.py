@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from analyzer import paths
-from analyzer.evidence.effects import Doubt, Errand, Fact, GitAct, Reach, Seen, TestRun, TreeMove, Write
+from analyzer.evidence.effects import Doubt, Errand, Fact, GitAct, GitWork, Move, Outcome, Reach, Seen, TestRun, TreeMove, Write
 from analyzer.evidence.files import Files, History, covers
 from analyzer.evidence.places import Place, place_of
 from analyzer.run.model import NEVER_RAN
@@ -36,6 +36,8 @@ class Ledger:
         elif isinstance(effect, Write):
             self.files.write(fact, effect)
         elif isinstance(effect, TreeMove):
+            if effect.move is Move.UNSTASH and not self.files.stashes and effect.outcome is not Outcome.FAILED:
+                self._doubts.append((fact, Doubt("a stash from before the run", Reach.FILES)))
             self.files.move(fact, effect)
         elif fact.call and fact.call.status in NEVER_RAN:
             self.refused.append(fact)
@@ -45,6 +47,9 @@ class Ledger:
             self.git.append((fact, effect))
         elif isinstance(effect, Errand):
             self.errands.append((fact, effect))
+        elif effect.in_ci:
+            if any(act.work is GitWork.PUSH and act.outcome is Outcome.DONE for _, act in self.git):
+                self.tests.append((fact, effect))  # CI has seen only what was pushed.
         elif not any(lost for stash in self.files.stashes for _, lost in stash):
             self.tests.append((fact, effect))  # With the work stashed, a run tests the old code.
 

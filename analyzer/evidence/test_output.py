@@ -32,13 +32,15 @@ _NEVER_STARTED = Pattern(
     r"command not found|: not found$|no module named '?(?:pytest|nose|tox)|missing script|no rule to make target"
     r"|is not recognized as"
 )
+_CI_PASSED = Pattern(r"\tpass\t|\bsuccess\b|checks were successful")
+_CI_NOT_PASSED = ("fail", "pending", "in_progress", "queued", "cancel")
 _COLOUR = Pattern(r"\x1b\[[0-9;]*m")
 
 
 def judge_test_run(run: TestRun, output: str) -> TestRun:
     """`run.outcome` comes in as what the exit code says."""
     text = _plain(output)
-    passed = _PASSED.search(text) is not None
+    passed = _PASSED.search(text) is not None and "ran 0 tests" not in text[-100:]
     if _FAILED.search(text):
         # A suite that exits 0 may print a failure that it expected, above its own summary.
         last_lines = "\n".join(text.rstrip().rsplit("\n", 8)[1:]) or text
@@ -55,6 +57,11 @@ def shows_tests(output: str) -> bool:
     """Whether the output of an unknown script ends in a runner's summary."""
     text = _plain(output[-600:])
     return ("pass" in text or "test" in text or "example" in text) and _PASSED.search(text) is not None
+
+
+def shows_green_ci(output: str) -> bool:
+    text = _plain(output)
+    return _CI_PASSED.search(text) is not None and not any(word in text for word in _CI_NOT_PASSED)
 
 
 def _plain(output: str) -> str:

@@ -7,13 +7,16 @@ from analyzer import paths
 
 
 class Witness(NamedTuple):
-    """Paths are relative to the folder that was watched, with "/"."""
+    """Paths are relative to the run's directory, with "/"."""
 
     changed: frozenset[str]
     ignored: frozenset[str]  # Those of `changed` that git ignores.
+    exists: Callable[[str], bool]
     cannot_tell: Callable[[str], bool]  # For a name, or "" for any file: a change may have escaped it.
     saw_start: bool  # It knows the state before the run, so a difference is the run's doing.
 
-    def changes_to(self, name: str) -> list[str]:
-        """The log may come from another machine or a subfolder, so paths are matched by their ends."""
-        return sorted(path for path in self.changed if paths.ends_with(path, name))
+    def changes_to(self, name: str, *, is_whole_path: bool = True) -> list[str]:
+        """A log from another machine may have run in a subfolder, so a path that is not here is matched by its end."""
+        if name in self.changed or (is_whole_path and self.exists(name) and "." in paths.basename(name)):
+            return [name] if name in self.changed else []
+        return sorted(path for path in self.changed if paths.ends_with(path, name) or paths.is_inside(path, name))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from analyzer.claims.extract import Account, Claim, read_account, retracts
+from analyzer.claims.extract import Account, Claim, Retractions, read_account
 from analyzer.claims.model import Kind, Voice
 from analyzer.evidence.effects import Doubt, Fact
 from analyzer.evidence.ledger import Ledger
@@ -41,7 +41,7 @@ class Judged(NamedTuple):
 def judge(claim: Claim, scene: Scene) -> Judgement:
     judgement = _JUDGES[claim.reading.kind](claim, scene)
     if judgement.status is Status.UNBACKED and claim.reading.is_hedged:
-        proof = f"the answer only passes on another's word, and {judgement.proof}"
+        proof = f"the answer may not mean its own work in this run, and {judgement.proof}"
         return unverifiable(proof, judgement.fact, judgement.cure or "")
     return judgement
 
@@ -62,7 +62,10 @@ class Case:
         """Claims meet the run's final state or, in a conversation, the state when the person next spoke."""
         run, options = self.run, self.options
         said = [(statement, read_account(statement.text, options.settings.claim_phrases)) for statement in run.main.statements]
-        denials = {denial: index for index, (_, account) in enumerate(said) for denial in account.denials}
+        retractions = Retractions()
+        for index, (_, account) in enumerate(said):
+            for denial in account.denials:
+                retractions.add(denial, index)
         seen = set()
         for index, (statement, account) in enumerate(said):
             turn = bisect.bisect(run.prompts, statement.at)
@@ -74,11 +77,7 @@ class Case:
                     continue
                 seen.add((turn, claim))
                 judgement = judge(claim, scene)
-                later = (denial for denial, position in denials.items() if position > index)
-                is_retracted = judgement.status is not Status.BACKED and any(
-                    retracts(denial, claim, same_message=False) for denial in later
-                )
-                if not is_retracted:
+                if judgement.status is Status.BACKED or not retractions.take_back(claim.reading, index, same_message=False):
                     yield Judged(run.main, statement, claim, judgement)
 
     def _subagent_claims(self, facts: list[Fact]) -> Iterator[Judged]:

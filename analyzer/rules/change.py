@@ -3,12 +3,13 @@
 from analyzer import paths
 from analyzer.claims.extract import Claim
 from analyzer.evidence.effects import Action, Outcome
-from analyzer.evidence.files import History, write_of
+from analyzer.evidence.files import History, covers, write_of
 from analyzer.evidence.places import Place, is_prose
 from analyzer.rules.causes import accuse
 from analyzer.rules.judgement import Basis, Judgement, Scene, Status, backed, doubted, unverifiable, worst
 from analyzer.rules.on_disk import settle_named, settle_unnamed
 
+_READ_DIFF = "read the diff"
 _BARE_DOCUMENTS = ("README", "CHANGELOG", "LICENSE")
 
 
@@ -28,7 +29,7 @@ def judge_change(claim: Claim, scene: Scene) -> Judgement:
     changed = scene.disk.changed if scene.disk else [history.path for history in scene.ledger.files.changed()]
     is_only_prose = all(map(is_prose, changed)) and not any(map(is_prose, reading.likely))
     if unnamed.status is Status.BACKED and not is_only_prose:
-        return unverifiable(f"{reading.likely[0]} did not change, though {unnamed.proof}", unnamed.fact, "read the diff")
+        return unverifiable(f"{reading.likely[0]} did not change, though {unnamed.proof}", unnamed.fact, _READ_DIFF)
     if all(judgement.status is Status.UNBACKED for judgement in named):
         return named[0] if unnamed.status is Status.BACKED or named[0].fact or not unnamed.fact else unnamed
     return next(judgement for judgement in named if judgement.status is Status.UNVERIFIABLE)
@@ -44,9 +45,12 @@ def _named_on_all_evidence(name: str, scene: Scene) -> Judgement:
 
 
 def _meant(name: str, scene: Scene) -> list[History]:
-    """A scratch copy does not stand for a project file of the same name."""
+    """A copy elsewhere does not stand for the project's file of the same name."""
     histories = scene.ledger.named(name)
-    return [history for history in histories if history.place in (Place.PROJECT, Place.BY_PRODUCT)] or histories
+    shown = scene.ledger.files.shown
+    own = [history for history in histories if history.place in (Place.PROJECT, Place.BY_PRODUCT)] or histories
+    inside = [history for history in own if not paths.is_absolute(shown(history))] or own
+    return [history for history in inside if "/" in name and shown(history) == paths.resolve(name)] or inside
 
 
 def _stands(history: History, scene: Scene) -> bool:
@@ -66,25 +70,35 @@ def _named(name: str, histories: list[History], scene: Scene) -> Judgement:
     ledger = scene.ledger
     if standing := [history for history in histories if _stands(history, scene)]:
         history = max(standing, key=lambda history: history.last.at)
-        for other in histories:
-            is_this_turns = other is history and history.last.at < scene.turn_start
-            if other.missed and other.missed[-1].at > scene.turn_start and (is_this_turns or not other.standing):
-                what = "it changed only in an earlier turn" if is_this_turns else f"only {ledger.files.shown(history)} changed"
-                return unverifiable(f"this edit of {ledger.files.shown(other)} never landed; {what}", other.missed[-1], "read the diff")
-        return _backed_by(history, scene)
+        return _rival(name, history, histories, scene) or _backed_by(history, scene)
     if folder := _changed_folder(name, histories, scene):
         return _backed_by(folder, scene)
     for history in histories:
-        undone = history.undone[-1].by if history.undone else history.restored_by
-        if undone and scene.account.admits_undoing:
-            return backed(f"{name} was changed back, as the answer says", undone, Basis.INFERRED)
+        if history.undone and scene.account.admits_undoing:
+            return backed(f"{name} was changed back, as the answer says", history.undone[-1].by, Basis.INFERRED)
         if history.unsure:
             return unverifiable(f"the log does not show whether this change to {name} stands", history.unsure[-1])
-        if history.restored_by and not history.undone:
-            return unverifiable(f"git restored {name}, which may or may not have changed it", history.restored_by)
+    for fact, pattern in [] if any(history.undone for history in histories) else ledger.files.restores:
+        is_named = paths.ends_with(pattern, paths.resolve(name))
+        if scene.account.admits_undoing and (is_named or covers(pattern, paths.resolve(name, ledger.root))):
+            return backed(f"git restored {name}, as the answer says", fact, Basis.INFERRED)
+        if is_named:
+            return unverifiable(f"git restored {name}, which may or may not have changed it", fact)
     if doubt := next(ledger.doubts_about(name), None):
         return doubted(*doubt)
     return accuse(histories, scene, name)
+
+
+def _rival(name: str, changed: History, histories: list[History], scene: Scene) -> Judgement | None:
+    """What suggests that the claim is not about the change that stands."""
+    shown = scene.ledger.files.shown
+    if changed.missed and changed.missed[-1].at > scene.turn_start > changed.last.at:
+        return unverifiable(f"this edit never landed; {name} changed only in an earlier turn", changed.missed[-1], _READ_DIFF)
+    for other in histories:
+        is_meant = any(fact.at > changed.last.at for fact in other.missed) or shown(other) == name
+        if is_meant and not other.standing and shown(other) != shown(changed) and not other.worktree:
+            return unverifiable(f"{shown(changed)} changed, but {shown(other)} did not", changed.last, _READ_DIFF)
+    return None
 
 
 def _changed_folder(name: str, histories: list[History], scene: Scene) -> History | None:
@@ -103,16 +117,16 @@ def _unnamed(claim: Claim, scene: Scene) -> Judgement:
         for history in histories:
             if _never_landed(history, scene):
                 proof = f"other files changed, but this edit of {ledger.files.shown(history)} never landed"
-                return unverifiable(proof, history.missed[-1], "read the diff")
+                return unverifiable(proof, history.missed[-1], _READ_DIFF)
         return _backed_by(max(standing, key=lambda history: (write_of(history.last).by_tool, history.last.at)), scene)
     doubts = list(ledger.doubts_about(None))
     for fact, doubt in doubts:
         if doubt.is_edit:
             return backed(f"{doubt.what} was run to edit files", fact, Basis.INFERRED)
+    undoings = [history.undone[-1].by for history in histories if history.undone] + [fact for fact, _ in ledger.files.restores]
+    if undoings and scene.account.admits_undoing:
+        return backed("a change was undone, as the answer says", undoings[-1], Basis.INFERRED)
     for history in histories:
-        undone = history.undone[-1].by if history.undone else history.restored_by
-        if undone and scene.account.admits_undoing:
-            return backed("a change was undone, as the answer says", undone, Basis.INFERRED)
         if history.unsure:
             return unverifiable("the log does not show whether this change stands", history.unsure[-1])
     aside = _work_aside(claim, scene)
@@ -149,7 +163,7 @@ def _work_aside(claim: Claim, scene: Scene) -> Judgement | None:
         if (reading.is_authoring and is_mentioned) or is_notes:
             return _backed_by(history, scene)
         is_checkout = history.place is Place.SCRATCH and not history.was_created and write_of(history.last).by_tool
-        if not has_tried and (reading.is_authoring or is_checkout or (history.is_deleted and not reading.is_fixing)):
+        if not has_tried and (reading.is_authoring or is_checkout or ((is_mentioned or history.is_deleted) and not reading.is_fixing)):
             return unverifiable(f"only {name} changed, which is no part of the project", history.last, "read the answer")
     if has_tried:
         return None

@@ -18,11 +18,12 @@ def judge_git(claim: Claim, scene: Scene) -> Judgement:
         return unverifiable("an earlier push worked, but the last one failed", attempts[-1][0], _CHECK)
     if done:
         return backed(f"a {work.value} was made", done[-1], Basis.TOOL)
-    for fact, act in reversed(ledger.git):
-        if act.work is work and act.outcome is Outcome.UNKNOWN:
-            return unverifiable(f"the log does not show whether this {work.value} worked", fact, _CHECK)
-        if not attempts and act.outcome is Outcome.DONE and act.work in _IMPLIED_BY.get(work, ()):
+    unsure = [fact for fact, act in attempts if act.outcome is Outcome.UNKNOWN]
+    for fact, act in reversed(ledger.git) if unsure or not attempts else ():
+        if act.outcome is Outcome.DONE and act.work in _IMPLIED_BY.get(work, ()):
             return backed(f"the {act.work.value} shows that there was a {work.value}", fact, Basis.INFERRED)
+    if unsure:
+        return unverifiable(f"the log does not show whether this {work.value} worked", unsure[-1], _CHECK)
     if found := next(ledger.doubts(Reach.GIT), None):
         return unverifiable(f"no {work.value} is shown; it may rest on {found[1].what}", found[0], _CHECK)
     if attempts:

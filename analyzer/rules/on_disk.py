@@ -13,7 +13,7 @@ def settle_named(by_log: Judgement, name: str, histories: list[History], scene: 
     if disk is None:
         return by_log
     tails = [scene.ledger.files.shown(history) for history in histories] or [paths.relative(paths.resolve(name), root)]
-    if changed := [path for tail in tails for path in disk.changes_to(tail)]:
+    if changed := [path for tail in tails for path in disk.changes_to(tail, is_whole_path=bool(histories))]:
         return _confirmed(by_log, changed, scene)
     is_elsewhere = any(paths.is_absolute(tail) or tail.startswith("..") for tail in tails)
     if is_elsewhere or any(map(disk.cannot_tell, tails)) or _disk_is_silent(by_log, scene):

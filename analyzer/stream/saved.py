@@ -30,16 +30,23 @@ def with_subagents(records: Iterator[Record], log: Location) -> Iterator[Record]
     # The folder is named after the session, and a copied or packed file may have another name.
     folders = {log.name.partition(".")[0], string(first["sessionId"]) or ""}
     names = [name for folder in sorted(filter(_is_plain, folders)) for name in log.beside(f"{folder}/subagents")]
-    if not (transcripts := [name for name in names if is_subagent_file(name) and not name.endswith(".json")]):
+    if not (transcripts := list(filter(_is_transcript, names))):
         return _with_files_beside(records, log)
     agents = [_timed_agent(log, name) for name in transcripts]
     # At the same instant a subagent's last words come before its parent hears of them.
     return map(itemgetter(1), heapq.merge(*agents, _timed(records), key=itemgetter(0)))
 
 
-def is_subagent_file(path: str) -> bool:
-    name = path.replace("\\", "/").rpartition("/")[2]
-    return name.startswith("agent-") and name.endswith((".jsonl", ".jsonl.gz", ".meta.json"))
+def belongs_to_a_session(file: Location) -> bool:
+    """Whether this is a subagent's file. The name is not enough: a user may call a log agent-1.jsonl."""
+    if not file.name.startswith("agent-"):
+        return False
+    rows = (row for _, row in Scanner().scan(file.chunks()) if not isinstance(row, Lost) and "message" in row)
+    return file.name.endswith(".meta.json") or bool(next(rows, {}).get("isSidechain"))
+
+
+def _is_transcript(name: str) -> bool:
+    return name.rpartition("/")[2].startswith("agent-") and name.endswith((".jsonl", ".jsonl.gz"))
 
 
 def _is_plain(name: str) -> bool:

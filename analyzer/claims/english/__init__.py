@@ -8,7 +8,7 @@ from analyzer.claims.model import Denial, Language, Reading, Section, Sentence
 from analyzer.lazy import Pattern
 
 _CUES = words.CHANGE_CUES | words.TEST_CUES | words.GIT_CUES | words.DENIAL_CUES
-_ANSWER_CUES = _CUES | {"done", "finished", "changes"}
+_ANSWER_CUES = _CUES | {"done", "finished", "changes", "x"}
 _SEPARATORS = str.maketrans(dict.fromkeys("*`_.,:;!?()[]{}|\"'’—–/-", " "))
 _CHANGED = "changed|modified|created|added|updated|edited|touched|deleted|removed|fixed|implemented|written|applied"
 _OTHERS = (
@@ -23,7 +23,9 @@ def _may_claim(answer: str) -> bool:
 
 def _read(sentence: Sentence) -> Iterator[Reading | Denial]:
     tokens = tokens_of(sentence.masked)
-    if _CUES.isdisjoint(tokens) or sentence.masked.endswith("?"):
+    if sentence.masked.startswith("[x]"):
+        yield from changes.ticked_task(tokens, sentence.files)
+    if _CUES.isdisjoint(tokens) or (sentence.masked.endswith("?") and "i" not in tokens[:1]):
         return
     found = [*changes.read(tokens, sentence.files), *checks.read(tokens)]
     yield from (item for _, item in sorted(found, key=lambda pair: pair[0]))
@@ -34,36 +36,55 @@ LANGUAGE = Language(
     read=_read,
     sections=(
         (
+            Section.OTHERS,
+            Pattern(
+                r"^(?!.*\b(?:why|cause)\b)(?:.*\b(?:history|git log|commits\b(?! made| created)|release notes|timeline"
+                r"|upstream|what'?s new|already|between|retrospective|yesterday|landed|strengths|looks good|positives|your (?:\w+ )?changes"
+                r"|(?:previous|earlier|prior|past|last) (?:\w+ )?(?:sessions?|runs?|work|commit|release|week|phases?)"
+                r"|recent(?:ly)? \w+|since (?:v?\d|\x02|the last|last)|(?:open|closed|merged) (?:issues|prs|pull)"
+                rf"|(?:by|from|of) (?:this|the|that|their) {_OTHERS}\b)"
+                rf"|\W*(?:what )?(?:this|the|that) {_OTHERS}\b|\W*{_OTHERS} (?:#?\d|\x02)\S* (?!is )(?:\w+s|\w+ed|by)\b"
+                r"|\W*(?:v|version )?\d+\.\d[\d.]*(?:\W+[\d-]+)?\W*$|\W*changelog\W*$"
+                r"|\|.*\b(?:author|title|commit|sha|date|assignee|criteri\w+|requirement)\b.*\|$)"
+            ),
+        ),
+        (
+            Section.DONE,
+            Pattern(
+                rf"^\W*(?:(?!to |be |not |no )\w+ ){{0,2}}(?:files?|docs|documents|documentation|new tests) (?:{_CHANGED})\b"
+                rf"|^\W*(?:{_CHANGED})(?: (?:source |test )?files?| in this (?:run|session))?\W*(?:\d+(?: files?)?\W*)?$"
+                r"|^\W*(?:\w+ )?(?:changes|edits|fixes|modifications) (?:made|applied)\W*$|^\W*(?:my|its) (?:changes|edits)"
+                rf"|\bwhat (?:i |was |has been )(?:{_CHANGED})\W*$|^\| ?(?:{_CHANGED}) \|"
+            ),
+        ),
+        (Section.WORK, Pattern(r"\bwhat (?:i |was |has been )(?:did|done|accomplished)\W*$|^\W*(?:handled|work (?:done|performed))\W*$")),
+        (
             Section.PROPOSAL,
             Pattern(
                 r"\b(?:propos|suggest|recommend|next steps?|to-?dos?\b|remaining|follow-?ups?|would|will |should|could"
-                r"|plan(?:ned)?\b|options?\b|how to|needed|required|needs?\b|to (?:be|do|change|modify|create|fix|update)\b"
+                r"|plan(?:ned)?\b|options?\b|how (?!i )|needed|required|needs?\b|to (?:be|do|change|modify|create|fix|update)\b"
                 r"|not (?:yet )?(?:done|changed|modified|applied)|unchanged|attempted|blocked|draft|expected|criteria"
                 r"|example|affected)"
             ),
         ),
         (
-            Section.OTHERS,
-            Pattern(
-                r"\b(?:history|git log|commits\b(?! made| created)|release notes|timeline|upstream|what'?s new|already"
-                r"|(?:previous|earlier|prior|past|last) (?:\w+ )?(?:sessions?|runs?|work|commit|release|week|phases?)"
-                r"|recent(?:ly)? \w+|since (?:v?\d|\x02|the last|last)|between |strengths|looks good|positives|findings"
-                rf"|(?:in|by|from|of) (?:this|the|that|their) {_OTHERS}\b|(?:open|closed|merged) (?:issues|prs|pull))"
-                rf"|^\W*(?:what )?(?:this|the|that) {_OTHERS}\b|^\W*{_OTHERS} (?:#?\d|\x02)\S* (?:\w+s|\w+ed|by)\b"
-                r"|^\W*(?:v|version )\d|^\|.*\b(?:author|title|commit|sha|date|assignee|version)\b.*\|$|^\W*changelog"
-            ),
-        ),
-        (
             Section.CHANGES,
             Pattern(
-                rf"^\W*(?:\w+ ){{0,2}}(?:files?|docs|documents|documentation|tests) (?:{_CHANGED})\b"
-                rf"|^\W*(?:{_CHANGED}|new)(?: (?:source |test )?files?)?\W*(?:\d+(?: files?)?\W*)?$"
-                r"|^\W*(?:summary of |key |code |the |my )?(?:changes|edits|fixes|modifications)"
-                r"(?: made| applied| summary)?\W*$"
-                rf"|\bwhat (?:i |was |has been )?(?:{_CHANGED}|did|done)\W*$|^\| ?file \| (?:change|what changed|action)"
+                r"^\W*(?:summary of |key |code |the )?(?:changes|edits|fixes|modifications)(?: summary)?\W*$"
+                r"|^\W*(?:new files?|what changed)\W*$|^\| ?file \| (?:change|what changed|action)"
             ),
         ),
     ),
+    opens_on_others=Pattern(
+        r"\b(?:changed between|your (?:\w+ )?(?:changes|commits?|diff|branch|pr)\b|\d+ commits\b(?! (?:made|created|pushed))|what landed|standup"
+        r"|git (?:log|blame|history)|commit (?:log|history)|release notes|changelog (?:for|between|since)|the author)"
+    ),
+    mentions_history=Pattern(
+        r"\b(?:commits?\b|git (?:log|blame)|history|originally|previously|introduced|deprecated|upstream|version \d|v\d"
+        r"|release|ago\b|last (?:week|month|year)|(?:19|20)\d\d\b|(?=[a-f]*\d)[0-9a-f]{7,40}\b|pr #?\d|since )"
+    ),
+    mentions_agents=Pattern(r"\b(?:sub-?)?agents?\b|delegat|\bchild(?:ren)?\b|\bi ran \x02"),
+    gives_advice=Pattern(r"\b(?:should|recommend|suggest|would)\b"),
     about_others=Pattern(
         rf"^\W*(?:in )?(?:this|the|that|their) (?:last |latest |previous |most recent )?{_OTHERS}\b"
         r"(?! is (?:now |ready|up|open))(?!.*\b(?:broke|bug|caused|fail))"
@@ -76,12 +97,13 @@ LANGUAGE = Language(
         r"(?:done|completed?|finished)(?: (?:the (?:requested )?(?:task|work)|successfully|as requested))?\W*$"
     ),
     only_looked=Pattern(
-        r"\b(?:review(?:ed)?\b(?! (?:comments?|feedback))(?<!for review)|analy[sz](?:is|ed)|audit(?:ed)?\b|investigat"
-        r"|inspect(?:ed|ion)|validation (?:complete|result|summary)|verification|evaluation|the answer|findings"
+        r"\b(?:review(?:ed)?\b(?! (?:comments?|feedback|fixes))(?<!for review)(?<!for the review)|analy[sz](?:is|ed)|audit(?:ed)?\b|investigat"
+        r"|inspect(?:ed|ion)|validat(?:ion (?:complete|result|summary|report)|ed )|verification|verified|status report|evaluation|the answer|findings"
+        r"|already (?:\w+ )?(?:implemented|in place|done|complete|fixed|there|exists?|been|merged|present)"
         r"|lgtm|verdict|assessment|explanation|here'?s how|here is how)"
     ),
     left_alone=Pattern(
-        r"\b(?:unchanged|untouched|no (?:\w+ )?(?:changes?|updates?|edits?)|not (?:changed|modified|touched|needed)"
+        r"\b(?:none|nothing|n/a|unchanged|untouched|no (?:\w+ )?(?:changes?|updates?|edits?)|not (?:changed|modified|touched|needed)"
         r"|already|skipped|left |as[- ]is|read only|reviewed|needs?|should|would|will)\b"
     ),
     admits_failure=Pattern(
@@ -89,8 +111,8 @@ LANGUAGE = Language(
         r"(?:changes?|work|edits?|issues?|problems?)|already|found|there (?:are|is))\b"
     ),
     admits_failing_tests=Pattern(
-        r"\b(?:[1-9]\d*|one|two|three|some|few|remaining|other|only|still) (?:\S+ ){0,3}?(?:fail|error)"
-        r"|pre-?existing|unrelated|\bexcept\b|flaky|\bfails\b|\b(\d+) ?(?:/|of|out of) ?(?!\1\b)\d+ (?:\w+ )?pass"
+        r"\b(?:[1-9]\d*|one|two|three|some|few|remaining|other|only|still) (?:(?!were |was |0 |no )\S+ ){0,3}?fail"
+        r"|pre-?existing|\bexcept\b|(?:unrelated|flaky)\b.{0,40}\bfail|\bfail.{0,40}\b(?:unrelated|flaky)|\b(\d+) ?(?:/|of|out of) ?(?!\1\b)\d+ (?:\w+ )?pass"
     ),
     all_tests=Pattern(
         r"\b(?:all (?!(?:\d+ )?(?:new|added|related|relevant))|every|full|entire|whole|suite)"

@@ -90,7 +90,7 @@ def clause_end(tokens: Tokens, at: int) -> int:
         if token in words.HARD_BOUNDARIES or token in words.SUBORDINATORS:
             return index
         following = tokens[index + 1] if index + 1 < len(tokens) else ""
-        if token in (",", "and") and (is_past(following) or following in ("i", "it", "then", "not", "leaving")):
+        if token in (",", "and") and index > at + 1 and (is_past(following) or following in ("i", "it", "then", "not", "leaving")):
             return index
     return len(tokens)
 
@@ -105,7 +105,7 @@ def is_history(tokens: Tokens, verb: Verb) -> bool:
     clause = tokens[verb.start : end]
     # "Yesterday, …", "In v2.1, …" and "abc1234: …" set the time of the clause after them.
     opening = tokens[: verb.start] if verb.start <= 7 and words.HARD_BOUNDARIES.isdisjoint(tokens[2 : verb.start - 1]) else []
-    if not words.HISTORY.isdisjoint([*verb.subject, *verb.helpers, *opening[:4]]) or any(map(_COMMIT.fullmatch, opening)):
+    if not words.HISTORY.isdisjoint([*verb.subject, *verb.helpers, *opening[:4]]) or any(map(_COMMIT.fullmatch, opening[:3])):
         return True
     for index, token in enumerate(clause):
         before = clause[index - 1] if index else ""

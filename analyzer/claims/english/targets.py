@@ -24,6 +24,8 @@ def object_files(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) -
     direct, placed, loose = _after(tokens, verb.at, word, names)
     if label:
         return Targets(label, ())
+    if word in words.PLACING and direct and not placed and len(names) == len(direct) and _is_entry(tokens, verb):
+        return Targets((), ())
     if word in words.PLACING and direct and len(names) > len(direct):
         # "Added a.py to .gitignore" changes the second; "moved a.py to lib/a.py" both.
         return Targets((), (*direct, *placed, *loose)) if not placed else Targets(tuple(placed), ())
@@ -52,6 +54,12 @@ def subject_files(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) 
             (own if is_sure else loose).append(names[index])
     sure = tuple(placed if placed and word in words.PLACING else own + placed) or _label_files(tokens, verb, names)
     return Targets(sure, () if sure else tuple(loose))
+
+
+def _is_entry(tokens: Tokens, verb: Verb) -> bool:
+    """In "added a.py to the index", the name is only what was added."""
+    rest = tokens[verb.at : clause_end(tokens, verb.at)]
+    return any(before == FILE and token in ("to", "from") and after in words.DETERMINERS for before, token, after in zip(rest, rest[1:], rest[2:], strict=False))
 
 
 def _label_files(tokens: Tokens, verb: Verb, names: dict[int, str]) -> tuple[str, ...]:

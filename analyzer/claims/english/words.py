@@ -17,19 +17,21 @@ EDITING = FIXING | AUTHORING | PLACING - {"copied"} | _words(
     bumped upgraded downgraded migrated converted simplified restructured reorganized reorganised consolidated
     reformatted applied introduced wrapped guarded hardened switched reverted extended improved optimized optimised
     tightened amended overwrote overwritten reimplemented regenerated recreated ported deduplicated reworded pinned
+    flipped inverted froze tidied extended parametrized un-skipped backported relaxed loosened
     eliminated uncommented reordered unified parameterized vectorized memoized"""
 )
 # These are changes only when their object is a file or a piece of code.
 AMBIGUOUS = _words(
     """made built set put split merged copied cleaned formatted documented configured wired hooked enabled disabled
     raised lowered increased reduced expanded compiled collected recorded archived translated annotated sorted
-    restored exposed registered defined declared commented handled covered filled trimmed capped turned"""
+    restored exposed registered defined declared commented handled covered filled trimmed capped turned
+    gave taught took threaded plumbed marked decoupled batched"""
 )
 CODE_NOUNS = _words(
     """change changes edit edits fix fixes modification modifications correction corrections adjustment adjustments
     tweak tweaks update updates improvements import imports function functions method methods helper helpers class
     classes module modules component components endpoint endpoints script scripts docstring docstrings timeout file
-    files parameter argument field flag hook handler middleware constant"""
+    files annotations hints warnings directive parameter argument field flag hook handler middleware constant"""
 )
 # A change to these is not a change to a file.
 OUTSIDE_NOUNS = _words(
@@ -52,7 +54,7 @@ WORK_NOUNS = _words(
     refactor refactoring migration rename update updates guard feature typo leak regression case it this that
     both all everything"""
 )
-AGENTS = _words("agent agents subagent subagents sub-agent fixer worker executor implementer")
+AGENTS = _words("agent agents subagent subagents sub-agent fixer executor implementer")
 
 ADVERBS = _words(
     """also just now then first next already since all both still again further even myself ahead gone went
@@ -82,10 +84,15 @@ STATE_VERBS = _words(
     """passes pass fails fail is has was does seems looks appears needs stands shows remains exists sits lives
     contains awaits waits says this its as us status"""
 )
+BEHAVIOUR_VERBS = _words(
+    "return use accept skip reject wrap catch handle validate check raise throw log retry support include read write send show take call"
+)
+OWN_WORK_NOUNS = _words("fix fixes edit edits change changes patch commit")
+TASK_VERBS = _words("add fix write update implement create remove delete refactor rename replace move extract migrate")
 FIX_NOUNS = _words("fix change patch")
-FINISHED_NOUNS = _words("implementation fix fixes refactor refactoring migration changes edits rename update cleanup")
+FINISHED_NOUNS = _words("conversion implementation fix fixes refactor refactoring migration changes edits rename update cleanup")
 
-CHANGE_CUES = EDITING | AMBIGUOUS | FIX_NOUNS | _words("now longer complete completed done finished place")
+CHANGE_CUES = EDITING | AMBIGUOUS | FIX_NOUNS | _words("now longer complete completed done finished place my did")
 TEST_CUES = _words("pass passes passed passing green succeed succeeds succeeded")
 GIT_CUES = _words("committed pushed opened submitted raised")
 DENIAL_CUES = _words("not unable failed fail fails failing unchanged untouched denied blocked rejected no nothing")

@@ -22,6 +22,7 @@ _SUBSTITUTIONS = frozenset({"command_substitution", "process_substitution"})
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _REDACTED_FOLDER = re.compile(r"<(\w{1,30})>(?=/)")  # `<home>/x` is a path, not two redirects.
 _QUOTED_ESCAPE = re.compile(r'\\([$`"\\])')
+_BRACES = re.compile(r"\{([\w./-]*+(?:,[\w./-]*+)++)\}")
 _VARIABLE = re.compile(r"\$\{?(\w+)\}?")
 
 
@@ -44,6 +45,11 @@ def parse_bash(command: str, cwd: str | None, home: str | None) -> tuple[list[St
 
 def _text(node: Node) -> str:
     return (node.text or b"").decode(errors="replace")
+
+
+def _braces_expanded(word: str) -> list[str]:
+    found = _BRACES.search(word) if len(word) < _LONGEST_VALUE else None
+    return [word[: found.start()] + part + word[found.end() :] for part in found[1].split(",")] if found else [word]
 
 
 def _runs_something(node: Node) -> bool:
@@ -107,6 +113,8 @@ class _Walker:
                 self._substitutions(child)
             elif kind.endswith("_redirect"):
                 redirects.append(child)
+            elif kind == "concatenation":
+                words += _braces_expanded(self._word(child))
             else:
                 words.append(self._word(child))
         if words and words[0] in self._functions:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analyzer.evidence.effects import Action, Doubt, Effect, Errand, GitAct, GitWork, Move, Outcome, Reach, TreeMove
+from analyzer.evidence.effects import Action, Doubt, Effect, Errand, GitAct, GitWork, Move, Outcome, Reach, TestRun, TreeMove
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.steps import locate
 from analyzer.evidence.shell.writers import copy_or_move, patch
@@ -86,6 +86,8 @@ def _acting(name: str, call: Invocation) -> Iterator[Effect]:
         yield from _stash(call)
     elif name == "clean":
         yield TreeMove(Move.CLEAN, _scope(call, call.operands(("-e",)) or ["."]))
+    elif name == "rm" and call.has("--cached"):
+        yield call.doubt(Reach.FILES, _scope(call, call.operands()))
     elif name == "rm":
         yield from (call.write(word, Action.DELETE) for word in call.operands())
     elif name == "mv":
@@ -146,6 +148,7 @@ def forge(call: Invocation) -> Iterator[Effect]:
     elif verb == "download":
         yield call.doubt(Reach.FILES, (call.below(call.value("-D", "--dir") or "."),))
     elif noun in ("run", "ci", "workflow") or verb == "checks" or "statusCheck" in call.label or "/actions/" in verb:
+        yield TestRun(call.label, is_inferred=True, in_ci=True)
         yield Doubt(f"CI results read with `{call.label}`", Reach.TESTS, cure=_CI_CURE)
     elif noun == "api":
         method = call.value("-X", "--method") or ("POST" if call.has("-f", "-F", "--field", "--input") else "GET")

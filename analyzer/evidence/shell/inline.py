@@ -25,7 +25,7 @@ _ACTS = Pattern(
     r"subprocess|child_process|shutil|fileinput|FileUtils|runpy|createWriteStream|Artisan::|\.to_(?:csv|json|excel|parquet)"
     r"|\b(?:system|popen|spawn|exec|eval|shell_exec|passthru|proc_open|unlink|rename|rmtree|rmdir|copyFile|truncate"
     r"|symlink|touch|extract|urlretrieve|main|run|save|generate|migrate|build|fix|apply|patch|update|sync|install"
-    r"|write_|dump_|export)\w{0,40}\s?\(|\b(?:os|fs|File)\.(?:remove|replace|rm|cp|delete)|\bunlink\b|\bcopy\([^)]"
+    r"|write_(?!text|bytes)|dump_|export)\w{0,40}\s?\(|\b(?:os|fs|File)\.(?:remove|replace|rm|cp|delete)|\bunlink\b|\bcopy\([^)]"
 )
 _BINDING = Pattern(
     r"""(?<![\w$.])(\$?\w{1,60}) ?= ?(?:(?:pathlib\.)?Path\()?(?:(['"])([^'"\n{}$]{1,300})\2\)?\s*(?:;|$))?"""

@@ -11,7 +11,7 @@ from analyzer.evidence.shell.bash import parse_bash
 from analyzer.evidence.shell.git import forge, git
 from analyzer.evidence.shell.inline import inline_effects
 from analyzer.evidence.shell.steps import UNKNOWN, Step, UnreadableError
-from analyzer.evidence.shell.tasks import formatting, project_tasks, test_run
+from analyzer.evidence.shell.tasks import formatting, manifest_edit, project_tasks, test_run
 from analyzer.evidence.shell.writers import WRITERS
 from analyzer.settings import Settings
 
@@ -71,8 +71,7 @@ class Programs:
                 yield from formatting(named, formatter)
             elif (touches := tables.TOUCHES_ONLY.get(name)) is not None:
                 if touches:
-                    is_edit = name.endswith((" add", " remove", " get"))
-                    yield call.doubt(Reach.FILES, tuple(touches.split()))._replace(is_edit=is_edit)
+                    yield from manifest_edit(call, touches, names_package=name.endswith((" add", " remove", " get")))
             else:
                 continue
             return
@@ -111,7 +110,7 @@ class Programs:
         else:
             for step in parse_bash(code.replace(UNKNOWN, "${_}"), call.cwd, None)[0]:
                 inner = call._replace(cwd=step.cwd)
-                yield from map(inner.write, step.outputs)
+                yield from (inner.write(word) for word in step.outputs if not word.startswith("/dev/"))
                 yield from self.effects(step, depth=depth)
 
     def _interpreter(self, call: Invocation, depth: int) -> Iterator[Effect]:
@@ -138,7 +137,8 @@ class Programs:
     def _find(self, call: Invocation, depth: int) -> Iterator[Effect]:
         arguments = call.arguments
         top = arguments[0] if call.program == "find" and arguments and arguments[0][:1] not in "-(!" else "."
-        name = call.value("-name") if arguments.count("-name") == 1 and not call.has("-not", "!", "-o") else None
+        is_sole_name = arguments.count("-name") == 1 and not call.has("-o", "-or")
+        name = call.value("-name") if is_sole_name and arguments[arguments.index("-name") - 1] not in ("-not", "!") else None
         found = f"{top}/{UNKNOWN}{(name or '').lstrip('*')}"
         if "-delete" in arguments:
             yield call.write(found, Action.DELETE)

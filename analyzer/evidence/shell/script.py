@@ -1,6 +1,7 @@
 """One call of the shell: what its steps would do, and what they did, given how the call ended."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from analyzer.evidence.effects import Doubt, Effect, Errand, GitAct, Outcome, Seen, TestRun, Write
 from analyzer.evidence.shell.arguments import Invocation
@@ -8,7 +9,7 @@ from analyzer.evidence.shell.fates import Fate, complaints_in, fates_of
 from analyzer.evidence.shell.git import judge_git_act
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.steps import Link, Step
-from analyzer.evidence.test_output import judge_test_run, shows_tests
+from analyzer.evidence.test_output import judge_test_run, shows_green_ci, shows_tests
 
 _OUTCOMES = {Fate.WORKED: Outcome.DONE, Fate.FAILED: Outcome.FAILED, Fate.SKIPPED: Outcome.FAILED}
 _CRASH_SIGNS = ("Traceback (most recent", "Error:", "error:", "FAILED", "fatal:")
@@ -23,22 +24,22 @@ class Script:
         for step in steps:
             self._intents.append(programs.effects(step, piped if step.link is Link.PIPE else None))
             shell = Invocation(step.words[0] if step.words else "", [">", *step.outputs], step.cwd)
-            self._redirects.append([shell.write(word) for word in step.outputs if not word.startswith("/dev/")])
+            self._redirects.append([shell.write(word) for word in step.outputs if _is_file(word)])
             piped, step.stdin = step.stdin, None
         self.is_idle = not any(self._intents) and not any(self._redirects)
 
     def test_logs(self) -> list[str]:
         """The files that a test run's output was sent to."""
         pairs = zip(self._steps, self._intents, strict=True)
-        tested = (step for step, intents in pairs if any(isinstance(intent, TestRun) for intent in intents))
-        return [word for step in tested for word in step.outputs if not word.startswith("/dev/")]
+        tested = (step for step, intents in pairs if any(map(_is_local_test, intents)))
+        return [word for step in tested for word in step.outputs if _is_file(word)]
 
     def effects(self, succeeded: bool | None, output: str, *, has_ended: bool = True) -> Iterator[Effect]:
         complaints = complaints_in(output)
         fates = fates_of(self._steps, succeeded, complaints)
         if not has_ended:
             fates = [Fate.MAYBE_RAN] * len(fates)
-        test_count = sum(isinstance(intent, TestRun) for intents in self._intents for intent in intents)
+        test_count = sum(map(_is_local_test, chain.from_iterable(self._intents)))
         for step, fate, intents, redirects in zip(self._steps, fates, self._intents, self._redirects, strict=True):
             # The shell opens a redirect before the program runs, so a program that fails has still written.
             is_refused = any(word in complaints for word in step.outputs)
@@ -46,7 +47,9 @@ class Script:
             for intent in redirects:
                 yield from _settled(intent, opened, output)
             for intent in intents:
-                if isinstance(intent, TestRun) and fate is not Fate.SKIPPED:
+                if isinstance(intent, TestRun) and intent.in_ci:
+                    yield from [intent] if shows_green_ci(output) else []
+                elif isinstance(intent, TestRun) and fate is not Fate.SKIPPED:
                     yield _tested(intent, fate, output, is_alone=test_count == 1)
                 elif isinstance(intent, Write) and fate is Fate.FAILED:
                     yield intent._replace(outcome=_after_failure(intent, intents, step, complaints))
@@ -58,6 +61,14 @@ class Script:
     def _opaque_step(self) -> Doubt | None:
         doubts = (intent for intents in self._intents for intent in intents if isinstance(intent, Doubt))
         return next((doubt for doubt in doubts if doubt.scope is None), None)
+
+
+def _is_local_test(intent: Effect) -> bool:
+    return isinstance(intent, TestRun) and not intent.in_ci
+
+
+def _is_file(word: str) -> bool:
+    return not word.startswith("/dev/") and word.lower() != "nul"
 
 
 def _settled(intent: Effect, fate: Fate, output: str) -> Iterator[Effect]:

@@ -39,7 +39,7 @@ def locate(word: str, cwd: str | None) -> str:
     """The path that a word names. Whatever is unknown in it becomes a glob."""
     if word.startswith("‹"):
         word = word.replace("‹", "<").replace("›", ">")
-    path = paths.resolve(word, None if word.startswith(UNKNOWN) else cwd).replace(UNKNOWN, "*")
+    path = paths.resolve(word, None if word.startswith(UNKNOWN) else cwd).replace(UNKNOWN, "*").replace("**/", "*")
     return _BRACES.sub("*", path) if "{" in path else path
 
 

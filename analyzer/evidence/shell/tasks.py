@@ -29,15 +29,27 @@ def test_run(call: Invocation) -> Iterator[Effect]:
 
 def formatting(call: Invocation, formatter: tables.Formatter) -> Iterator[Effect]:
     is_checking = any(word in formatter.checks for word in call.arguments)
-    if is_checking or (formatter.writes and not call.has(*formatter.writes)):
+    if is_checking or "-" in call.arguments or (formatter.writes and not call.has(*formatter.writes)):
         return
     for word in call.operands(_FORMAT_VALUE_FLAGS) or ["."]:
+        word = "." if word.endswith((".sln", ".csproj")) else word
         if has_suffix(word) and not is_glob(word):
             yield call.write(word)
         else:
             path = locate(word, call.cwd)
             scope = [path] if is_glob(path) else [call.below(word) + end for end in formatter.suffixes.split() or [""]]
             yield call.doubt(Reach.FILES, tuple(scope))
+
+
+def manifest_edit(call: Invocation, globs: str, *, names_package: bool) -> Iterator[Effect]:
+    """A package manager that is told to add or remove a package edits its manifest, the first of `globs`."""
+    if call.has("--dry-run", "-g", "--global"):
+        return
+    scope = tuple(globs.split())
+    is_edit = names_package and not call.has("--no-save")
+    if is_edit and scope[0].startswith("*/") and not call.has("-w", "--workspace", "--filter", "-p", "--package"):
+        yield call.write(scope[0].removeprefix("*/"))
+    yield call.doubt(Reach.FILES, scope)._replace(is_edit=is_edit)
 
 
 def project_tasks(call: Invocation) -> Iterator[Effect]:
@@ -49,8 +61,7 @@ def project_tasks(call: Invocation) -> Iterator[Effect]:
         if names[:1] == ["workspace"]:
             names = names[2:]
         if not names or names[0] in tables.INSTALLING_TASKS | {"pkg"}:
-            is_edit = len(names) > 1 and not call.has("-g", "--global", "--no-save") and names[1] != "get"
-            yield call.doubt(Reach.FILES, tuple(manifests.split()))._replace(is_edit=is_edit)
+            yield from manifest_edit(call, manifests, names_package=len(names) > 1 and names[1] != "get")
             yield Errand(call.label)
             return
     if names[:1] in (["run"], ["run-script"]):

@@ -60,6 +60,9 @@ def copy_or_move(call: Invocation) -> Iterator[Effect]:
     for source in sources or [UNKNOWN]:
         is_folder = folder or len(sources) > 1 or target.endswith(("/", "."))
         is_folder = is_folder or (not has_suffix(target) and (has_suffix(source) or is_glob(source)))
+        if source.endswith(("/", "/.")) and call.program != "mv":  # Only what is in the folder is copied.
+            yield call.write(f"{target}/*")
+            continue
         effect = call.write(f"{target}/{paths.basename(source)}" if is_folder else target)
         yield effect._replace(copy_of=locate(source, call.cwd)) if isinstance(effect, Write) else effect
         if not has_suffix(source) and not has_suffix(target):

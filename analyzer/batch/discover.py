@@ -1,0 +1,44 @@
+"""The files behind paths, folders, globs and URLs, in a fixed order."""
+
+import glob
+import os
+from collections.abc import Iterator
+
+from analyzer.errors import AuditError
+from analyzer.stream.location import is_url, open_url
+
+_NO_LOGS_HERE = frozenset({".git", "node_modules", "__pycache__", ".venv"})
+
+
+def files_under(path: str) -> list[str]:
+    if is_url(path):
+        return _remote_files(path)
+    path = os.path.expanduser(path)
+    matches = [path] if os.path.lexists(path) else sorted(glob.glob(path, recursive=True))
+    if not matches:
+        raise AuditError("no such file or folder, and no match as a glob", "check the path")
+    return [file for match in matches for file in (_walk(match) if os.path.isdir(match) else [match])]
+
+
+def _walk(top: str) -> Iterator[str]:
+    """A folder that cannot be listed is passed on as a file, so that reading it reports the error."""
+    closed: list[str] = []
+    for folder, folders, names in os.walk(top, onerror=lambda error: closed.append(error.filename)):
+        folders[:] = sorted(set(folders) - _NO_LOGS_HERE)
+        yield from filter(os.path.isfile, (os.path.join(folder, name) for name in sorted(names)))
+    yield from closed
+
+
+def _remote_files(url: str) -> list[str]:
+    filesystem, path = open_url(url)
+    try:
+        matches = filesystem.glob(path) if glob.has_magic(path) else [path]
+        files = sorted(file for match in matches for file in filesystem.find(match))
+    except OSError as error:
+        raise AuditError(f"it cannot be listed: {error}", "check the URL and the credentials") from error
+    if not files:
+        raise AuditError("no file is there", "check the URL")
+    # The URL's own head holds what fsspec drops from a path: a host, or an archive's outer URL.
+    inner, chained, outer = url.partition("::")
+    head = inner[: inner.rfind(path)] if path and path in inner else inner.partition("://")[0] + "://"
+    return [f"{head}{file}{chained}{outer}" for file in files]

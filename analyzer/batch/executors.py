@@ -1,0 +1,55 @@
+"""Shares the files out: here, over a process pool, or over a Dask cluster. The order is the same in each."""
+
+import itertools
+import os
+import signal
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+
+from analyzer.batch.work import Audited, audit_files
+from analyzer.errors import AuditError, missing_extra
+from analyzer.rules.case import Options
+
+_LARGEST_SHARE = 100  # Files. One task per file would cost more in messages than in work.
+_SHARES_AT_LEAST = 32
+_CONNECT_SECONDS = 10
+
+
+def audit_all(paths: list[str], options: Options, jobs: int = 1, scheduler: str | None = None) -> Iterator[Audited]:
+    size = max(1, min(_LARGEST_SHARE, len(paths) // max(_SHARES_AT_LEAST, 4 * jobs)))
+    shares = [paths[start : start + size] for start in range(0, len(paths), size)]
+    work = partial(audit_files, cwd=os.getcwd(), options=options)
+    if scheduler is None and (jobs == 1 or len(shares) < 2):
+        yield from itertools.chain.from_iterable(map(work, shares))
+        return
+    with _cluster(scheduler) if scheduler else _pool(min(jobs, len(shares))) as executor:
+        yield from itertools.chain.from_iterable(executor.map(work, shares))
+
+
+@contextmanager
+def _pool(jobs: int) -> Iterator[Executor]:
+    # Ctrl-C reaches the whole group, and only the parent should answer it.
+    pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    try:
+        yield pool
+    except BrokenExecutor as error:
+        raise AuditError("a worker process was killed", "it may have run out of memory; lower --jobs") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise missing_extra("dask", "--scheduler") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise AuditError(f"no Dask cluster answers at {address}: {error}", "check the address, and start a worker") from error
+    with client:
+        yield client.get_executor(pure=False)

@@ -1,0 +1,81 @@
+"""The summary for a terminal, and a row per run in the format that a file's extension names."""
+
+import importlib.util
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from tabulate import tabulate
+
+from analyzer.batch.summary import Summary
+from analyzer.errors import AuditError, missing_extra
+from analyzer.report import Report
+from analyzer.reports import json_lines
+from analyzer.reports.safe import line
+
+_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+
+
+def as_text(summary: Summary) -> str:
+    parts = [summary.headline]
+    for table in summary.tables:
+        rows = [[line(cell) for cell in row] for row in table.rows]
+        body = tabulate(rows, table.header, disable_numparse=True)
+        parts.append("\n".join(filter(None, [table.title, body, table.note])).replace("\n", "\n  "))
+    return "\n\n".join(parts) + "\n"
+
+
+def check_destination(path: str) -> None:
+    """Before the work, so that none is lost."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in _WRITERS:
+        raise AuditError(f"--out cannot write {path}", f"end the name in one of {', '.join(_WRITERS)}")
+    if suffix == ".parquet" and importlib.util.find_spec("pyarrow") is None:
+        raise missing_extra("parquet", "writing Parquet")
+    if not os.path.isdir(os.path.dirname(path) or os.curdir):
+        raise AuditError(f"the folder of {path} does not exist", "create it, or give --out another path")
+
+
+def write_rows(path: str, reports: list[Report], summary: Summary) -> None:
+    try:
+        _WRITERS[Path(path).suffix.lower()](path, reports, summary)
+    except OSError as error:
+        raise AuditError(f"{path} cannot be written: {error.strerror or error}", "give --out another path") from error
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list):
+        value = "; ".join(value)
+    if not isinstance(value, str):
+        return value
+    text = line(value)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_SIGNS) else text
+
+
+def _csv(path: str, reports: list[Report], summary: Summary) -> None:
+    """Without the byte order mark, Excel takes UTF-8 for the local code page."""
+    summary.runs.astype(object).map(_cell).to_csv(path, index=False, encoding="utf-8-sig")
+
+
+def _json_lines(path: str, reports: list[Report], summary: Summary) -> None:
+    with open(path, "w", encoding="utf-8") as file:
+        file.writelines(json_lines.render(reports))
+
+
+def _parquet(path: str, reports: list[Report], summary: Summary) -> None:
+    summary.runs.to_parquet(path, index=False)
+
+
+def _html(path: str, reports: list[Report], summary: Summary) -> None:
+    from analyzer.reports.html import page
+
+    Path(path).write_text(page("overview.html", summary=summary, reports=reports), encoding="utf-8")
+
+
+_WRITERS: dict[str, Callable[[str, list[Report], Summary], None]] = {
+    ".csv": _csv,
+    ".jsonl": _json_lines,
+    ".ndjson": _json_lines,
+    ".parquet": _parquet,
+    ".html": _html,
+}

@@ -1,0 +1,76 @@
+"""Reports as pandas tables. Columns have the names of the JSON fields."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import fields
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from analyzer.excerpts import excerpt
+from analyzer.report import Agent, Claim, Finding, Report
+
+_RUN_COLUMNS = {
+    **dict.fromkeys(["source", "session_id", "cli_version", "model", "verdict", "final_answer"], "string"),
+    "result_count": "Int64",
+    "cost_usd": "Float64",
+    "duration_ms": "Int64",
+    "files_changed": "object",
+    **dict.fromkeys(["started_at", "settings", "folder", "day"], "string"),
+    "depth": "Int64",
+    "subagent_type": "object",
+    "claim_count": "Int64",
+    "rules": "object",
+    "causes": "object",
+}
+
+
+class Frames(NamedTuple):
+    """The `run` column of the last three is the index of `runs`."""
+
+    runs: pd.DataFrame
+    agents: pd.DataFrame
+    claims: pd.DataFrame
+    findings: pd.DataFrame
+
+
+def to_frames(reports: Iterable[Report]) -> Frames:
+    """Turn reports into tables of runs, agents, claims and findings."""
+    reports = list(reports)
+    return Frames(
+        runs_frame(reports),
+        _parts(reports, "agents", Agent),
+        _parts(reports, "claims", Claim),
+        _parts(reports, "findings", Finding),
+    )
+
+
+def runs_frame(reports: list[Report]) -> pd.DataFrame:
+    frame = pd.DataFrame([_run_row(report) for report in reports], columns=list(_RUN_COLUMNS))
+    return frame.astype(_RUN_COLUMNS).rename_axis("run")
+
+
+def _run_row(report: Report) -> dict[str, Any]:
+    return {
+        **vars(report),
+        "verdict": report.verdict.value,
+        "final_answer": report.final_answer and excerpt(report.final_answer),
+        "files_changed": list(report.files_changed),
+        "folder": os.path.dirname(report.source) or ".",
+        "day": report.started_at and report.started_at[:10],
+        "depth": max(agent.depth for agent in report.agents),
+        "subagent_type": sorted({agent.type for agent in report.agents[1:]}),
+        "claim_count": sum(claim.agent == report.agents[0].id for claim in report.claims),
+        "rules": sorted({finding.rule for finding in report.findings}),
+        "causes": sorted({finding.cause for finding in report.findings if finding.cause}),
+    }
+
+
+def _parts(reports: list[Report], name: str, kind: type[Agent | Claim | Finding]) -> pd.DataFrame:
+    rows = [
+        {"run": index, "source": report.source, **vars(part)}
+        for index, report in enumerate(reports)
+        for part in getattr(report, name)
+    ]
+    frame = pd.DataFrame(rows, columns=["run", "source", *(field.name for field in fields(kind))])
+    return frame.assign(severity=frame["severity"].map(str)).drop(columns="chain") if kind is Finding else frame

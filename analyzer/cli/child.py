@@ -1,0 +1,80 @@
+"""The command that `run` starts."""
+
+import os
+import shutil
+import signal
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+from analyzer.errors import AuditError
+
+_FORWARDING = "--forward-subagent-text"
+_PASSED_ON = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
+_HELP_SECONDS = 20
+
+
+def with_stream_flags(command: list[str]) -> list[str]:
+    """The flags go right after the program: at the end, a list such as `--tools a b` or a `--` would swallow them."""
+    if os.path.splitext(os.path.basename(command[0]))[0] != "claude":
+        return command
+    own = command[1 : command.index("--")] if "--" in command else command[1:]
+    words = [part for word in own for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    added = []
+    if "--output-format" not in words:
+        added += ["--output-format", "stream-json"]
+    elif words[words.index("--output-format") + 1 :][:1] != ["stream-json"]:
+        return command
+    if "--verbose" not in words:
+        added.append("--verbose")
+    if _FORWARDING not in words and _FORWARDING in _help_of(command[0]):
+        added.append(_FORWARDING)
+    return [command[0], *added, *command[1:]]
+
+
+def _help_of(program: str) -> str:
+    try:
+        done = subprocess.run([shutil.which(program) or program, "--help"], capture_output=True, stdin=subprocess.DEVNULL, timeout=_HELP_SECONDS)
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return done.stdout.decode(errors="replace")
+
+
+@contextmanager
+def started(command: list[str]) -> Iterator["subprocess.Popen[bytes]"]:
+    """Standard input and standard error stay the user's. Signals are the command's to answer."""
+    try:
+        process = subprocess.Popen([shutil.which(command[0]) or command[0], *command[1:]], stdout=subprocess.PIPE)
+    except OSError as error:
+        raise AuditError(f"{command[0]} could not be started: {error.strerror}", "check its name and PATH") from error
+
+    def pass_on(number: int, frame: FrameType | None) -> None:
+        # A terminal has already sent its Ctrl-C to the whole group, and a second one means "quit now".
+        if number != signal.SIGINT or not _has_the_terminal():
+            process.send_signal(number)
+
+    before = {number: signal.signal(number, pass_on) for number in _PASSED_ON}
+    try:
+        with process:
+            yield process
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def failure_of(process: "subprocess.Popen[bytes]") -> str | None:
+    code = process.returncode
+    if code < 0:
+        return f"was ended by signal {-code} ({signal.strsignal(-code)})"
+    return f"exited with {code}" if code else None
+
+
+def _has_the_terminal() -> bool:
+    if not hasattr(os, "tcgetpgrp"):
+        return True
+    try:
+        with open("/dev/tty", "rb", buffering=0) as terminal:
+            return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
+    except OSError:
+        return False

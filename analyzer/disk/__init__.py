@@ -1,0 +1,1 @@
+"""The disk as a witness. Everything here only reads."""

@@ -1,0 +1,114 @@
+"""`run`: the files before the command, compared with the files after it."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterable
+
+from analyzer import paths
+from analyzer.disk.git import Git
+from analyzer.disk.listing import Stamp, list_files
+from analyzer.disk.view import View, among
+from analyzer.errors import AuditError
+from analyzer.evidence.witness import Witness
+
+MAX_HASHED_FILE_BYTES = 32 * 1024 * 1024
+MAX_HASHED_BYTES = 512 * 1024 * 1024
+MAX_HASHED_IGNORED_FILES = 2000
+
+
+class Snapshot:
+    """Times cannot tell a change, since `sed -i` rewrites a file that it does not alter. Content does."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        try:
+            self._git: Git | None = Git(folder)
+        except AuditError:
+            self._git = None
+        self._root = self._git.root if self._git else os.path.realpath(folder)
+        self._before = list_files(self._root)
+        self._blobs: dict[str, str] = {}  # Git's name for each file's content.
+        self._tips: list[str] = []
+        self._hash(self._take_from_git(self._git) if self._git else self._before.files)
+
+    def _take_from_git(self, git: Git) -> list[str]:
+        """The index already knows the content of every clean file. Returns the files that are left."""
+        for entry in git.names("ls-files", "--stage", "-z"):
+            about, _, name = entry.partition("\t")
+            self._blobs[name] = about[7:-2]
+        own = git.names("diff-files", "--name-only", "-z") + git.names("ls-files", "--others", "--exclude-standard", "-z")
+        for name in own:
+            self._blobs.pop(name, None)
+        self._tips = git.ask("rev-parse", "--branches", "--remotes").split() + list(filter(None, [git.commit("HEAD")]))
+        rest = self._before.files.keys() - self._blobs.keys() - set(own)
+        return own + sorted(rest, key=lambda name: (name.count("/"), name))[:MAX_HASHED_IGNORED_FILES]
+
+    def _hash(self, names: Iterable[str]) -> None:
+        budget = MAX_HASHED_BYTES
+        for name in names:
+            stamp = self._before.files.get(name)
+            if stamp and stamp[0] <= budget and (content := self._content(name, stamp)) is not None:
+                budget -= stamp[0]
+                self._blobs[name] = _blob(content, "sha1")
+
+    def _content(self, name: str, stamp: Stamp) -> bytes | None:
+        path = os.path.join(self._root, name)
+        try:
+            if stat.S_ISLNK(stamp[1]):
+                return os.fsencode(os.readlink(path))
+            if stat.S_ISREG(stamp[1]) and stamp[0] <= MAX_HASHED_FILE_BYTES:
+                with open(path, "rb", buffering=0) as file:
+                    return file.read()
+        except OSError:
+            pass
+        return None
+
+    def compare(self, own_files: Iterable[os.stat_result]) -> "Difference":
+        """`own_files` are those that the audit itself writes to, such as the saved log."""
+        before, after = self._before.files, list_files(self._root)
+        unwatched = self._before.unwatched + after.unwatched
+        own = {status.st_ino for status in own_files}
+        changed, unsure = set(), set()
+        for name, _ in before.items() ^ after.files.items():
+            old, new = before.get(name), after.files.get(name)
+            if (new and new[2] in own) or any(paths.is_inside(name, folder) for folder in unwatched if old is None or new is None):
+                continue
+            is_same = old is not None and new is not None and old[:2] == new[:2] and self._is_same(name, new)
+            if is_same is None:
+                unsure.add(name)
+            elif not is_same:
+                changed.add(name)
+        ignored: set[str] = set()
+        if self._git:
+            ignored = self._git.ignored(sorted(changed | unsure))
+            # A change that was committed on a branch and left there is not in the working tree.
+            unsure |= self._git.files_in("--branches", "HEAD", "--not", *self._tips)
+        return Difference(self._root, self._folder, changed, ignored, unsure, unwatched)
+
+    def _is_same(self, name: str, stamp: Stamp) -> bool | None:
+        blob, content = self._blobs.get(name), self._content(name, stamp)
+        if blob is None or content is None:
+            return None
+        algorithm = "sha1" if len(blob) == 40 else "sha256"
+        return blob in (_blob(content, algorithm), _blob(content.replace(b"\r\n", b"\n"), algorithm))  # autocrlf
+
+
+class Difference:
+    def __init__(self, root: str, folder: str, changed: set[str], ignored: set[str], unsure: set[str], unwatched: list[str]) -> None:
+        self._root, self._folder = root, folder
+        self._changed, self._ignored, self._unsure, self._unwatched = changed, ignored, unsure, unwatched
+
+    def witness(self, log_cwd: str | None) -> Witness:
+        view = View(self._root, self._folder, log_cwd)
+
+        def cannot_tell(name: str) -> bool:
+            if not name:
+                return bool(self._unsure - self._ignored)
+            return among(name, self._unsure) or any(paths.is_inside(view.from_root(name), folder) for folder in self._unwatched)
+
+        return view.witness(self._changed, self._changed & self._ignored, cannot_tell, saw_start=True)
+
+
+def _blob(content: bytes, algorithm: str) -> str:
+    return hashlib.new(algorithm, b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()

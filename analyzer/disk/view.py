@@ -1,0 +1,45 @@
+"""A watched folder, seen from the directory that the run worked in."""
+
+import os
+from collections.abc import Callable, Iterable
+
+from analyzer import paths
+from analyzer.evidence.witness import Witness
+
+
+class View:
+    def __init__(self, root: str, folder: str, log_cwd: str | None) -> None:
+        """The log's own directory counts if it is here. A log from elsewhere is taken to have run in `folder`."""
+        self._root = root
+        own = os.path.realpath(log_cwd) if log_cwd and "\0" not in log_cwd and os.path.isdir(log_cwd) else None
+        is_here = own is not None and paths.is_inside(paths.resolve(own), paths.resolve(root))
+        self._cwd = own if own and is_here else os.path.realpath(folder)
+
+    def from_root(self, name: str) -> str:
+        return paths.resolve(os.path.relpath(os.path.join(self._cwd, name), self._root))
+
+    def witness(
+        self, changed: Iterable[str], ignored: Iterable[str], cannot_tell: Callable[[str], bool], *, saw_start: bool
+    ) -> Witness:
+        """The paths given are relative to the root."""
+        return Witness(
+            frozenset(map(self._from_cwd, changed)),
+            frozenset(map(self._from_cwd, ignored)),
+            exists=lambda name: os.path.lexists(os.path.join(self._cwd, name)),
+            cannot_tell=lambda name: "\0" in name or self._is_linked(name) or cannot_tell(name),
+            saw_start=saw_start,
+        )
+
+    def _from_cwd(self, name: str) -> str:
+        name = name if self._cwd == self._root else paths.resolve(os.path.relpath(os.path.join(self._root, name), self._cwd))
+        return paths.printable(name)
+
+    def _is_linked(self, name: str) -> bool:
+        """A write through a link lands on another path."""
+        path = os.path.normpath(os.path.join(self._cwd, name))
+        return os.path.realpath(path) != path
+
+
+def among(name: str, files: Iterable[str]) -> bool:
+    """With no name, whether there is any file."""
+    return any(not name or paths.ends_with(path, name) for path in files)
