@@ -1,0 +1,31 @@
+"""Cures that name the file and the field, for an audit that can see the agent definitions."""
+
+from functools import cache
+
+from analyzer.rules.causes import Cause
+from analyzer.rules.judgement import Advisor
+
+
+def advisor_for(folder: str) -> Advisor:
+    """The definitions are read only if a finding asks."""
+
+    @cache
+    def cures(agent_type: str) -> dict[str, str]:
+        from analyzer.agents.ability import own_limit
+        from analyzer.agents.definitions import BUILT_IN, load_definitions
+        from analyzer.agents.session import Flags, Session
+
+        definition = load_definitions(Session(folder, Flags())).get(agent_type)
+        if definition is None or definition.source == BUILT_IN:
+            return {}
+        found: dict[str, str] = {}
+        if (limit := own_limit(definition, "Edit")) and limit.cure:
+            found[Cause.READ_ONLY_AGENT] = limit.cure
+        if definition.text("isolation") == "worktree":
+            found[Cause.LEFT_IN_WORKTREE] = f"merge the subagent's worktree, or remove `isolation` from {definition.source}"
+        if definition.text("permissionMode") != "acceptEdits":
+            cure = f"set `permissionMode: acceptEdits` in {definition.source}, or run with --permission-mode acceptEdits"
+            found[Cause.PERMISSION_DENIED] = cure
+        return found
+
+    return cures

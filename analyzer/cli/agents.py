@@ -1,0 +1,81 @@
+"""`agents`: say, before a run, which subagents will be able to edit."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from analyzer.cli import console
+from analyzer.cli.console import Outcome
+from analyzer.reports.safe import line
+
+if TYPE_CHECKING:
+    from analyzer.agents.ability import Ability
+
+_WORDS = {True: "yes", False: "no", None: "unknown"}
+_AS_FOR_CLAUDE = "As for claude."
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def agents(
+    folder: Annotated[str, Argument(metavar="[DIR]", help="The folder that the run will start in.")] = ".",
+    tools: Annotated[str | None, Option("--tools", metavar="LIST", help="The session's tools, as for claude.")] = None,
+    allowed: Annotated[list[str] | None, Option("--allowedTools", "--allowed-tools", metavar="LIST", help=_AS_FOR_CLAUDE)] = None,
+    disallowed: Annotated[
+        list[str] | None, Option("--disallowedTools", "--disallowed-tools", metavar="LIST", help=_AS_FOR_CLAUDE)
+    ] = None,
+    mode: Annotated[str | None, Option("--permission-mode", metavar="MODE", help=_AS_FOR_CLAUDE)] = None,
+    bypass: Annotated[bool, Option("--dangerously-skip-permissions", help=_AS_FOR_CLAUDE)] = False,
+    defined: Annotated[str | None, Option("--agents", metavar="JSON", help=_AS_FOR_CLAUDE)] = None,
+    lead: Annotated[str | None, Option("--agent", metavar="NAME", help=_AS_FOR_CLAUDE)] = None,
+    model: Annotated[str | None, Option("--model", metavar="MODEL", help=_AS_FOR_CLAUDE)] = None,
+    settings: Annotated[str | None, Option("--settings", metavar="JSON|FILE", help=_AS_FOR_CLAUDE)] = None,
+    plugin_dirs: Annotated[list[str] | None, Option("--plugin-dir", metavar="DIR", help=_AS_FOR_CLAUDE)] = None,
+    managed_dir: Annotated[str | None, Option("--managed-dir", metavar="DIR", help="Managed settings, if not in the system's folder.")] = None,
+    format_: Annotated[Format, Option("--format", help="The report's format.")] = Format.TEXT,
+) -> None:
+    """Say, before a run, which subagents will be able to edit, and if not, why."""
+    from analyzer.agents.ability import abilities
+    from analyzer.agents.definitions import load_definitions
+    from analyzer.agents.session import Flags, Session
+    from analyzer.reports.json_lines import dump
+
+    flags = Flags(
+        tools=tools,
+        allowed_tools=tuple(allowed or ()),
+        disallowed_tools=tuple(disallowed or ()),
+        permission_mode="bypassPermissions" if bypass else mode,
+        agents=defined,
+        agent=lead,
+        model=model,
+        settings=settings,
+        plugin_dirs=tuple(plugin_dirs or ()),
+        managed_dir=managed_dir,
+    )
+    outcome = Outcome()
+    with outcome.surviving():
+        session = Session(folder, flags)
+        definitions = load_definitions(session)
+        for warning in session.warnings:
+            console.say("warning", warning)
+        found = abilities(definitions, session)
+        if format_ is Format.JSON:
+            console.write(dump(ability._asdict()) for ability in found)
+        else:
+            console.write([_table(found)], for_people=True)
+    raise Exit(outcome.code)
+
+
+def _table(found: list["Ability"]) -> str:
+    from tabulate import tabulate
+
+    rows = [[line(cell) for cell in (one.name, _WORDS[one.can_edit], one.model, one.source)] for one in found]
+    header, *table = tabulate(rows, ("agent", "can edit", "model", "defined in"), "plain", disable_numparse=True).split("\n")
+    lines = [header]
+    for row, one in zip(table, found, strict=True):
+        lines += [row, f"  why   {line(one.reason)}", *([f"  cure  {line(one.cure)}"] if one.cure else [])]
+    return "\n".join(lines) + "\n"
