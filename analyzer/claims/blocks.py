@@ -1,21 +1,26 @@
-"""An answer as passages of prose, each under its headings and lead-ins. Code and quotations are left out."""
+"""An answer as passages of prose, each under its headings and lead-ins. Code and quotations are left out.
+
+Only block structure matters here, and one pass over the lines finds it. A CommonMark parser
+takes longer over the answers than orjson takes over their whole logs.
+"""
 
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import orjson
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
+from analyzer.lazy import Pattern
 
-_HAS_MARKUP = re.compile(r"^(?: {4}|\t| *+(?:[#>|]|[-*+] |\d++[.)] |```|~~~))|\|", re.MULTILINE)
-_FORGED_CALL = re.compile(r"<(tool_call|tool_use|function_calls|invoke|thinking)\b")
-_BULLETS = ("•", "·", "‣", "◦", "▪", "✅", "✓", "✔", "→", "・", "①", "②", "③", "○", "●")
-_KEY_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|[_-]")
-_DEEPEST_KEY = 6
+_MARKER = re.compile(r"([-*+•·‣◦▪○●]|\d{1,9}[.)])(?: +|$)")
+_FENCE = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}+")
+_TABLE_RULE = Pattern(r"\|? ?:?-++:? ?(?:\| ?:?-++:? ?)*+\|?")
+_FORGED_CALL = Pattern(r"<(tool_call|tool_use|function_calls|invoke|thinking)\b")
+_KEY_WORDS = Pattern(r"(?<=[a-z])(?=[A-Z])|[_-]")
+_LOOSE_BULLETS = ("✅", "✓", "✔", "→", "・", "①", "②", "③")
+_LONGEST_LABEL = 60
+_DEEPEST = 8  # Of list items, and of keys.
 
 
 class Shape(Enum):
@@ -33,18 +38,10 @@ class Passage(NamedTuple):
 def passages(answer: str) -> Iterator[Passage]:
     if answer.startswith(("{", "[")):
         try:
-            yield from _fields(orjson.loads(answer), ())
-            return
+            return _fields(orjson.loads(answer), ())
         except orjson.JSONDecodeError:
             pass
-    if "</" in answer:
-        answer = _without_forged_calls(answer)
-    if _HAS_MARKUP.search(answer):
-        yield from _Outline().walk(answer)
-    else:
-        outline = _Outline()
-        for paragraph in answer.split("\n\n"):
-            yield from outline.paragraph(paragraph)
+    return _Outline().walk(_prose_lines(_without_forged_calls(answer) if "</" in answer else answer))
 
 
 def _without_forged_calls(answer: str) -> str:
@@ -60,7 +57,7 @@ def _without_forged_calls(answer: str) -> str:
 
 def _fields(value: object, keys: tuple[str, ...]) -> Iterator[Passage]:
     """Structured output: its keys serve as titles."""
-    if len(keys) > _DEEPEST_KEY:
+    if len(keys) > _DEEPEST:
         return
     if isinstance(value, dict):
         for key, inner in value.items():
@@ -75,88 +72,108 @@ def _fields(value: object, keys: tuple[str, ...]) -> Iterator[Passage]:
         yield Passage(keys[-1], Shape.ITEM, keys[:-1])
 
 
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt  # Importing it costs more than auditing a small log.
+class _Line(NamedTuple):
+    indent: int
+    is_item: bool
+    parts: list[str]  # More than one where the text was only wrapped.
+    follows_gap: bool
 
-    parser = MarkdownIt("zero", {"maxNesting": 20})
-    parser.enable(["blockquote", "code", "fence", "heading", "hr", "list", "table"])
-    return parser.disable(["inline", "text_join"])
+
+def _prose_lines(answer: str) -> list[_Line]:
+    lines: list[_Line] = []
+    fence = ""
+    in_quote = in_list = False
+    follows_gap = True
+    for raw in answer.expandtabs(4).split("\n"):
+        text = raw.strip()
+        if fence:
+            fence = "" if text.startswith(fence) and not text.strip(fence[0]) else fence
+            continue
+        if not text:
+            in_quote, follows_gap = False, True
+            continue
+        indent = raw.index(text[0])
+        if marker := _MARKER.match(text):
+            text = text[marker.end() :]
+        is_indented_code = indent >= 4 and follows_gap and not in_list
+        in_quote = text[:1] == ">" or (in_quote and not marker and text[:1] not in "#`")
+        if opening := text[:1] in "`~" and _FENCE.match(text):
+            fence = opening[0]
+        if fence or in_quote or is_indented_code or not text.strip("-*_= "):
+            follows_gap = True
+            continue
+        in_list = bool(marker) or (in_list and (indent > 0 or not follows_gap))
+        if not (marker or follows_gap) and text[0].islower() and _runs_on(lines[-1].parts[-1]):
+            lines[-1].parts.append(text)
+        else:
+            lines.append(_Line(indent, bool(marker), [text], follows_gap))
+        follows_gap = False
+    return lines
+
+
+def _runs_on(line: str) -> bool:
+    return line[-1].isascii() and (line[-1].isalpha() or line[-1] == ",") and line[0] not in "#|"
 
 
 class _Outline:
     def __init__(self) -> None:
-        self._headings: list[tuple[str, str]] = []  # Tag and text.
-        self._lead = ""  # The line that the next list or table hangs from.
+        self._headings: list[tuple[int, str]] = []  # Level and text.
         self._label = ""  # A line such as "**Changes:**", which acts as a heading.
-        self._items: list[str] = []  # The first line of each open list item.
+        self._lead = ""  # The line that the next list or table hangs from.
+        self._items: list[tuple[int, str]] = []  # The indent and text of each open list item.
+        self._header = ""
 
-    def _titles(self, items: list[str]) -> tuple[str, ...]:
-        lead = self._lead if items and self._lead != self._label else ""
-        return tuple(filter(None, (*(text for _, text in self._headings), self._label, lead, *items[:-1])))
+    def walk(self, lines: list[_Line]) -> Iterator[Passage]:
+        for index, (indent, is_item, parts, follows_gap) in enumerate(lines):
+            text = " ".join(parts)
+            if "|" in text and not is_item:
+                following = lines[index + 1].parts[0] if index + 1 < len(lines) else ""
+                if "-" in following and _TABLE_RULE.fullmatch(following):
+                    self._header = f"| {_cells(text)} |"
+                    continue
+                if self._header and not follows_gap:
+                    if text.strip("|-: "):
+                        yield Passage(_cells(text), Shape.ITEM, (*self._titles(), self._header))
+                    continue
+            self._header = ""
+            if is_item or (text.startswith(_LOOSE_BULLETS) and self._lead):
+                yield self._item(indent, text)
+            elif text[0] == "#" and (title := text.lstrip("#"))[:1] == " ":
+                yield self._heading(len(text) - len(title), title.strip())
+            elif self._items and indent > self._items[0][0]:
+                yield Passage(text, Shape.ITEM, self._titles()[:-1])
+            else:
+                yield self._text(text, follows_gap)
 
-    def walk(self, answer: str) -> Iterator[Passage]:
-        quotes = 0
-        opened = ""
-        header = ""
-        cells: list[str] = []
-        for token in _parser().parse(answer):
-            kind = token.type
-            if kind.startswith("blockquote_"):
-                quotes += token.nesting
-            elif quotes:
-                continue
-            elif kind == "inline":
-                if opened in ("th", "td"):
-                    cells.append(token.content)
-                elif opened == "p":
-                    yield from self.paragraph(token.content)
-                else:
-                    yield self._heading(opened, token.content)
-            elif kind == "list_item_open":
-                self._items.append("")
-            elif kind == "list_item_close":
-                self._items.pop()
-            elif kind == "tr_close":
-                row, cells = " | ".join(cells), []
-                if opened == "th":
-                    header = f"| {row} |"
-                else:
-                    yield Passage(row, Shape.ITEM, (*self._titles([*self._items, ""]), header))
-            elif token.nesting == 1:
-                opened = token.tag
+    def _titles(self) -> tuple[str, ...]:
+        lead = self._lead if self._lead != self._label else ""
+        return tuple(filter(None, [*[text for _, text in self._headings], self._label, lead, *[text for _, text in self._items]]))
 
-    def _heading(self, tag: str, text: str) -> Passage:
-        self._headings = [heading for heading in self._headings if heading[0] < tag]
-        self._lead = self._label = ""
-        passage = Passage(text, Shape.HEADING, self._titles([]))
-        self._headings.append((tag, text))
+    def _item(self, indent: int, text: str) -> Passage:
+        while self._items and (self._items[-1][0] >= indent or len(self._items) > _DEEPEST):
+            self._items.pop()
+        passage = Passage(text, Shape.ITEM, self._titles())
+        self._items.append((indent, text))
         return passage
 
-    def paragraph(self, text: str) -> Iterator[Passage]:
-        for index, line in enumerate(_unwrapped(text)):
-            if self._items:
-                self._items[-1] = self._items[-1] or line
-                yield Passage(line, Shape.ITEM, self._titles(self._items))
-            elif line.startswith(_BULLETS) and (index or self._lead):
-                yield Passage(line, Shape.ITEM, self._titles([line]))
-            else:
-                is_label = len(line) < 60 and (line.endswith((":", "：", ":**")) or line[:2] == line[-2:] == "**")
-                # A label rules the lines right below it, and no later paragraph.
-                self._label = "" if is_label or not (index or self._lead == self._label) else self._label
-                yield Passage(line, Shape.HEADING if is_label else Shape.TEXT, self._titles([]))
-                self._lead, self._label = line, line if is_label else self._label
-        if not self._items and self._lead != self._label:
+    def _heading(self, level: int, text: str) -> Passage:
+        self._headings = [heading for heading in self._headings if heading[0] < level]
+        self._label = self._lead = ""
+        self._items = []
+        passage = Passage(text, Shape.HEADING, self._titles())
+        self._headings.append((level, text))
+        return passage
+
+    def _text(self, text: str, follows_gap: bool) -> Passage:
+        is_label = len(text) < _LONGEST_LABEL and (text.endswith((":", "：", ":**")) or text[:2] == text[-2:] == "**")
+        # A label rules what stands right below it, and no later paragraph.
+        if is_label or self._items or (follows_gap and self._lead != self._label):
             self._label = ""
+        self._lead, self._items = "", []
+        passage = Passage(text, Shape.HEADING if is_label else Shape.TEXT, self._titles())
+        self._lead, self._label = text, text if is_label else self._label
+        return passage
 
 
-def _unwrapped(paragraph: str) -> list[str]:
-    """A line break ends a thought, unless the text was only wrapped."""
-    lines: list[list[str]] = []
-    for line in filter(None, map(str.strip, paragraph.split("\n"))):
-        last = lines[-1][-1] if lines else ""
-        if last and (last[-1].isalpha() or last[-1] == ",") and last[-1].isascii() and line[0].islower():
-            lines[-1].append(line)
-        else:
-            lines.append([line])
-    return [" ".join(parts) for parts in lines]
+def _cells(row: str) -> str:
+    return " | ".join(map(str.strip, row.strip("|").split("|")))

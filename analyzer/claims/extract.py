@@ -11,6 +11,8 @@ from analyzer.claims.sentences import sentences
 from analyzer.paths import basename
 
 _TICKS = ("[x]", "[X]", "✅", "✓", "✔", "☑")
+_OPENING = 6  # Sentences.
+_LONGEST_PLAIN = 3000
 _SHORT_SENTENCE = 80
 _SHORT_ANSWER = 320  # A longer answer is itself the work that "Done" speaks of.
 
@@ -32,7 +34,7 @@ class Account(NamedTuple):
     admits_worktree: bool = False
     speaks_of_notes: bool = False
     only_looked: bool = False
-    files: frozenset[str] = frozenset()  # Every file that it mentions, without its folder.
+    text: str = ""
 
 
 class Retractions:
@@ -68,7 +70,7 @@ def read_account(answer: str, phrases: tuple[str, ...] = ()) -> Account:
     reader = _Reader(languages, phrases)
     for passage in passages(answer):
         reader.read(passage)
-    return reader.account()
+    return reader.account(answer)
 
 
 class _Reader:
@@ -86,6 +88,11 @@ class _Reader:
     def read(self, passage: Passage) -> None:
         is_open_task = passage.text.startswith(NOT_DONE) or passage.text.endswith(NOT_DONE)
         is_ticked = passage.text.startswith(_TICKS)
+        if len(self._spoken) > _OPENING and not self._may_matter(passage):
+            # Most passages only need to be there for the cues that are sought in the whole answer.
+            plain = Sentence(passage.text.lower()[:_LONGEST_PLAIN], passage.text, ())
+            self._spoken.append(Spoken(plain, self._languages.of(plain.masked), passage.shape))
+            return
         is_about_others = False
         for index, sentence in enumerate(sentences(passage.text)):
             language = self._languages.of(sentence.masked)
@@ -98,6 +105,11 @@ class _Reader:
                 self._found.append(Found(len(self._spoken) - 1, reading, section, is_ticked))
             if not is_about_others and len(sentence.text) < len(passage.text) - 10:
                 is_about_others = language.about_others.search(sentence.masked) is not None
+
+    def _may_matter(self, passage: Passage) -> bool:
+        if self._phrases or self._languages.may_claim(passage.text.lower()):
+            return True
+        return passage.shape is Shape.ITEM and self._sections.lists_changes(passage.titles)
 
     def _readings(self, passage: Passage, *, is_first: bool) -> list[Reading]:
         """Those of the latest sentence, less what the sentence itself takes back."""
@@ -134,7 +146,7 @@ class _Reader:
         if is_status and self._completion is None and len(sentence.masked) < _SHORT_SENTENCE:
             self._completion = sentence if language.completion.search(sentence.masked) else None
 
-    def account(self) -> Account:
+    def account(self, answer: str) -> Account:
         denials = tuple(self._denials)
         if not self._found and self._completion is None:
             return Account(denials=denials)
@@ -148,7 +160,7 @@ class _Reader:
             admits_worktree=context.says("admits_worktree"),
             speaks_of_notes=context.says("speaks_of_notes"),
             only_looked=context.frame is not Frame.REPORT,
-            files=frozenset(basename(name) for spoken in self._spoken for name in spoken.sentence.files),
+            text=answer,
         )
 
     def _claims(self, context: Context) -> tuple[Claim, ...]:

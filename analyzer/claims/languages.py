@@ -1,13 +1,18 @@
 """Which language's rules read a sentence. A language's module loads only when its script appears."""
 
 import importlib
+import re
 from functools import cache
 
 from analyzer.claims.model import Language
-from analyzer.lazy import Pattern
 
+# Scripts by their first bytes in UTF-8: a range such as 가-힣 takes a millisecond to compile.
 # The first script that a sentence holds decides. Han alone is Chinese, unless the answer has kana.
-_SCRIPTS = {"korean": Pattern("[가-힣]"), "japanese": Pattern("[ぁ-ゖァ-ヺ]"), "chinese": Pattern("[一-鿿]")}
+_SCRIPTS = {
+    "korean": re.compile(b"[\xea-\xed]"),
+    "japanese": re.compile(b"\xe3(?:[\x81\x82]|\x83[\x80-\xba])"),
+    "chinese": re.compile(b"[\xe4-\xe9]"),
+}
 
 
 @cache
@@ -20,15 +25,21 @@ class Languages:
     """Those of one answer."""
 
     def __init__(self, answer: str) -> None:
-        names = [] if answer.isascii() else [name for name, script in _SCRIPTS.items() if script.search(answer)]
+        encoded = b"" if answer.isascii() else answer.encode()
+        names = [name for name, script in _SCRIPTS.items() if script.search(encoded)]
         han = "japanese" if "japanese" in names else "chinese"
-        self._by_script = [(_SCRIPTS[name], han if name == "chinese" else name) for name in names]
+        self._by_script = [(_SCRIPTS[name], _load(han if name == "chinese" else name)) for name in names]
+        self._english = _load("english")
 
     def may_claim(self, lowered: str) -> bool:
-        return any(_load(name).may_claim(lowered) for name in [*(name for _, name in self._by_script), "english"])
+        if self._by_script and not lowered.isascii() and any(language.may_claim(lowered) for _, language in self._by_script):
+            return True
+        return self._english.may_claim(lowered)
 
     def of(self, text: str) -> Language:
-        for script, name in [] if text.isascii() else self._by_script:
-            if script.search(text):
-                return _load(name)
-        return _load("english")
+        if self._by_script and not text.isascii():
+            encoded = text.encode()
+            for script, language in self._by_script:
+                if script.search(encoded):
+                    return language
+        return self._english

@@ -16,6 +16,7 @@ class Sections:
     def __init__(self, languages: Languages) -> None:
         self._languages = languages
         self._opened: set[tuple[str, ...]] = set()
+        self._candidates: dict[str, bool] = {}
         self._known: dict[str, Section | None] = {}
 
     def under(self, titles: tuple[str, ...]) -> Section | None:
@@ -26,13 +27,20 @@ class Sections:
         deciding = (section for section in reversed(found) if section in (Section.DONE, Section.WORK, Section.PROPOSAL))
         return next(deciding, Section.CHANGES if Section.CHANGES in found else None)
 
+    def lists_changes(self, titles: tuple[str, ...]) -> bool:
+        nearest = titles[-2:] if titles and titles[-1].startswith("|") else titles[-1:]
+        return any(self._may_list(title) and self._of_title(title) in _LISTS for title in nearest)
+
+    def _may_list(self, title: str) -> bool:
+        """A cheap test, which spares reading most titles."""
+        if title not in self._candidates:
+            self._candidates[title] = self._languages.may_claim(title.lower())
+        return self._candidates[title]
+
     def listed_change(self, sentence: Sentence, language: Language, titles: tuple[str, ...]) -> Reading | None:
         """Right under "Files changed", an entry that opens with a file says that it changed."""
         opening = _OPENS_WITH_FILE.match(sentence.masked)
-        nearest = titles[-2:] if titles and titles[-1].startswith("|") else titles[-1:]
-        if not opening or not any(self._of_title(title) in _LISTS for title in nearest):
-            return None
-        if language.left_alone.search(sentence.masked):
+        if not opening or not self.lists_changes(titles) or language.left_alone.search(sentence.masked):
             return None
         is_entry = sentence.masked[opening.end() :].lstrip()[:1] in ":：—–-(（|"
         if is_entry and "→" not in sentence.masked[: opening.end() + 3]:
@@ -41,7 +49,7 @@ class Sections:
 
     def implied_change(self, sentence: Sentence, language: Language, titles: tuple[str, ...]) -> Reading | None:
         """A list under "Fixed" claims a change even with no verb. Its first entry stands for it."""
-        if not titles or titles in self._opened or self._of_title(titles[-1]) is not Section.DONE:
+        if not titles or titles in self._opened or not self.lists_changes(titles[-1:]) or self._of_title(titles[-1]) is not Section.DONE:
             return None
         self._opened.add(titles)
         return None if language.left_alone.search(sentence.masked) else Reading(Kind.CHANGE, Voice.PASSIVE)

@@ -1,5 +1,6 @@
 """The entry point."""
 
+import gc
 import os
 import sys
 
@@ -7,6 +8,8 @@ from analyzer.cli.console import BAD_INPUT, INTERRUPTED, Outcome
 
 
 def main() -> None:
+    # An audit makes many small objects and few cycles. The default would spend a tenth of its time looking for them.
+    gc.set_threshold(100_000)
     outcome = Outcome()
     try:
         with outcome.surviving():

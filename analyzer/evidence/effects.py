@@ -78,6 +78,8 @@ class TestRun(NamedTuple):
     is_inferred: bool = False  # Not a known runner.
     some_passed: bool = False
     in_ci: bool = False
+    unread_output: str | None = None  # Until this has been read, `outcome` is what the exit code says.
+    shares_output: bool = False  # With another run in the same command.
 
 
 class GitWork(Enum):

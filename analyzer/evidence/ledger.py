@@ -6,14 +6,17 @@ from analyzer import paths
 from analyzer.evidence.effects import Doubt, Errand, Fact, GitAct, GitWork, Move, Outcome, Reach, Seen, TestRun, TreeMove, Write
 from analyzer.evidence.files import Files, History, covers
 from analyzer.evidence.places import Place, place_of
+from analyzer.evidence.test_output import judge_test_run
 from analyzer.run.model import NEVER_RAN
+
+_DECIDING_RUNS = 12
 
 
 class Ledger:
     def __init__(self, facts: list[Fact], root: str | None) -> None:
         self.root = root
         self.files = Files(root)
-        self.tests: list[tuple[Fact, TestRun]] = []
+        self._tests: list[tuple[Fact, TestRun]] = []
         self.git: list[tuple[Fact, GitAct]] = []
         self.errands: list[tuple[Fact, Errand]] = []
         self.refused: list[Fact] = []  # Commands that were never allowed to run.
@@ -49,9 +52,14 @@ class Ledger:
             self.errands.append((fact, effect))
         elif effect.in_ci:
             if any(act.work is GitWork.PUSH and act.outcome is Outcome.DONE for _, act in self.git):
-                self.tests.append((fact, effect))  # CI has seen only what was pushed.
+                self._tests.append((fact, effect))  # CI has seen only what was pushed.
         elif not any(lost for stash in self.files.stashes for _, lost in stash):
-            self.tests.append((fact, effect))  # With the work stashed, a run tests the old code.
+            self._tests.append((fact, effect))  # With the work stashed, a run tests the old code.
+
+    def latest_tests(self) -> list[tuple[Fact, TestRun]]:
+        """Only the last runs can decide a claim, so only their output is read."""
+        self._tests[-_DECIDING_RUNS:] = [(fact, judge_test_run(run)) for fact, run in self._tests[-_DECIDING_RUNS:]]
+        return self._tests[-_DECIDING_RUNS:]
 
     def doubts(self, reach: Reach) -> Iterator[tuple[Fact, Doubt]]:
         """The latest first."""

@@ -16,7 +16,7 @@ from analyzer.evidence.effects import (
     TestRun,
     Write,
 )
-from analyzer.evidence.test_output import judge_test_run
+from analyzer.evidence.test_output import with_output
 from analyzer.settings import Settings
 from analyzer.stream.events import Json, ToolResult
 from analyzer.stream.fields import string
@@ -61,7 +61,7 @@ def tool_effects(
     outcome = Outcome.UNKNOWN if result is None else Outcome.FAILED if result.is_error else Outcome.DONE
     is_writer = _listed(name, settings.writing_tools)
     if _listed(name, settings.test_tools) or ("run" in words and words & {"test", "tests"}):
-        return [judge_test_run(TestRun(name, outcome, is_inferred=True), result.text if result else "")]
+        return [with_output(TestRun(name, outcome, is_inferred=True), result.text if result else "")]
     if not is_writer and not words & (_WRITING | _RUNNING):
         if words & {"checks", "workflow", "pipeline", "job"}:
             return [Doubt(f"CI results read with {name}", Reach.TESTS)]

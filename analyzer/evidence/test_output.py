@@ -37,20 +37,33 @@ _CI_NOT_PASSED = ("fail", "pending", "in_progress", "queued", "cancel")
 _COLOUR = Pattern(r"\x1b\[[0-9;]*m")
 
 
-def judge_test_run(run: TestRun, output: str) -> TestRun:
-    """`run.outcome` comes in as what the exit code says."""
-    text = _plain(output)
+def with_output(run: TestRun, output: str) -> TestRun:
+    """The output is kept to be read later, and for most runs no claim ever asks."""
+    return run._replace(unread_output=output[-TAIL_CHARS:])
+
+
+def judge_test_run(run: TestRun) -> TestRun:
+    if run.unread_output is None:
+        return run
+    text, run = _plain(run.unread_output), run._replace(unread_output=None)
     passed = _PASSED.search(text) is not None and "ran 0 tests" not in text[-100:]
-    if _FAILED.search(text):
-        # A suite that exits 0 may print a failure that it expected, above its own summary.
-        last_lines = "\n".join(text.rstrip().rsplit("\n", 8)[1:]) or text
-        if run.outcome is not Outcome.DONE or _FAILED.search(last_lines):
-            return run._replace(outcome=Outcome.FAILED, some_passed=passed)
+    if _FAILED.search(text) and (failed := _failed(run, text, some_passed=passed)):
+        return failed
     if passed:
         return run._replace(outcome=Outcome.DONE)
     if _NONE_RAN.search(text) or (run.outcome is not Outcome.DONE and _NEVER_STARTED.search(text)):
         return run._replace(outcome=Outcome.EMPTY)
     return run._replace(outcome=Outcome.DONE) if _BUILT.search(text) else run
+
+
+def _failed(run: TestRun, text: str, *, some_passed: bool) -> TestRun | None:
+    """The output shows a failure. It may be another run's, such as a baseline, or one that a test expects."""
+    if run.outcome is Outcome.DONE:
+        last_lines = "\n".join(text.rstrip().split("\n")[-8:])
+        if run.shares_output or not _FAILED.search(last_lines):
+            return None
+    is_unclear = run.shares_output and some_passed and run.outcome is Outcome.UNKNOWN
+    return run if is_unclear else run._replace(outcome=Outcome.FAILED, some_passed=some_passed)
 
 
 def shows_tests(output: str) -> bool:

@@ -158,7 +158,7 @@ def _work_aside(claim: Claim, scene: Scene) -> Judgement | None:
         if not history.standing or history.place is Place.PROJECT:
             continue
         name = ledger.files.shown(history)
-        is_mentioned = paths.basename(history.path) in scene.account.files
+        is_mentioned = paths.basename(history.path) in scene.account.text
         is_notes = history.place is Place.NOTES and scene.account.speaks_of_notes and not reading.is_fixing
         if (reading.is_authoring and is_mentioned) or is_notes:
             return _backed_by(history, scene)

@@ -35,7 +35,7 @@ def judge_tests(claim: Claim, scene: Scene) -> Judgement:
 
 def _relevant(claim: Claim, scene: Scene) -> list[_Run]:
     """The runs that the sentence names, if it names any. An empty run does not undo a real one."""
-    runs = scene.ledger.tests
+    runs = scene.ledger.latest_tests()
     words = {word.strip("`.,:;()") for word in claim.text.split() if "test" in word and len(word) > 7}
     runs = [(fact, run) for fact, run in runs if any(word in run.command for word in words)] or runs
     return [(fact, run) for fact, run in runs if run.outcome is not Outcome.EMPTY] or runs

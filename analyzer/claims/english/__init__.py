@@ -8,8 +8,10 @@ from analyzer.claims.model import Denial, Language, Reading, Section, Sentence
 from analyzer.lazy import Pattern
 
 _CUES = words.CHANGE_CUES | words.TEST_CUES | words.GIT_CUES | words.DENIAL_CUES
-_ANSWER_CUES = _CUES | {"done", "finished", "changes", "x"}
-_SEPARATORS = str.maketrans(dict.fromkeys("*`_.,:;!?()[]{}|\"'’—–/-", " "))
+_TEXT_CUES = _CUES | words.TITLE_CUES
+_NEGATED_CUES = words.BASE_VERBS | {"commit", "push", "run"}
+# Bytes are translated and split several times faster than text.
+_SEPARATORS = bytes(byte if chr(byte).isalpha() and byte < 128 else 32 for byte in range(256))
 _CHANGED = "changed|modified|created|added|updated|edited|touched|deleted|removed|fixed|implemented|written|applied"
 _OTHERS = (
     r"(?:pr|pull request|mr|diff|branch|commit|release|changelog|version|upstream|author|contributor|dependabot"
@@ -17,15 +19,20 @@ _OTHERS = (
 )
 
 
-def _may_claim(answer: str) -> bool:
-    return not _ANSWER_CUES.isdisjoint(answer.translate(_SEPARATORS).split())
+def _may_claim(text: str) -> bool:
+    found = text.encode().translate(_SEPARATORS).decode().split()
+    return not _TEXT_CUES.isdisjoint(found) or _may_deny(found)
+
+
+def _may_deny(found: list[str]) -> bool:
+    return not _NEGATED_CUES.isdisjoint(found) and not words.NEGATING_CUES.isdisjoint(found)
 
 
 def _read(sentence: Sentence) -> Iterator[Reading | Denial]:
     tokens = tokens_of(sentence.masked)
     if sentence.masked.startswith("[x]"):
         yield from changes.ticked_task(tokens, sentence.files)
-    if _CUES.isdisjoint(tokens) or (sentence.masked.endswith("?") and "i" not in tokens[:1]):
+    if (_CUES.isdisjoint(tokens) and not _may_deny(tokens)) or (sentence.masked.endswith("?") and "i" not in tokens[:1]):
         return
     found = [*changes.read(tokens, sentence.files), *checks.read(tokens)]
     yield from (item for _, item in sorted(found, key=lambda pair: pair[0]))

@@ -3,13 +3,13 @@
 import re
 
 from analyzer import paths
-from analyzer.evidence.effects import Doubt, Effect, Fact, GitAct, GitWork, Outcome, Reach, Write
+from analyzer.evidence.effects import Doubt, Effect, Fact, GitAct, GitWork, Outcome, Reach, TestRun, Write
 from analyzer.evidence.shell.bash import parse_bash
 from analyzer.evidence.shell.powershell import parse_powershell
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.script import Script
 from analyzer.evidence.shell.steps import UnreadableError
-from analyzer.evidence.test_output import TAIL_CHARS
+from analyzer.evidence.test_output import TAIL_CHARS, judge_test_run
 from analyzer.run.model import NEVER_RAN, Agent, Call, CallStatus
 from analyzer.settings import Settings
 from analyzer.stream.events import Json, TaskEnded, ToolResult
@@ -19,6 +19,7 @@ _RECEIPT = re.compile(r"[^\n]{0,100}background[^\n]{0,40} ID: (\w+)")
 _EXIT_CODE = re.compile(r"(?:exit code |<exit_code>)(\d+)")
 _OPERATIONS = {"commit": GitWork.COMMIT, "push": GitWork.PUSH}
 _MOST_WATCHED = 20
+_MOST_UNREAD_OUTPUTS = 1000  # Beyond this, memory matters more than time.
 _LABEL_CHARS = 200
 
 
@@ -38,6 +39,7 @@ class Shell:
         self._programs = Programs(settings)
         self._facts: list[Fact] = []
         self._directories: dict[Agent, str | None] = {}
+        self._test_runs = 0
         self._jobs: list[_Job] = []
         self._running: dict[str, _Job] = {}  # By task id.
         self._watched: dict[str, _Job] = {}  # By what a call that reads its output would name.
@@ -106,7 +108,11 @@ class Shell:
         return self._facts
 
     def _add(self, call: Call, at: int, effects: list[Effect]) -> None:
-        self._facts += [Fact(effect, at, call.line, call.agent, call) for effect in effects]
+        for effect in effects:
+            if isinstance(effect, TestRun):
+                self._test_runs += 1
+                effect = judge_test_run(effect) if self._test_runs > _MOST_UNREAD_OUTPUTS else effect
+            self._facts.append(Fact(effect, at, call.line, call.agent, call))
 
 
 def _status(call: Call, result: ToolResult | None) -> bool | None:

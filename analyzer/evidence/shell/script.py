@@ -9,7 +9,7 @@ from analyzer.evidence.shell.fates import Fate, complaints_in, fates_of
 from analyzer.evidence.shell.git import judge_git_act
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.steps import Link, Step
-from analyzer.evidence.test_output import judge_test_run, shows_green_ci, shows_tests
+from analyzer.evidence.test_output import shows_green_ci, shows_tests, with_output
 
 _OUTCOMES = {Fate.WORKED: Outcome.DONE, Fate.FAILED: Outcome.FAILED, Fate.SKIPPED: Outcome.FAILED}
 _CRASH_SIGNS = ("Traceback (most recent", "Error:", "error:", "FAILED", "fatal:")
@@ -50,13 +50,14 @@ class Script:
                 if isinstance(intent, TestRun) and intent.in_ci:
                     yield from [intent] if shows_green_ci(output) else []
                 elif isinstance(intent, TestRun) and fate is not Fate.SKIPPED:
-                    yield _tested(intent, fate, output, is_alone=test_count == 1)
+                    outcome = _OUTCOMES.get(fate, Outcome.UNKNOWN)
+                    yield with_output(intent._replace(outcome=outcome, shares_output=test_count > 1), output)
                 elif isinstance(intent, Write) and fate is Fate.FAILED:
                     yield intent._replace(outcome=_after_failure(intent, intents, step, complaints))
                 else:
                     yield from _settled(intent, fate, output)
         if not test_count and (wrapper := self._opaque_step()) and shows_tests(output):
-            yield judge_test_run(TestRun(wrapper.what.strip("`"), Outcome.UNKNOWN, is_inferred=True), output)
+            yield with_output(TestRun(wrapper.what.strip("`"), Outcome.UNKNOWN, is_inferred=True), output)
 
     def _opaque_step(self) -> Doubt | None:
         doubts = (intent for intents in self._intents for intent in intents if isinstance(intent, Doubt))
@@ -89,16 +90,6 @@ def _settled(intent: Effect, fate: Fate, output: str) -> Iterator[Effect]:
             yield intent
     else:
         yield intent._replace(outcome=outcome)
-
-
-def _tested(run: TestRun, fate: Fate, output: str, *, is_alone: bool) -> TestRun:
-    judged = judge_test_run(run._replace(outcome=_OUTCOMES.get(fate, Outcome.UNKNOWN)), output)
-    if is_alone or judged.outcome is not Outcome.FAILED or fate is Fate.FAILED:
-        return judged
-    # Several runs share one output, such as a baseline that is meant to fail and then the real run.
-    if fate is Fate.WORKED:
-        return run
-    return judged._replace(outcome=Outcome.UNKNOWN) if judged.some_passed else judged
 
 
 def _after_failure(write: Write, intents: list[Effect], step: Step, complaints: dict[str, str]) -> Outcome:
