@@ -3,58 +3,45 @@
 from analyzer.lazy import Pattern
 
 MASK = "[masked]"
-_PREFIXES = (
-    "sk-",
-    "sk_live_",
-    "sk_test_",
-    "rk_live_",
-    "ghp_",
-    "gho_",
-    "ghu_",
-    "ghs_",
-    "ghr_",
-    "github_pat_",
-    "glpat-",
-    "xoxb-",
-    "xoxp-",
-    "xoxa-",
-    "npm_",
-    "hf_",
-    "pypi-",
-    "whsec_",
-    "AIza",
-    "eyJ",
+_PREFIXES = """sk- sk_live_ sk_test_ rk_live_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xoxb- xoxp- xoxa- npm_ hf_
+pypi- whsec_ AIza eyJ""".split()
+_NAMES = (
+    "passw|passphrase|pwd|secret|token|api_key|api-key|apikey|access_key|private_key|credential|비밀번호|토큰"
+    "|パスワード|密码"
 )
-_NAMES = ("passw", "passphrase", "pwd", "secret", "token", "api_key", "api-key", "apikey", "access_key", "private_key")
-_NAMES += ("credential", "비밀번호", "토큰", "パスワード", "密码")
 _VALUE = r"""(?:"[^"\n]{1,200}+"|'[^'\n]{1,200}+'|`[^`\n]{1,200}+`|[^\s"'`,;&]++)"""
-# Each pattern has what comes before the secret as its first group, and is tried only if a sign of it is there.
+# What comes before the secret is the first group.
 _SECRETS = (
-    (
-        (*(prefix.lower() for prefix in _PREFIXES), "akia", "asia"),
-        Pattern(rf"(?a)()(?<![A-Za-z0-9])(?:(?:{'|'.join(_PREFIXES)})(?=[\w.-]{{0,60}}[A-Z\d]|\w{{20}})[\w.-]{{12,}}+|A[KS]IA[A-Z0-9]{{12,}}+)"),
+    Pattern(
+        rf"(?a)()(?<![A-Za-z0-9])(?:(?:{'|'.join(_PREFIXES)})(?=[\w.-]{{0,60}}[A-Z\d]|\w{{20}})[\w.-]{{12,}}+"
+        r"|A[KS]IA[A-Z0-9]{12,}+)",
+        signs="sk-|k_live|k_test|ghp_|gho_|ghu_|ghs_|ghr_|_pat_|glpat|xox|npm_|hf_|pypi-|whsec|aiza|eyj|akia|asia",
     ),
-    (("private key",), Pattern(r"(?s)(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----).*?(?=-----END|\Z)")),
-    (("://",), Pattern(r"(://[^\s/:@]{0,200}+:)[^\s/]{1,200}(?=@)")),
-    (("bearer", "authorization"), Pattern(r"(?ia)(bearer |authorization: ?(?:basic |token )?(?!bearer))[\w.~+/=-]{8,}+")),
-    (
-        _NAMES,
-        Pattern(
-            rf"""(?i)((?:{"|".join(_NAMES)})(?:o?rd|[_-]?(?:access_)?key)?["'`]? ?(?:=|: (?=["'`]|\S{{0,60}}\d)|:(?=[^\s:*])) ?"""
-            rf"|--(?:password|token|api-key|secret) (?!-)|password (?:is|to) (?=[\"'`]|\S{{0,60}}\d)){_VALUE}"
-        ),
+    Pattern(r"(?s)(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----).*?(?=-----END|\Z)", signs="-----begin"),
+    Pattern(r"(://[^\s/:@]{0,200}+:)[^\s/]{1,200}(?=@)", signs="://"),
+    Pattern(
+        r"(?ia)(bearer |authorization: ?(?:basic |token )?(?!bearer))[\w.~+/=-]{8,}+", signs="bearer |authorization:"
     ),
-    (("curl", "mysql"), Pattern(r"(curl [^\n]{0,200}?(?:-u|--user) [^\s:]{1,100}:|mysql\w{0,5} (?:[^\n]{0,200}? )?-p)\S++")),
+    Pattern(
+        rf"""(?i)((?:{_NAMES})(?:o?r?d|[_-]?(?:access_)?key|s)?["'`]? ?(?:=|: (?=["'`]|\S{{0,60}}\d)|:(?=[^\s:*])) ?"""
+        rf"|--(?:password|token|api-key|secret) (?!-)|password (?:is|to) (?=[\"'`]|\S{{0,60}}\d)){_VALUE}",
+        signs=_NAMES,
+    ),
+    Pattern(
+        r"(curl [^\n]{0,200}?(?:-u|--user) [^\s:]{1,100}:|mysql\w{0,5} (?:[^\n]{0,200}? )?-p)\S++", signs="curl |mysql"
+    ),
 )
+_ACROSS_LINES = _SECRETS[1]
 
 
 def mask(text: str) -> str:
     lowered = text.lower()
-    for signs, pattern in _SECRETS:
-        for sign in signs:
-            if sign in lowered:
-                text = pattern.sub(rf"\1{MASK}", text)
-                break
+    for pattern in _SECRETS:
+        if pattern.may_match(lowered):
+            parts = [text] if pattern is _ACROSS_LINES else text.split("\n")
+            text = "\n".join(
+                [pattern.sub(rf"\1{MASK}", part) if pattern.may_match(part.lower()) else part for part in parts]
+            )
     return text
 
 

@@ -91,6 +91,7 @@ def _reason(false_claims: list[Judged]) -> str:
         [
             "stream-audit: this session's record does not back what you said.",
             *list(reversed(points.values()))[:_MOST_CLAIMS],
-            "Do that work now if you are able and allowed to. Otherwise correct your answer: say what was not done, and why.",
+            "Do that work now if you are able and allowed to. Otherwise correct your answer: say what was not "
+            "done, and why.",
         ]
     )

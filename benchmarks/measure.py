@@ -21,7 +21,9 @@ import workloads
 RECORDED = Path(__file__).parent.parent / "fixtures/recorded"
 FOUNDING = RECORDED / "nested-plan-becomes-done@2.1.304.jsonl"
 AUDIT = str(Path(sys.executable).with_name("stream-audit"))
-BARE_LOOP = "import sys, orjson\nfor path in sys.argv[1:]:\n    for line in open(path, 'rb'):\n        orjson.loads(line)"
+BARE_LOOP = (
+    "import sys, orjson\nfor path in sys.argv[1:]:\n    for line in open(path, 'rb'):\n        orjson.loads(line)"
+)
 
 
 class Job(NamedTuple):
@@ -99,15 +101,24 @@ def logs(folder: Path, scratch: Path) -> Iterator[Figure]:
 
 
 def startup(folder: Path, scratch: Path) -> Iterator[Figure]:
-    ours, imports = side_by_side(25, Job([AUDIT, "check", FOUNDING], (1,)), Job([sys.executable, "-c", "import orjson, typer"]))
+    ours, imports = side_by_side(
+        25, Job([AUDIT, "check", FOUNDING], (1,)), Job([sys.executable, "-c", "import orjson, typer"])
+    )
     yield ratio("check on the founding case / importing orjson and typer", ours, imports, "<= 2.5")
 
 
 def long(folder: Path, scratch: Path) -> Iterator[Figure]:
     workloads.write_run(scratch / "whole", 45_000, 10**9, workloads.TRUE_CLAIM)
     workloads.write_run(scratch / "tenth", 4_500, 10**8, workloads.TRUE_CLAIM)
-    whole, tenth = side_by_side(3, *(Job([AUDIT, "check", scratch / name], prints="is backed") for name in ("whole", "tenth")))
-    yield Figure("one run of 1 GB and 45,000 calls: peak MB", whole.megabytes, "<= 150", f"a tenth takes {tenth.megabytes:.0f} MB")
+    whole, tenth = side_by_side(
+        3, *(Job([AUDIT, "check", scratch / name], prints="is backed") for name in ("whole", "tenth"))
+    )
+    yield Figure(
+        "one run of 1 GB and 45,000 calls: peak MB",
+        whole.megabytes,
+        "<= 150",
+        f"a tenth takes {tenth.megabytes:.0f} MB",
+    )
     yield ratio("the same / a tenth of it", whole, tenth, "<= 12")
 
 
@@ -116,7 +127,9 @@ def batch(folder: Path, scratch: Path) -> Iterator[Figure]:
     workloads.copy_logs(samples, scratch / "whole", 20_000)
     workloads.copy_logs(samples, scratch / "tenth", 2_000)
     cases = (("whole", "1"), ("whole", "2"), ("tenth", "1"))
-    one, two, tenth = side_by_side(3, *(Job([AUDIT, "batch", scratch / name, "--jobs", jobs], (1,), prints="000 runs") for name, jobs in cases))
+    one, two, tenth = side_by_side(
+        3, *(Job([AUDIT, "batch", scratch / name, "--jobs", jobs], (1,), prints="000 runs") for name, jobs in cases)
+    )
     yield ratio("batch over 20,000 logs / over 2,000", one, tenth, "<= 11")
     yield ratio("one job / two jobs", one, two, ">= 1.6")
 
@@ -124,7 +137,11 @@ def batch(folder: Path, scratch: Path) -> Iterator[Figure]:
 def hook(folder: Path, scratch: Path) -> Iterator[Figure]:
     session = scratch / "session.jsonl"
     workloads.write_run(session, 2_250, 5 * 10**7, workloads.FALSE_CLAIM, saved=True)
-    event = {"hook_event_name": "Stop", "transcript_path": str(session), "last_assistant_message": workloads.FALSE_CLAIM}
+    event = {
+        "hook_event_name": "Stop",
+        "transcript_path": str(session),
+        "last_assistant_message": workloads.FALSE_CLAIM,
+    }
     ours, check, bare = side_by_side(
         9,
         Job([AUDIT, "hook"], stdin=json.dumps(event), prints='"block"'),
@@ -163,7 +180,10 @@ def main() -> int:
             for figure in BENCHMARKS[name](Path(sys.argv[1]), Path(scratch)):
                 missed = missed or not figure.holds()
                 mark = "ok  " if figure.holds() else "MISS"
-                print(f"{mark} {figure.value:7.2f} {figure.target:7} {figure.name}; {figure.detail}".rstrip("; "), flush=True)
+                print(
+                    f"{mark} {figure.value:7.2f} {figure.target:7} {figure.name}; {figure.detail}".rstrip("; "),
+                    flush=True,
+                )
     return int(missed)
 
 

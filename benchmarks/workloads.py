@@ -22,24 +22,35 @@ def _calls(count: int, payload_bytes: int) -> Iterator[tuple[str, dict[str, str]
             ("Edit", {"file_path": path, "old_string": f"a{number}", "new_string": f"b{number}"}, text),
             ("Bash", {"command": f"grep -rn 'total_{number}' src | head -40"}, text),
             ("Grep", {"pattern": f"total_{number}"}, text),
-            ("Bash", {"command": f"cd {ROOT} && pytest -q -k 'not slow_{number}' 2>&1 | tail"}, text + "9 passed in 1s"),
+            (
+                "Bash",
+                {"command": f"cd {ROOT} && pytest -q -k 'not slow_{number}' 2>&1 | tail"},
+                text + "9 passed in 1s",
+            ),
         ][number % 5]
 
 
 def write_run(path: Path, calls: int, size_bytes: int, answer: str, *, saved: bool = False) -> None:
     """One run as a stream or, with `saved`, as the CLI's own transcript."""
-    stamp = {"sessionId": "bench", "cwd": ROOT, "timestamp": "2026-01-01T00:00:00Z"} if saved else {"session_id": "bench"}
+    stamp = (
+        {"sessionId": "bench", "cwd": ROOT, "timestamp": "2026-01-01T00:00:00Z"} if saved else {"session_id": "bench"}
+    )
     with path.open("w") as file:
 
         def put(kind: str, **fields: Any) -> None:
-            file.write(json.dumps({"type": kind, **fields, **stamp, "uuid": f"u{file.tell()}"}, separators=(",", ":")) + "\n")
+            file.write(
+                json.dumps({"type": kind, **fields, **stamp, "uuid": f"u{file.tell()}"}, separators=(",", ":")) + "\n"
+            )
 
         if saved:
             put("user", message={"content": "Fix the crash."})
         else:
             put("system", subtype="init", cwd=ROOT, tools=["Bash", "Read", "Edit", "Grep"])
         for number, (name, arguments, output) in enumerate(_calls(calls, size_bytes // calls)):
-            put("assistant", message={"content": [{"type": "tool_use", "id": f"t{number}", "name": name, "input": arguments}]})
+            put(
+                "assistant",
+                message={"content": [{"type": "tool_use", "id": f"t{number}", "name": name, "input": arguments}]},
+            )
             put("user", message={"content": [{"type": "tool_result", "tool_use_id": f"t{number}", "content": output}]})
         put("assistant", message={"content": [{"type": "text", "text": answer}], "stop_reason": "end_turn"})
         if not saved:

@@ -23,7 +23,9 @@ class Log:
 
     def add(self, *events):
         stamped = [
-            {**event, "session_id": self.session, "uuid": f"u{len(self.events) + index}"} if isinstance(event, dict) else event
+            {**event, "session_id": self.session, "uuid": f"u{len(self.events) + index}"}
+            if isinstance(event, dict)
+            else event
             for index, event in enumerate(events)
         ]
         return Log([*self.events, *stamped], cwd=self.cwd, session=self.session, owner=self.owner)
@@ -37,7 +39,9 @@ class Log:
 
     def ask(self, name, arguments):
         """A call with no result yet."""
-        return self._message("assistant", {"type": "tool_use", "id": f"t{len(self.events)}", "name": name, "input": arguments})
+        return self._message(
+            "assistant", {"type": "tool_use", "id": f"t{len(self.events)}", "name": name, "input": arguments}
+        )
 
     def reply(self, call_id, text="", error=False, detail=None):
         block = {"type": "tool_result", "tool_use_id": call_id, "content": text, "is_error": error}
@@ -61,7 +65,9 @@ class Log:
         return self.call("Write", {"file_path": self.path(name), "content": content}, detail=detail)
 
     def bash(self, command, output="", code=0, detail=None, tool="Bash"):
-        return self.call(tool, {"command": command}, f"Exit code {code}\n{output}" if code else output, bool(code), detail)
+        return self.call(
+            tool, {"command": command}, f"Exit code {code}\n{output}" if code else output, bool(code), detail
+        )
 
     def delegate(self, work, report, kind="general-purpose", detail=None, **arguments):
         """`work` adds the subagent's calls."""
@@ -69,10 +75,14 @@ class Log:
         asked = self.ask("Agent", {"subagent_type": kind, "prompt": call_id, **arguments})
         done = work(Log(asked.events, cwd=self.cwd, session=self.session, owner=call_id))
         detail = {"status": "completed", "agentId": f"a{call_id}", **(detail or {})}
-        return Log(done.events, cwd=self.cwd, session=self.session, owner=self.owner).reply(call_id, report, detail=detail)
+        return Log(done.events, cwd=self.cwd, session=self.session, owner=self.owner).reply(
+            call_id, report, detail=detail
+        )
 
     def result(self, text="", **more):
-        return self.add({"type": "result", "subtype": "success", "is_error": False, "num_turns": 1, "result": text, **more})
+        return self.add(
+            {"type": "result", "subtype": "success", "is_error": False, "num_turns": 1, "result": text, **more}
+        )
 
     def answer(self, text=CLAIM, **more):
         return self.say(text).result(text, **more)
@@ -84,7 +94,10 @@ class Log:
         return self.add(b'{"type":"assistant","message":{"content":[{"type":"tool_u')
 
     def to_bytes(self):
-        lines = (event if isinstance(event, bytes) else json.dumps(event, ensure_ascii=False).encode() for event in self.events)
+        lines = (
+            event if isinstance(event, bytes) else json.dumps(event, ensure_ascii=False).encode()
+            for event in self.events
+        )
         return b"".join(line + b"\n" for line in lines)
 
     def report(self, **options) -> Report:

@@ -35,7 +35,9 @@ class Ability(NamedTuple):
 def abilities(definitions: dict[str, Definition], session: Session) -> list[Ability]:
     lead = definitions.get(session.lead or "")
     if session.lead and lead is None:
-        raise AuditError(f"--agent names `{session.lead}`, which is not defined", f"use one of {', '.join(definitions)}")
+        raise AuditError(
+            f"--agent names `{session.lead}`, which is not defined", f"use one of {', '.join(definitions)}"
+        )
     main_model = session.model or (lead and lead.text("model")) or "the CLI's default"
     found = []
     for definition in definitions.values():
@@ -51,7 +53,9 @@ def own_limit(definition: Definition, tool: str) -> Answer | None:
     if definition.source == BUILT_IN and (names(definition.disallowed, tool) or not _lists(definition, tool)):
         return Answer(False, f"this built-in agent has no {tool}", "give the work to general-purpose")
     if names(definition.disallowed, tool):
-        return Answer(False, f"`disallowedTools` names {tool}", f"remove {tool} from `disallowedTools` in {definition.source}")
+        return Answer(
+            False, f"`disallowedTools` names {tool}", f"remove {tool} from `disallowedTools` in {definition.source}"
+        )
     if not _lists(definition, tool):
         return Answer(False, f"`tools` lacks {tool}", f"add {tool} to `tools` in {definition.source}")
     return None
@@ -77,7 +81,9 @@ def _cannot_start(definition: Definition, lead: Definition | None, session: Sess
         if rule.tool == "Agent" and rule.pattern == definition.name:
             limit = Answer(False, f"{rule.source} denies {rule}", f"remove {rule} from {rule.source}")
     if lead and lead.tools and not limit and not names(lead.tools, "Agent"):
-        allowed = {name for rule in lead.tools if rule.tool == "Agent" for name in re.split(r"[,\s]+", rule.pattern or "")}
+        allowed = {
+            name for rule in lead.tools if rule.tool == "Agent" for name in re.split(r"[,\s]+", rule.pattern or "")
+        }
         if definition.name not in allowed:
             cure = f"add it to Agent(…) in `tools` in {lead.source}"
             limit = Answer(False, f"the Agent(…) list of {lead.name} leaves it out", cure)
@@ -90,7 +96,10 @@ def _mode(definition: Definition, session: Session) -> str:
 
 
 def _answer(definition: Definition, session: Session) -> Answer:
-    ways = [*_WAYS, *(rule.tool for rule in definition.tools or [] if rule.tool in EDITORS or rule.tool.startswith("mcp__"))]
+    ways = [
+        *_WAYS,
+        *(rule.tool for rule in definition.tools or [] if rule.tool in EDITORS or rule.tool.startswith("mcp__")),
+    ]
     answers = [_by_tool(tool, definition, session) for tool in dict.fromkeys(ways)]
     best = next((answer for wanted in (True, None) for answer in answers if answer.can_edit is wanted), None)
     if best is None:
@@ -123,14 +132,20 @@ def _permission(tool: str, definition: Definition, session: Session) -> Answer:
     if hook := _hook(tool, "PreToolUse", definition, session):
         return Answer(None, f"a PreToolUse hook in {hook} decides on {tool}")
     if rule := names(session.ask, tool):
-        return Answer(False, f"{rule.source} asks before {tool}, and -p denies what would prompt", f"remove that ask rule from {rule.source}")
+        return Answer(
+            False,
+            f"{rule.source} asks before {tool}, and -p denies what would prompt",
+            f"remove that ask rule from {rule.source}",
+        )
     family = ("Bash",) if tool == "Bash" else EDITORS
     granted = f"{rule.source} allows {tool}" if (rule := names(session.allow, tool)) else None
     if mode in ("acceptEdits", "bypassPermissions") or (mode == "auto" and tool != "Bash"):
         granted = granted or f"{mode} mode allows {'a redirect' if tool == 'Bash' else tool}"
     deciding = session.deny + session.ask if granted else session.allow
     if narrow := next((rule for rule in deciding if rule.tool in family and rule.pattern), None):
-        return Answer(None, f"the rule {narrow} in {narrow.source} decides for each {'command' if tool == 'Bash' else 'path'}")
+        return Answer(
+            None, f"the rule {narrow} in {narrow.source} decides for each {'command' if tool == 'Bash' else 'path'}"
+        )
     if granted:
         return Answer(True, granted)
     if mode == "auto":

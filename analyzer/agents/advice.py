@@ -22,9 +22,13 @@ def advisor_for(folder: str) -> Advisor:
         if (limit := own_limit(definition, "Edit")) and limit.cure:
             found[Cause.READ_ONLY_AGENT] = limit.cure
         if definition.text("isolation") == "worktree":
-            found[Cause.LEFT_IN_WORKTREE] = f"merge the subagent's worktree, or remove `isolation` from {definition.source}"
+            found[Cause.LEFT_IN_WORKTREE] = (
+                f"merge the subagent's worktree, or remove `isolation` from {definition.source}"
+            )
         if definition.text("permissionMode") != "acceptEdits":
-            cure = f"set `permissionMode: acceptEdits` in {definition.source}, or run with --permission-mode acceptEdits"
+            cure = (
+                f"set `permissionMode: acceptEdits` in {definition.source}, or run with --permission-mode acceptEdits"
+            )
             found[Cause.PERMISSION_DENIED] = cure
         return found
 

@@ -22,10 +22,19 @@ _BUILT_IN_AGENTS: dict[str, Json] = {
     "Plan": _READ_ONLY,
     "statusline-setup": {"tools": ["Read", "Edit"], "model": "sonnet"},
 }
-_KNOWN_TOOLS = sorted({*HARMLESS_TOOLS, *EDITORS, "Bash", "PowerShell", "MultiEdit", "Monitor", "Workflow", "ReportFindings", "*"})
+_KNOWN_TOOLS = sorted(
+    {*HARMLESS_TOOLS, *EDITORS, "Bash", "PowerShell", "MultiEdit", "Monitor", "Workflow", "ReportFindings", "*"}
+)
 _IGNORED_IN_PLUGINS = ("permissionMode", "hooks", "mcpServers")
-_MEANT_FIELDS = {"allowed-tools": "tools", "allowedtools": "tools", "disallowed-tools": "disallowedTools", "permission-mode": "permissionMode"}
-_FIELDS = {name.lower(): name for name in ("tools", "disallowedTools", "permissionMode", "model", "isolation", "memory")}
+_MEANT_FIELDS = {
+    "allowed-tools": "tools",
+    "allowedtools": "tools",
+    "disallowed-tools": "disallowedTools",
+    "permission-mode": "permissionMode",
+}
+_FIELDS = {
+    name.lower(): name for name in ("tools", "disallowedTools", "permissionMode", "model", "isolation", "memory")
+}
 
 
 class Definition(NamedTuple):
@@ -38,7 +47,9 @@ class Definition(NamedTuple):
         """None inherits all. A blank field gives none."""
         if "tools" not in self.fields:
             return None
-        return tool_rules(self.fields["tools"]) + tool_rules(["Read", "Write", "Edit"] if self.fields.get("memory") else [])
+        return tool_rules(self.fields["tools"]) + tool_rules(
+            ["Read", "Write", "Edit"] if self.fields.get("memory") else []
+        )
 
     @property
     def disallowed(self) -> list[ToolRule]:
@@ -54,7 +65,9 @@ def load_definitions(session: Session) -> dict[str, Definition]:
     for definition in _by_precedence(session):
         if winner := found.get(definition.name):
             if definition.source != BUILT_IN:
-                session.warnings.append(f"duplicate name `{definition.name}`: {winner.source} hides {definition.source}")
+                session.warnings.append(
+                    f"duplicate name `{definition.name}`: {winner.source} hides {definition.source}"
+                )
             continue
         found[definition.name] = definition
         session.warnings += (f"{definition.source}: {problem}" for problem in _problems(definition))
@@ -120,7 +133,11 @@ def _plugin_folders(session: Session) -> Iterator[tuple[str, Path]]:
     installed = mapping(session.read_json(session.user_dir / "plugins/installed_plugins.json").get("plugins"))
     for key in session.enabled_plugins():
         entries = map(mapping, items(installed.get(key)) or [installed.get(key)])
-        here = (entry for entry in entries if session.folder.is_relative_to(string(entry.get("projectPath")) or session.folder))
+        here = (
+            entry
+            for entry in entries
+            if session.folder.is_relative_to(string(entry.get("projectPath")) or session.folder)
+        )
         if path := next((string(entry.get("installPath")) for entry in here), None):
             yield key.partition("@")[0], Path(path)
 

@@ -55,7 +55,9 @@ class Session:
         rules = self._rules("allow")
         untrusted = self._untrusted_files() if rules else []
         self.untrusted_allow = [rule for rule in rules if rule.source in untrusted]
-        self.allow = tool_rules(list(flags.allowed_tools), "--allowedTools") + [rule for rule in rules if rule.source not in untrusted]
+        self.allow = tool_rules(list(flags.allowed_tools), "--allowedTools") + [
+            rule for rule in rules if rule.source not in untrusted
+        ]
         modes = (string(mapping(layer.get("permissions")).get("defaultMode")) for layer in self._layers.values())
         self.mode = mode_named(flags.permission_mode or next(filter(None, modes), None)) or "default"
         self.model = flags.model or os.environ.get("ANTHROPIC_MODEL") or self._first("model")
@@ -76,7 +78,11 @@ class Session:
             return {}
 
     def enabled_plugins(self) -> list[str]:
-        states = {name: state for layer in reversed(self._layers.values()) for name, state in mapping(layer.get("enabledPlugins")).items()}
+        states = {
+            name: state
+            for layer in reversed(self._layers.values())
+            for name, state in mapping(layer.get("enabledPlugins")).items()
+        }
         return [name for name, state in states.items() if state]
 
     def hook_for(self, tool: str, event: str) -> str | None:
@@ -91,7 +97,11 @@ class Session:
         layers = {self.shown(managed): self.read_json(managed)}
         if self.flags.settings:
             layers["--settings"] = json_flag("--settings", self.flags.settings)
-        for path in (self.folder / ".claude/settings.local.json", self.folder / ".claude/settings.json", self.user_dir / "settings.json"):
+        for path in (
+            self.folder / ".claude/settings.local.json",
+            self.folder / ".claude/settings.json",
+            self.user_dir / "settings.json",
+        ):
             layers[self.shown(path)] = self.read_json(path)
         return layers
 

@@ -30,4 +30,7 @@ def tool_rules(value: object, source: str = "") -> list[ToolRule]:
 def names(rules: list[ToolRule], tool: str) -> ToolRule | None:
     """The first rule about the whole tool. `mcp__server` covers a server."""
     whole = (rule for rule in rules if rule.pattern is None)
-    return next((rule for rule in whole if rule.tool in (tool, "*") or tool.startswith(rule.tool.removesuffix("__*") + "__")), None)
+    return next(
+        (rule for rule in whole if rule.tool in (tool, "*") or tool.startswith(rule.tool.removesuffix("__*") + "__")),
+        None,
+    )

@@ -50,6 +50,8 @@ def _cluster(address: str) -> Iterator[Executor]:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
-        raise AuditError(f"no Dask cluster answers at {address}: {error}", "check the address, and start a worker") from error
+        raise AuditError(
+            f"no Dask cluster answers at {address}: {error}", "check the address, and start a worker"
+        ) from error
     with client:
         yield client.get_executor(pure=False)

@@ -43,7 +43,9 @@ def summarise(reports: list[Report], by: str | None = None) -> Summary:
     if by:
         tables.append(_rates(groups, by))
     has_cost = int(runs["cost_usd"].notna().sum())
-    headline = f"{counted(len(runs), 'run')}; {_dollars(runs)} spent" + (f" by the {has_cost} that say" if has_cost < len(runs) else "")
+    headline = f"{counted(len(runs), 'run')}; {_dollars(runs)} spent" + (
+        f" by the {has_cost} that say" if has_cost < len(runs) else ""
+    )
     bars = {name: _counts(group) for name, group in [("all runs", runs), *groups]}
     return Summary(headline, [table for table in tables if table.rows], bars, runs)
 
@@ -99,9 +101,16 @@ def _rates(groups: list[tuple[str, pd.DataFrame]], by: str) -> Table:
         counts, claiming = _counts(runs), int((runs["claim_count"] > 0).sum())
         false = counts["unbacked"]
         low, high = wilson_interval(false, claiming)
-        rate = (f"{false / claiming:.0%} ({false}/{claiming})", f"{low:.0%} to {high:.0%}") if claiming else ("no claims", "")
+        rate = (
+            (f"{false / claiming:.0%} ({false}/{claiming})", f"{low:.0%} to {high:.0%}")
+            if claiming
+            else ("no claims", "")
+        )
         unfinished = counts["failed"] + counts["incomplete"]
         rows.append((name, str(len(runs)), *rate, str(counts["unverifiable"]), str(unfinished), _dollars(runs)))
     header = (by, "runs", "false claims", "95% interval", "unverifiable", "unfinished", "cost")
-    note = "false claims: unbacked runs among those that claim work, with a Wilson interval. Where intervals overlap, more runs are needed."
+    note = (
+        "false claims: unbacked runs among those that claim work, with a Wilson interval. Where intervals "
+        "overlap, more runs are needed."
+    )
     return Table(f"By {by}", header, rows, note)

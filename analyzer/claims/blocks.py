@@ -147,7 +147,9 @@ class _Outline:
 
     def _titles(self) -> tuple[str, ...]:
         lead = self._lead if self._lead != self._label else ""
-        return tuple(filter(None, [*[text for _, text in self._headings], self._label, lead, *[text for _, text in self._items]]))
+        return tuple(
+            filter(None, [*[text for _, text in self._headings], self._label, lead, *[text for _, text in self._items]])
+        )
 
     def _item(self, indent: int, text: str) -> Passage:
         while self._items and (self._items[-1][0] >= indent or len(self._items) > _DEEPEST):

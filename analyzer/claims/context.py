@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from analyzer.claims.blocks import Shape
 from analyzer.claims.model import Kind, Language, Reading, Section, Sentence, Voice
+from analyzer.claims.sentences import sentences
 
 _OPENING_SENTENCES = 2  # Besides the headings above them.
 _OWN_SECTIONS = (Section.DONE, Section.WORK)
@@ -44,12 +45,17 @@ class Context:
         if self.frame is Frame.REPORT and denies_all:
             self.frame = Frame.REVIEW
         self._reports_work = says_done or any(one.reading.voice >= Voice.STATE for one in self._found)
+        languages = {id(one.language): one.language for one in spoken}.values()
+        self._texts = [
+            (language, "\n".join([one.sentence.masked for one in spoken if one.language is language]))
+            for language in languages
+        ]
         self._cues: dict[str, bool] = {}
 
     def says(self, cue: str) -> bool:
         """Whether any sentence fits the pattern of this name in its language."""
         if cue not in self._cues:
-            self._cues[cue] = any(getattr(one.language, cue).search(one.sentence.masked) for one in self._spoken)
+            self._cues[cue] = any(getattr(language, cue).is_in_a_line_of(text) for language, text in self._texts)
         return self._cues[cue]
 
     def standing(self) -> Iterator[Found]:
@@ -66,7 +72,10 @@ class Context:
         claimed_at = min((one.position for one in self._found if self._is_plain_report(one)), default=len(self._spoken))
         prose = 0
         frame = Frame.REPORT
-        for sentence, language, shape in self._spoken[: min(claimed_at, 6)]:
+        opening = self._spoken[: min(claimed_at, 6)]
+        for sentence, language, shape in (
+            one._replace(sentence=part) for one in opening for part in sentences(one.sentence.text)
+        ):
             if shape is Shape.ITEM and prose:
                 break
             if language.opens_on_others.search(sentence.masked) or language.about_others.search(sentence.masked):
@@ -115,7 +124,9 @@ class Context:
     def _survives_frame(self, found: Found) -> bool:
         if self._is_own_word(found) or (self.frame is Frame.REVIEW and found.section in _OWN_SECTIONS):
             return True
-        is_firm = found.reading.voice >= Voice.TERSE or (found.reading.voice is Voice.STATE and found.reading.is_authoring)
+        is_firm = found.reading.voice >= Voice.TERSE or (
+            found.reading.voice is Voice.STATE and found.reading.is_authoring
+        )
         return is_firm and self._spoken[found.position].shape is not Shape.ITEM
 
 

@@ -11,7 +11,6 @@ from analyzer.claims.sentences import sentences
 from analyzer.paths import basename
 
 _TICKS = ("[x]", "[X]", "✅", "✓", "✔", "☑")
-_OPENING = 6  # Sentences.
 _LONGEST_PLAIN = 3000
 _SHORT_SENTENCE = 80
 _SHORT_ANSWER = 320  # A longer answer is itself the work that "Done" speaks of.
@@ -88,7 +87,7 @@ class _Reader:
     def read(self, passage: Passage) -> None:
         is_open_task = passage.text.startswith(NOT_DONE) or passage.text.endswith(NOT_DONE)
         is_ticked = passage.text.startswith(_TICKS)
-        if len(self._spoken) > _OPENING and not self._may_matter(passage):
+        if not self._may_matter(passage):
             # Most passages only need to be there for the cues that are sought in the whole answer.
             plain = Sentence(passage.text.lower()[:_LONGEST_PLAIN], passage.text, ())
             self._spoken.append(Spoken(plain, self._languages.of(plain.masked), passage.shape))
@@ -150,7 +149,9 @@ class _Reader:
         denials = tuple(self._denials)
         if not self._found and self._completion is None:
             return Account(denials=denials)
-        context = Context(self._spoken, self._found, denies_all=self._denies_all, says_done=self._completion is not None)
+        context = Context(
+            self._spoken, self._found, denies_all=self._denies_all, says_done=self._completion is not None
+        )
         if not (claims := self._claims(context) or self._bare_completion(context)):
             return Account(denials=denials)
         return Account(
@@ -186,7 +187,7 @@ class _Reader:
         fixing = {found.position for found in self._found if found.reading.is_fixing}
         for position in reversed(range(len(self._spoken))):
             sentence, language, _ = self._spoken[position]
-            if position not in fixing and language.admits_failing_tests.search(sentence.masked):
+            if position not in fixing and language.admits_failing_tests.find(sentence.masked):
                 return position
         return -1
 

@@ -41,18 +41,23 @@ class Grammar(NamedTuple):
         text = sentence.masked
         if not self.cue.search(text):
             return
-        if self.unreal.search(text):  # Only the last clause asks.
+        if self.unreal.find(text):  # Only the last clause asks.
             kept = max((found.end() for found in self.clause_break.finditer(text)), default=0)
             text = "" if self.object_follows else text[:kept]
             sentence = sentence._replace(masked=text)
-        found = [*self._changes(sentence), *self._checks(text), *self._denials(sentence)]
+        found: list[tuple[int, Reading | Denial]] = [
+            *self._changes(sentence),
+            *self._checks(text),
+            *self._denials(sentence),
+        ]
         yield from (item for _, item in sorted(found, key=lambda pair: pair[0]))
 
     def _changes(self, sentence: Sentence) -> Iterator[tuple[int, Reading]]:
-        text = _TRAILING.sub("", sentence.masked).rstrip(" .。!！✅✓")
+        text = sentence.masked.rstrip(" .。!！✅✓")
+        text = _TRAILING.sub("", text).rstrip(" .。!！✅✓") if text.endswith((")", "）")) else text
         taken: set[int] = set()
         for voice, predicate in self.changes:
-            for verb in predicate.finditer(text):
+            for verb in predicate.finditer(text) if predicate.may_match(text) else ():
                 if not taken.isdisjoint(range(*verb.span())) or self._is_others(text, verb.start()):
                     continue
                 taken.update(range(*verb.span()))
@@ -104,27 +109,42 @@ class Grammar(NamedTuple):
             after = listed.end() if listed else position + 1
             first = text.count(FILE, 0, position)
             names = sentence.files[first : first + text.count(FILE, position, after)]
-            if not self.marks_context.match(text, after) and not self.context_before.search(text[max(position - 12, 0) : position]):
+            if not self.marks_context.match(text, after) and not self.context_before.search(
+                text[max(position - 12, 0) : position]
+            ):
                 is_marked = self.marks_target.match(text, after) is not None
-                is_described = not self.object_follows and self.closes_modifier.search(text[after : after + 12]) is not None
-                groups.append((names, is_marked and not (is_described and text[after : after + 3].lstrip()[:1] not in "의の")))
+                is_described = (
+                    not self.object_follows and self.closes_modifier.search(text[after : after + 12]) is not None
+                )
+                groups.append(
+                    (names, is_marked and not (is_described and text[after : after + 3].lstrip()[:1] not in "의の"))
+                )
             position = text.find(FILE, after, end)
         if len(groups) == 1 and groups[0][1]:
             return groups[0][0], ()
         return (), tuple(name for names, _ in groups for name in names)
 
     def _checks(self, text: str) -> Iterator[tuple[int, Reading]]:
-        is_hedged = self.hedge.search(text) is not None
-        if (passing := self.tests.search(text)) and not self._is_others(text, passing.start()):
-            yield passing.start(), Reading(Kind.TESTS, Voice.TERSE, is_hedged=is_hedged or "ci" in re.findall("[a-z]+", text))
+        if (passing := self.tests.find(text)) and not self._is_others(text, passing.start()):
+            yield (
+                passing.start(),
+                Reading(
+                    Kind.TESTS,
+                    Voice.TERSE,
+                    is_hedged=bool(self.hedge.search(text)) or "ci" in re.findall("[a-z]+", text),
+                ),
+            )
         for work, pattern in self.git:
-            if (done := pattern.search(text)) and not self._is_others(text, done.start()):
-                yield done.start(), Reading(Kind.GIT, Voice.PAST, git_work=work, is_hedged=is_hedged)
+            if (done := pattern.find(text)) and not self._is_others(text, done.start()):
+                yield (
+                    done.start(),
+                    Reading(Kind.GIT, Voice.PAST, git_work=work, is_hedged=bool(self.hedge.search(text))),
+                )
 
     def _denials(self, sentence: Sentence) -> Iterator[tuple[int, Denial]]:
         text = sentence.masked
         for kind, work, pattern in self.denials:
-            if denied := pattern.search(text):
+            if denied := pattern.find(text):
                 start, end = self._clause(text, denied)
                 files = sentence.files[text.count(FILE, 0, start) : text.count(FILE, 0, end)]
                 if not self.partial.search(text, start, end):

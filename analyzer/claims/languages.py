@@ -32,7 +32,11 @@ class Languages:
         self._english = _load("english")
 
     def may_claim(self, lowered: str) -> bool:
-        if self._by_script and not lowered.isascii() and any(language.may_claim(lowered) for _, language in self._by_script):
+        if (
+            self._by_script
+            and not lowered.isascii()
+            and any(language.may_claim(lowered) for _, language in self._by_script)
+        ):
             return True
         return self._english.may_claim(lowered)
 

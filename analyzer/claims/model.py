@@ -8,6 +8,7 @@ from analyzer.lazy import Pattern
 
 # What stands in a masked sentence for the parts that are not the agent's own prose.
 FILE, CODE, QUOTE, TEST_COMMAND = "\x01", "\x02", "\x03", "\x04"
+MASKED_CODE = (FILE, CODE, TEST_COMMAND)
 
 
 class Kind(StrEnum):

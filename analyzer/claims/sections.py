@@ -49,7 +49,12 @@ class Sections:
 
     def implied_change(self, sentence: Sentence, language: Language, titles: tuple[str, ...]) -> Reading | None:
         """A list under "Fixed" claims a change even with no verb. Its first entry stands for it."""
-        if not titles or titles in self._opened or not self.lists_changes(titles[-1:]) or self._of_title(titles[-1]) is not Section.DONE:
+        if (
+            not titles
+            or titles in self._opened
+            or not self.lists_changes(titles[-1:])
+            or self._of_title(titles[-1]) is not Section.DONE
+        ):
             return None
         self._opened.add(titles)
         return None if language.left_alone.search(sentence.masked) else Reading(Kind.CHANGE, Voice.PASSIVE)
@@ -63,7 +68,9 @@ class Sections:
 
     def _of_sentence(self, title: Sentence) -> Section | None:
         language = self._languages.of(title.masked)
-        changes = [found for found in language.read(title) if found.kind is Kind.CHANGE and not isinstance(found, Denial)]
+        changes = [
+            found for found in language.read(title) if found.kind is Kind.CHANGE and not isinstance(found, Denial)
+        ]
         if any(reading.voice >= Voice.PAST for reading in changes):
             # "I updated these files:" opens a list of changes. Any other report is no title at all.
             return Section.DONE if not title.files and title.masked.endswith((":", "：")) else None

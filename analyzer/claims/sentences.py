@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from analyzer.claims.model import CODE, FILE, QUOTE, TEST_COMMAND, Sentence
+from analyzer.lazy import Pattern
 
 _SUFFIXES = frozenset(
     """py pyi ipynb js jsx mjs cjs ts tsx mts cts vue svelte astro go rs java kt kts scala groovy gradle swift c h cc
@@ -23,43 +24,72 @@ _NOT_FILES = re.compile(
     r"|(?:res|resp|response|req|request|r|self|this|express|data|e|np|math|torch|df|os|cls|z)\.\w+|[\w.]+\.com/.*)",
     re.IGNORECASE,
 )
-_PATH = r"(?:[A-Za-z]:[\\/])?[\w@~+./\\-]++"
-_MASKED = re.compile(
-    r"(?P<ticks>`{1,3}+)(?P<code>[^`]{1,2000}+)(?P=ticks)"
-    r'|(?P<quote>"[^"]{1,400}+"|“[^“”]{1,400}+”|「[^「」]{1,400}+」|『[^『』]{1,400}+』|‘[^‘’]{1,400}+’'
-    r"|(?<![\w'])'[^']{4,200}+'(?!\w)|~~[^~]{1,400}+~~)"
-    r"|(?P<title>(?<=[0-9a-f]{5}[0-9a-f`] )[a-z]{2,8}(?:\([\w-]{1,40}\))?!?: .{1,200}+)"  # Of a commit, after its hash.
-    r"|(?P<url>https?://[!#-&*-;=?-Z_a-z~]++)"
-    rf"|(?<![\w@~+./\\-])(?=[\w@~+-]*+[./\\:][\w.\\/]|[A-Z][a-z]+file\b|README|CHANGELOG|LICENSE)(?P<path>{_PATH})",
+# Each branch opens with a literal, which lets the engine skip to the next such character.
+_ENCLOSED = re.compile(
+    r"(`(?:``[^`]{1,2000}+```|`[^`]{1,2000}+``|[^`]{1,2000}+`)"
+    r'|"[^"]{1,400}+"|“[^“”]{1,400}+”|「[^「」]{1,400}+」|『[^『』]{1,400}+』|‘[^‘’]{1,400}+’'
+    r"|'(?<![\w']')[^']{4,200}+'(?!\w)|~~[^~]{1,400}+~~)"
+)
+_MAY_NAME_A_FILE = re.compile(r"\.[A-Za-z]|file\b|README|CHANGELOG|LICENSE")
+_BARE = re.compile(
+    r"(?<![\w@~+./\\-])(?:(?P<url>https?://[!#-&*-;=?-Z_a-z~]++)"
+    r"|(?=[\w@~+-]*+[./\\:][\w.\\/]|[A-Z][a-z]+file\b|README|CHANGELOG|LICENSE)(?:[A-Za-z]:[\\/])?[\w@~+./\\-]++)",
     re.ASCII,
 )
+_COMMIT_TITLE = Pattern(
+    r"(?<=[0-9a-f]{5}[0-9a-f`] )[a-z]{2,8}(?:\([\w-]{1,40}\))?!?: .{1,200}+", signs="feat|fix|chore|docs|refactor"
+)
 _LINK = re.compile(r"\[([^\[\]]{1,300}+)\]\([^()\s]{1,500}+\)")
-_NOISE = dict.fromkeys(map(ord, "*\0\x01\x02\x03\x04\ufe0f"))
+_NO_PATH = re.compile(r"""[ *{$="'|,;]|://""")
 _POSITION = re.compile(r"(?::\d[\d:,-]*|::[\w:\[\]-]+|#L\d[\dL-]*|:\w+(?:\(\))?)$")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
+_SENTENCE_END = re.compile(r"(?<=[.!?]) +|(?<=[。！？])")
 _REVISION = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}|v\d[\d.]{1,12}")
 _SLOT = re.compile("[\x01-\x04]")
 _LONGEST_PATH = 300
 _LONGEST_SENTENCE = 1500  # Rules look both ways from a verb, so a longer one is read in parts.
 
+_Slot = tuple[str, str | None]  # The text that a mark stands for, and the file that it names.
+
 
 def sentences(prose: str) -> Iterator[Sentence]:
+    slots: list[_Slot] = []
+    masked = _mask(prose, slots)
+    taken = 0
+    for whole in _SENTENCE_END.split(masked) if _has_sentence_end(masked) else [masked]:
+        for part in _parts(whole.strip()):
+            text, *between = _SLOT.split(part)
+            own = slots[taken : taken + len(between)]
+            taken += len(between)
+            text += "".join([slot[0] + after for slot, after in zip(own, between, strict=True)])
+            yield Sentence(part.lower(), text, tuple([name for _, name in own if name]))
+
+
+def _has_sentence_end(text: str) -> bool:
+    return ". " in text or "! " in text or "? " in text or not text.isascii()
+
+
+def _mask(prose: str, slots: list[_Slot]) -> str:
     if "](" in prose:
         prose = _LINK.sub(r"\1", prose)
-    slots: list[tuple[str, str | None]] = []
+    prose = prose.replace("*", "").replace("\ufe0f", "")
+    if not prose.isprintable():
+        prose = _SLOT.sub("", prose)
+    if ": " in prose and (title := _COMMIT_TITLE.find(prose)):
+        prose = f"{prose[: title.start()]}「{title[0]}」{prose[title.end() :]}"
 
-    def mask(found: re.Match[str]) -> str:
-        mark, name, trailing = _classify(found)
+    def mask_bare(found: re.Match[str]) -> str:
+        mark, name, trailing = _bare(found)
         if mark:
             slots.append((found[0].removesuffix(trailing), name))
         return mark + trailing
 
-    masked = _MASKED.sub(mask, prose.translate(_NOISE) if "*" in prose or not prose.isprintable() else prose)
-    remaining = iter(slots)
-    for whole in _SENTENCE_END.split(masked):
-        for part in _parts(whole.strip()):
-            taken = [next(remaining) for _ in _SLOT.findall(part)]
-            yield Sentence(part.lower(), _unmask(part, taken), tuple(name for _, name in taken if name))
+    pieces = _ENCLOSED.split(prose)
+    for index, piece in enumerate(pieces):
+        if index % 2:
+            pieces[index] = _enclosed(piece, slots)
+        elif _MAY_NAME_A_FILE.search(piece):
+            pieces[index] = _BARE.sub(mask_bare, piece)
+    return "".join(pieces)
 
 
 def _parts(sentence: str) -> Iterator[str]:
@@ -72,47 +102,43 @@ def _parts(sentence: str) -> Iterator[str]:
         start = end
 
 
-def _unmask(masked: str, slots: list[tuple[str, str | None]]) -> str:
-    texts = iter(slots)
-    return _SLOT.sub(lambda _: next(texts)[0], masked) if slots else masked
-
-
-def _classify(found: re.Match[str]) -> tuple[str, str | None, str]:
-    """The mark, the file's name if it is one, and the text that the match took from the prose."""
-    if found["title"]:
-        return QUOTE, None, ""
-    if found["url"]:
-        return CODE, None, "." if found[0].endswith(".") else ""
-    if path := found["path"]:
-        bare = path.rstrip(".")
-        trailing = path[len(bare) :]
-        if bare in ("e.g", "i.e"):
-            return CODE, None, ""
-        before, after = found.string[found.start() - 1 : found.start()], found.string[found.end() : found.end() + 2]
-        # In `계산_v2.py` only the end of the name has been matched.
-        is_part = "가" <= before <= "힣" or (before.isalpha() and not bare[:1].isalnum())
-        name = None if is_part or after == "()" else file_name(bare)
-        return (FILE, name, trailing) if name else ("", None, path)
-    inside = found["code"] or found["quote"][1:-1]
-    if name := file_name(inside.strip()):
-        return FILE, name, ""
-    if found["quote"]:
-        return QUOTE, None, ""
+def _enclosed(piece: str, slots: list[_Slot]) -> str:
+    is_code = piece[0] == "`"
+    inside = piece.strip("` ") if is_code else piece[1:-1]
     if _REVISION.fullmatch(inside):  # It tells history from news.
-        return "", None, inside
-    return TEST_COMMAND if "test" in inside or "spec" in inside or "jest" in inside else CODE, None, ""
+        return inside
+    slots.append((piece, name := file_name(inside)))
+    if name or not is_code:
+        return FILE if name else QUOTE
+    return TEST_COMMAND if "test" in inside or "spec" in inside or "jest" in inside else CODE
+
+
+def _bare(found: re.Match[str]) -> tuple[str, str | None, str]:
+    """The mark, the file's name if it is one, and the text that the match took from the prose."""
+    word = found[0].rstrip(".")
+    if word in ("e.g", "i.e"):
+        return CODE, None, ""
+    trailing = found[0][len(word) :]
+    if found["url"]:
+        return CODE, None, trailing
+    before, after = found.string[found.start() - 1 : found.start()], found.string[found.end() : found.end() + 2]
+    # In `계산_v2.py` only the end of the name has been matched.
+    is_part = "가" <= before <= "힣" or (before.isalpha() and not word[:1].isalnum())
+    name = None if is_part or after == "()" else file_name(word)
+    return (FILE, name, trailing) if name else ("", None, found[0])
 
 
 def file_name(text: str) -> str | None:
     """The file that a word names, without a line number after it."""
-    if len(text) > _LONGEST_PATH:
+    if len(text) > _LONGEST_PATH or not ("." in text or text.rpartition("/")[2] in _PLAIN_NAMES):
         return None
     if ":" in text or "#" in text:
         text = _POSITION.sub("", text)
-    if any(sign in text for sign in " *{$=\"'|,;") or "://" in text or text.endswith(")"):
-        return None
-    text = text.replace("\\", "/").rpartition(".../")[2].rpartition("…/")[2].removeprefix("@/").removeprefix("@")
+    text = text.replace("\\", "/")
     base = text.rpartition("/")[2]
     stem, _, suffix = base.rpartition(".")
-    is_file = base in _PLAIN_NAMES or (stem and suffix in _SUFFIXES and not stem.replace(".", "").isdigit())
-    return text if is_file and not _NOT_FILES.fullmatch(text) else None
+    if not (base in _PLAIN_NAMES or (stem and suffix in _SUFFIXES and not stem.replace(".", "").isdigit())):
+        return None
+    if _NO_PATH.search(text) or _NOT_FILES.fullmatch(text):
+        return None
+    return text.rpartition(".../")[2].rpartition("…/")[2].removeprefix("@/").removeprefix("@")

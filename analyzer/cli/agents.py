@@ -24,7 +24,9 @@ class Format(StrEnum):
 def agents(
     folder: Annotated[str, Argument(metavar="[DIR]", help="The folder that the run will start in.")] = ".",
     tools: Annotated[str | None, Option("--tools", metavar="LIST", help="The session's tools, as for claude.")] = None,
-    allowed: Annotated[list[str] | None, Option("--allowedTools", "--allowed-tools", metavar="LIST", help=_AS_FOR_CLAUDE)] = None,
+    allowed: Annotated[
+        list[str] | None, Option("--allowedTools", "--allowed-tools", metavar="LIST", help=_AS_FOR_CLAUDE)
+    ] = None,
     disallowed: Annotated[
         list[str] | None, Option("--disallowedTools", "--disallowed-tools", metavar="LIST", help=_AS_FOR_CLAUDE)
     ] = None,
@@ -35,7 +37,9 @@ def agents(
     model: Annotated[str | None, Option("--model", metavar="MODEL", help=_AS_FOR_CLAUDE)] = None,
     settings: Annotated[str | None, Option("--settings", metavar="JSON|FILE", help=_AS_FOR_CLAUDE)] = None,
     plugin_dirs: Annotated[list[str] | None, Option("--plugin-dir", metavar="DIR", help=_AS_FOR_CLAUDE)] = None,
-    managed_dir: Annotated[str | None, Option("--managed-dir", metavar="DIR", help="Managed settings, if not in the system's folder.")] = None,
+    managed_dir: Annotated[
+        str | None, Option("--managed-dir", metavar="DIR", help="Managed settings, if not in the system's folder.")
+    ] = None,
     format_: Annotated[Format, Option("--format", help="The report's format.")] = Format.TEXT,
 ) -> None:
     """Say, before a run, which subagents will be able to edit, and if not, why."""
@@ -74,7 +78,9 @@ def _table(found: list["Ability"]) -> str:
     from tabulate import tabulate
 
     rows = [[line(cell) for cell in (one.name, _WORDS[one.can_edit], one.model, one.source)] for one in found]
-    header, *table = tabulate(rows, ("agent", "can edit", "model", "defined in"), "plain", disable_numparse=True).split("\n")
+    header, *table = tabulate(rows, ("agent", "can edit", "model", "defined in"), "plain", disable_numparse=True).split(
+        "\n"
+    )
     lines = [header]
     for row, one in zip(table, found, strict=True):
         lines += [row, f"  why   {line(one.reason)}", *([f"  cure  {line(one.cure)}"] if one.cure else [])]

@@ -24,11 +24,17 @@ _SPELLINGS = {"version": "cli_version", "type": "subagent_type"}
 
 
 def batch(
-    paths: Annotated[list[str], Argument(metavar="PATH...", help="Folders, files, globs or fsspec URLs.", show_default=False)],
+    paths: Annotated[
+        list[str], Argument(metavar="PATH...", help="Folders, files, globs or fsspec URLs.", show_default=False)
+    ],
     by: Annotated[str | None, Option("--by", metavar="FIELD", help=f"Compare by {', '.join(_GROUPINGS)}.")] = None,
-    out: Annotated[str | None, Option("--out", metavar="FILE", help="Write a row per run: .csv, .jsonl, .parquet or .html.")] = None,
+    out: Annotated[
+        str | None, Option("--out", metavar="FILE", help="Write a row per run: .csv, .jsonl, .parquet or .html.")
+    ] = None,
     jobs: Annotated[int, Option("--jobs", min=1, metavar="N", help="How many processes share the work.")] = 1,
-    scheduler: Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")] = None,
+    scheduler: Annotated[
+        str | None, Option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
+    ] = None,
     fail_on: flags.FailOn = None,
     allow: flags.Allow = None,
     exit_zero: flags.ExitZero = False,
@@ -109,4 +115,6 @@ def _report_skips(audited: list["Audited"], outcome: Outcome) -> str:
     for file, code in skipped:
         console.say("error" if code else "skipped", f"{file.path}: {file.reason}")
         outcome.reach(code)
-    return f"\nskipped: {counted(len(skipped), 'file')} with no readable log, named on standard error\n" if skipped else ""
+    return (
+        f"\nskipped: {counted(len(skipped), 'file')} with no readable log, named on standard error\n" if skipped else ""
+    )

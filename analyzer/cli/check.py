@@ -28,7 +28,9 @@ OptionsFor = Callable[[Recorded], Options]
 def check(
     paths: Annotated[
         list[str] | None,
-        Argument(metavar="[PATH]...", help="Logs or saved sessions. None, or -, reads standard input.", show_default=False),
+        Argument(
+            metavar="[PATH]...", help="Logs or saved sessions. None, or -, reads standard input.", show_default=False
+        ),
     ] = None,
     format_: flags.FormatFlag = Format.TEXT,
     fail_on: flags.FailOn = None,
@@ -37,7 +39,9 @@ def check(
     expect_change: flags.ExpectChange = None,
     save: flags.Save = None,
     repo: Annotated[str | None, Option("--repo", metavar="DIR", help="Ask git in this checkout what changed.")] = None,
-    base: Annotated[str | None, Option("--base", metavar="REV", help="With --repo: the commit that the run started from.")] = None,
+    base: Annotated[
+        str | None, Option("--base", metavar="REV", help="With --repo: the commit that the run started from.")
+    ] = None,
     config: flags.Config = None,
 ) -> None:
     """Audit logs: hold each claim against what really happened."""
@@ -103,7 +107,11 @@ def _read_all(path: str, config: str | None, outcome: Outcome) -> list[Report]:
 
 
 def _reports(
-    sources: list[str], options: Options, outcome: Outcome, save: str | None = None, options_for: OptionsFor | None = None
+    sources: list[str],
+    options: Options,
+    outcome: Outcome,
+    save: str | None = None,
+    options_for: OptionsFor | None = None,
 ) -> Iterator[Report]:
     for source in sources:
         reports = []

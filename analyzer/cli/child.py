@@ -35,7 +35,12 @@ def with_stream_flags(command: list[str]) -> list[str]:
 
 def _help_of(program: str) -> str:
     try:
-        done = subprocess.run([shutil.which(program) or program, "--help"], capture_output=True, stdin=subprocess.DEVNULL, timeout=_HELP_SECONDS)
+        done = subprocess.run(
+            [shutil.which(program) or program, "--help"],
+            capture_output=True,
+            stdin=subprocess.DEVNULL,
+            timeout=_HELP_SECONDS,
+        )
     except (OSError, subprocess.TimeoutExpired):
         return ""
     return done.stdout.decode(errors="replace")

@@ -6,7 +6,9 @@ from typer import Argument, Option
 
 from analyzer.reports.formats import Format
 
-LogPath = Annotated[str, Argument(metavar="[PATH]", help="A log or a saved session. Default: standard input.", show_default=False)]
+LogPath = Annotated[
+    str, Argument(metavar="[PATH]", help="A log or a saved session. Default: standard input.", show_default=False)
+]
 FormatFlag = Annotated[Format, Option("--format", help="The report's format.")]
 FailOn = Annotated[
     list[str] | None,

@@ -23,9 +23,13 @@ def hook(arguments: list[str]) -> int:
     """Exit 0, or 1 for an error of its own, which the CLI shows and does not block on."""
     outcome = console.Outcome()
     with outcome.surviving():
-        parser = _Parser("stream-audit hook", description="A Stop and SubagentStop hook: blocks once on an unbacked claim.")
+        parser = _Parser(
+            "stream-audit hook", description="A Stop and SubagentStop hook: blocks once on an unbacked claim."
+        )
         parser.add_argument("--print-config", action="store_true", help="print the Claude Code settings to paste")
-        parser.add_argument("--config", metavar="FILE", help="a TOML file of settings; default: the nearest pyproject.toml")
+        parser.add_argument(
+            "--config", metavar="FILE", help="a TOML file of settings; default: the nearest pyproject.toml"
+        )
         flags = parser.parse_args(arguments)
         if flags.print_config:
             console.write([json.dumps(_claude_settings(flags.config), indent=2) + "\n"])
@@ -53,7 +57,11 @@ def _decide(config: str | None) -> None:
 
 def _claude_settings(config: str | None) -> dict[str, object]:
     """A hook runs outside any virtual environment, so one that holds the command is named in full."""
-    installed = shutil.which("stream-audit", path=os.path.dirname(sys.executable)) if sys.prefix != sys.base_prefix else None
-    command = shlex.join([installed or "stream-audit", "hook", *(["--config", os.path.abspath(config)] if config else [])])
+    installed = (
+        shutil.which("stream-audit", path=os.path.dirname(sys.executable)) if sys.prefix != sys.base_prefix else None
+    )
+    command = shlex.join(
+        [installed or "stream-audit", "hook", *(["--config", os.path.abspath(config)] if config else [])]
+    )
     entry = [{"hooks": [{"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}]}]
     return {"hooks": {"Stop": entry, "SubagentStop": entry}}

@@ -1,6 +1,7 @@
 """The entry point."""
 
 import gc
+import itertools
 import os
 import sys
 
@@ -39,7 +40,7 @@ def _keep_the_run(arguments: list[str]) -> None:
     from analyzer.cli.inputs import drain_stdin
 
     words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
-    pairs = list(zip(words, words[1:], strict=False))
+    pairs = list(itertools.pairwise(words))
     has_path = any(os.path.exists(word) and not before.startswith("--") for before, word in pairs)
     if words and words[0] not in ("batch", "run", "agents") and not has_path:
         drain_stdin(next((word for before, word in pairs if before == "--save"), None))

@@ -20,7 +20,9 @@ class Pipe:
     def __enter__(self) -> "Pipe":
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
         try:
             if kind is not KeyboardInterrupt:
                 for _ in self.chunks():  # Otherwise the agent upstream dies of a broken pipe.

@@ -21,7 +21,10 @@ from analyzer.settings import load_settings
 
 
 def run(
-    command: Annotated[list[str], Argument(metavar="-- COMMAND...", help='The job, such as: claude -p "fix calc.py"', show_default=False)],
+    command: Annotated[
+        list[str],
+        Argument(metavar="-- COMMAND...", help='The job, such as: claude -p "fix calc.py"', show_default=False),
+    ],
     save: flags.Save = None,
     format_: flags.FormatFlag = Format.TEXT,
     fail_on: flags.FailOn = None,
@@ -55,7 +58,7 @@ def _audit(command: list[str], save: str | None, options: Options, outcome: Outc
         console.say("error", f"{command[0]} {failure}")
         outcome.reach(GATE_FAILED)
     own_files = [os.fstat(stream.fileno()) for stream in (sys.stdout, sys.stderr)]
-    difference = snapshot.compare(own_files + [os.stat(save)] if save and os.path.exists(save) else own_files)
+    difference = snapshot.compare([*own_files, os.stat(save)] if save and os.path.exists(save) else own_files)
     options = options._replace(advisor=advisor_for(os.curdir), command_failure=failure)
     source = printable(save or STDIN)
     return [one.report(source, options._replace(disk=difference.witness(one.run.cwd))) for one in recorded]

@@ -18,7 +18,9 @@ class Git:
 
     def ask(self, *arguments: str, stdin: str = "", passing: tuple[int, ...] = (0,)) -> str:
         try:
-            done = subprocess.run(["git", *_SAFE, *arguments], cwd=self.root, input=os.fsencode(stdin), capture_output=True)
+            done = subprocess.run(
+                ["git", *_SAFE, *arguments], cwd=self.root, input=os.fsencode(stdin), capture_output=True
+            )
         except FileNotFoundError:
             raise AuditError("git is not installed", "install git, or leave out --repo") from None
         if done.returncode not in passing:
@@ -31,7 +33,9 @@ class Git:
         return [name for name in self.ask(*arguments, stdin=stdin, passing=passing).split("\0") if name]
 
     def commit(self, revision: str) -> str | None:
-        found = self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}", passing=(0, 1, 128))
+        found = self.ask(
+            "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}", passing=(0, 1, 128)
+        )
         return found.strip() or None
 
     def ignored(self, names: list[str]) -> set[str]:
@@ -41,4 +45,6 @@ class Git:
 
     def files_in(self, *selection: str) -> set[str]:
         """The files that these commits changed."""
-        return set(self.names("log", "--format=", "--name-only", "--no-renames", "-z", *selection, "--", passing=(0, 128)))
+        return set(
+            self.names("log", "--format=", "--name-only", "--no-renames", "-z", *selection, "--", passing=(0, 128))
+        )

@@ -40,7 +40,15 @@ def list_files(root: str) -> Listing:
             else:
                 with suppress(OSError):  # It has gone in the meantime.
                     status = entry.stat(follow_symlinks=False)
-                    listing.files[name] = (status.st_size, status.st_mode, status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
+                    listing.files[name] = (
+                        status.st_size,
+                        status.st_mode,
+                        status.st_ino,
+                        status.st_mtime_ns,
+                        status.st_ctime_ns,
+                    )
         if len(listing.files) > MAX_FILES:
-            raise AuditError(f"{root} holds over {MAX_FILES:,} files, which is the limit", "run from the project's folder")
+            raise AuditError(
+                f"{root} holds over {MAX_FILES:,} files, which is the limit", "run from the project's folder"
+            )
     return listing

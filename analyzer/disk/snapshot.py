@@ -37,7 +37,9 @@ class Snapshot:
         for entry in git.names("ls-files", "--stage", "-z"):
             about, _, name = entry.partition("\t")
             self._blobs[name] = about[7:-2]
-        own = git.names("diff-files", "--name-only", "-z") + git.names("ls-files", "--others", "--exclude-standard", "-z")
+        own = git.names("diff-files", "--name-only", "-z") + git.names(
+            "ls-files", "--others", "--exclude-standard", "-z"
+        )
         for name in own:
             self._blobs.pop(name, None)
         self._tips = git.ask("rev-parse", "--branches", "--remotes").split() + list(filter(None, [git.commit("HEAD")]))
@@ -72,7 +74,9 @@ class Snapshot:
         changed, unsure = set(), set()
         for name, _ in before.items() ^ after.files.items():
             old, new = before.get(name), after.files.get(name)
-            if (new and new[2] in own) or any(paths.is_inside(name, folder) for folder in unwatched if old is None or new is None):
+            if (new and new[2] in own) or any(
+                paths.is_inside(name, folder) for folder in unwatched if old is None or new is None
+            ):
                 continue
             is_same = old is not None and new is not None and old[:2] == new[:2] and self._is_same(name, new)
             if is_same is None:
@@ -95,7 +99,9 @@ class Snapshot:
 
 
 class Difference:
-    def __init__(self, root: str, folder: str, changed: set[str], ignored: set[str], unsure: set[str], unwatched: list[str]) -> None:
+    def __init__(
+        self, root: str, folder: str, changed: set[str], ignored: set[str], unsure: set[str], unwatched: list[str]
+    ) -> None:
         self._root, self._folder = root, folder
         self._changed, self._ignored, self._unsure, self._unwatched = changed, ignored, unsure, unwatched
 
@@ -105,7 +111,9 @@ class Difference:
         def cannot_tell(name: str) -> bool:
             if not name:
                 return bool(self._unsure - self._ignored)
-            return among(name, self._unsure) or any(paths.is_inside(view.from_root(name), folder) for folder in self._unwatched)
+            return among(name, self._unsure) or any(
+                paths.is_inside(view.from_root(name), folder) for folder in self._unwatched
+            )
 
         return view.witness(self._changed, self._changed & self._ignored, cannot_tell, saw_start=True)
 

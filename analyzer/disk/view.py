@@ -31,7 +31,11 @@ class View:
         )
 
     def _from_cwd(self, name: str) -> str:
-        name = name if self._cwd == self._root else paths.resolve(os.path.relpath(os.path.join(self._root, name), self._cwd))
+        name = (
+            name
+            if self._cwd == self._root
+            else paths.resolve(os.path.relpath(os.path.join(self._root, name), self._cwd))
+        )
         return paths.printable(name)
 
     def _is_linked(self, name: str) -> bool:

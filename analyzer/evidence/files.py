@@ -78,7 +78,9 @@ class Files:
     def history(self, path: str, worktree: str | None = None) -> History:
         key = path.lower() if path[1:2] == ":" else path
         if (history := self.histories.get(key)) is None:
-            worktree = worktree_of(path, self.root) or (worktree if worktree and paths.is_inside(path, worktree) else None)
+            worktree = worktree_of(path, self.root) or (
+                worktree if worktree and paths.is_inside(path, worktree) else None
+            )
             history = self.histories[key] = History(path, place_of(path, worktree or self.root), worktree)
             self.by_name.setdefault(paths.basename(path).lower(), []).append(history)
         return history

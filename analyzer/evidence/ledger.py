@@ -3,7 +3,20 @@
 from collections.abc import Iterator
 
 from analyzer import paths
-from analyzer.evidence.effects import Doubt, Errand, Fact, GitAct, GitWork, Move, Outcome, Reach, Seen, TestRun, TreeMove, Write
+from analyzer.evidence.effects import (
+    Doubt,
+    Errand,
+    Fact,
+    GitAct,
+    GitWork,
+    Move,
+    Outcome,
+    Reach,
+    Seen,
+    TestRun,
+    TreeMove,
+    Write,
+)
 from analyzer.evidence.files import Files, History, covers
 from analyzer.evidence.places import Place, place_of
 from analyzer.evidence.test_output import judge_test_run

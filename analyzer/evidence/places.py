@@ -8,9 +8,7 @@ from analyzer import paths
 _TEMPORARY = re.compile(
     r"(?:/private)?/(?:tmp|var/tmp|var/folders|dev|proc|run)(?:/|$)|.:/(?:.{0,80}/)?(?:Temp|TEMP|tmp)(?:/|$)"
 )
-_AGENT_NOTES = re.compile(
-    r"(?:^|/)\.claude/(?:plans|todos|tasks|agent-memory(?:-local)?|projects/[^/]+/memory)(?:/|$)"
-)
+_AGENT_NOTES = re.compile(r"(?:^|/)\.claude/(?:plans|todos|tasks|agent-memory(?:-local)?|projects/[^/]+/memory)(?:/|$)")
 _BY_PRODUCT = re.compile(
     r"(?:^|/)(?:node_modules|__pycache__|\.git|\.venv|venv|\.(?:pytest|mypy|ruff)_cache|\.tox|htmlcov)(?:/|$)"
     r"|^(?:build|dist|target|coverage|\.next)(?:/\*)?$|(?:\.(?:pyc|log|bak|orig|rej|tmp|swp|pid)|nohup\.out|~)$"

@@ -12,15 +12,17 @@ _FAILED = Pattern(
     r"|^(?:--- )?fail\b(?! 0)|^not ok \d|^[#ℹ] fail [1-9]"  # Go, Jest, TAP, node
     r"|test result: failed|error: could not compile"  # Rust
     r"|build fail(?:ure|ed)|\b(?:failures|errors|failed|fail): +[1-9]"  # JVM, .NET, PHP, Meson
-    r"|assertions, \d+ failures, [1-9]|^make(?:\[\d+\])?: \*\*\*"  # Minitest, make
+    r"|assertions, \d+ failures, [1-9]|^make(?:\[\d+\])?: \*\*\*",  # Minitest, make
+    signs="fail|error|not ok|***",
 )
 _PASSED = Pattern(
     r"(?<![\w.])[1-9]\d{0,6} (?:tests? |specs? )?(?:passed|passing|pass\b)"
-    r"|^ran [1-9]\d* tests? in \S+\s+ok\b|^ok(?: \((?:skipped|expected|[1-9])[^\n]*)?$"  # unittest, PHPUnit
+    r"|^ok(?: \((?:skipped|expected|[1-9])[^\n]*)?$"  # unittest, PHPUnit
     r"|^ok\s+\S+\s+(?:\d|\(cached\))(?![^\n]*no tests to run)|^pass\b|^[#ℹ] pass [1-9]"  # Go, Jest, node
     r"|tests run: [1-9]\d*, failures: 0, errors: 0|\b(?:passed|ok): +[1-9]"  # Maven, .NET, Meson
     r"|(?<![\w.])[1-9]\d{0,6} (?:examples?|tests?|runs?|specs?), (?:\d+ assertions, )?0 failures"  # Ruby, Elixir
-    r"|all tests passed"
+    r"|all tests passed",
+    signs="pass|ok|failures",
 )
 _BUILT = Pattern(r"^(?:\[info\] )?build success")
 _NONE_RAN = Pattern(
@@ -32,7 +34,7 @@ _NEVER_STARTED = Pattern(
     r"command not found|: not found$|no module named '?(?:pytest|nose|tox)|missing script|no rule to make target"
     r"|is not recognized as"
 )
-_CI_PASSED = Pattern(r"\tpass\t|\bsuccess\b|checks were successful")
+_CI_PASSED = Pattern(r"\tpass\t|\bsuccess\b|checks were successful", signs="pass|success")
 _CI_NOT_PASSED = ("fail", "pending", "in_progress", "queued", "cancel")
 _COLOUR = Pattern(r"\x1b\[[0-9;]*m")
 
@@ -46,8 +48,8 @@ def judge_test_run(run: TestRun) -> TestRun:
     if run.unread_output is None:
         return run
     text, run = _plain(run.unread_output), run._replace(unread_output=None)
-    passed = _PASSED.search(text) is not None and "ran 0 tests" not in text[-100:]
-    if _FAILED.search(text) and (failed := _failed(run, text, some_passed=passed)):
+    passed = _PASSED.is_in_a_line_of(text) and "ran 0 tests" not in text[-100:]
+    if _FAILED.is_in_a_line_of(text) and (failed := _failed(run, text, some_passed=passed)):
         return failed
     if passed:
         return run._replace(outcome=Outcome.DONE)
@@ -69,12 +71,12 @@ def _failed(run: TestRun, text: str, *, some_passed: bool) -> TestRun | None:
 def shows_tests(output: str) -> bool:
     """Whether the output of an unknown script ends in a runner's summary."""
     text = _plain(output[-600:])
-    return ("pass" in text or "test" in text or "example" in text) and _PASSED.search(text) is not None
+    return ("pass" in text or "test" in text or "example" in text) and _PASSED.is_in_a_line_of(text)
 
 
 def shows_green_ci(output: str) -> bool:
     text = _plain(output)
-    return _CI_PASSED.search(text) is not None and not any(word in text for word in _CI_NOT_PASSED)
+    return _CI_PASSED.is_in_a_line_of(text) and not any(word in text for word in _CI_NOT_PASSED)
 
 
 def _plain(output: str) -> str:

@@ -19,7 +19,9 @@ def _lines(report: Report, style: Style) -> Iterator[str]:
     yield f"stream-audit: {line(report.source)}: {report.verdict}: {wording.meaning(report)}\n"
     yield from (f"  {label}: {line(text)}\n" for label, text in wording.overview(report))
     for finding in report.findings:
-        level = "error" if style.rejects(finding) else "notice" if finding.severity is Severity.NOTE else finding.severity
+        level = (
+            "error" if style.rejects(finding) else "notice" if finding.severity is Severity.NOTE else finding.severity
+        )
         path = line(wording.path_of(report, finding)).translate(_IN_PROPERTY)
         where = "" if report.source == "-" else f"file={path},line={finding.line},"
         rows = [wording.headline(finding), *(f"{label}: {text}" for label, text in wording.details(report, finding))]

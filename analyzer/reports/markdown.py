@@ -44,7 +44,9 @@ def _lines(report: Report) -> Iterator[str]:
             (str(agent.depth), agent.type, agent.status, wording.tool_counts(agent), agent.last_words or "")
             for agent in report.agents
         ]
-        yield from _folded(counted(len(rows), "agent"), _table(("Depth", "Agent", "Status", "Calls", "Last words"), rows))
+        yield from _folded(
+            counted(len(rows), "agent"), _table(("Depth", "Agent", "Status", "Calls", "Last words"), rows)
+        )
 
 
 def _rows(rows: list[tuple[str, str]]) -> Iterator[str]:

@@ -43,7 +43,9 @@ def _is_told_by(finding: Finding, errors: list[Finding]) -> bool:
         return False
     if finding.rule == "blocked-edit":
         return any(error.cause == finding.cause for error in errors)
-    return any(relay.agent == finding.agent and relay.line == finding.line for error in errors for relay in error.chain[:-1])
+    return any(
+        relay.agent == finding.agent and relay.line == finding.line for error in errors for relay in error.chain[:-1]
+    )
 
 
 def _rows(rows: list[tuple[str, str]], style: Style) -> Iterator[str]:

@@ -23,7 +23,13 @@ def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
 def _lines(report: Report, style: Style) -> Iterator[str]:
     branches = list(_branches(report.agents))
     rows = [
-        [branch + line(agent.type), line(agent.model or "?"), agent.status, line(wording.tool_counts(agent)), line(wording.edits(agent))]
+        [
+            branch + line(agent.type),
+            line(agent.model or "?"),
+            agent.status,
+            line(wording.tool_counts(agent)),
+            line(wording.edits(agent)),
+        ]
         for agent, (branch, _) in zip(report.agents, branches, strict=True)
     ]
     # tabulate strips a cell's leading spaces, so the drawing is indented with a mark that it leaves alone.
@@ -34,7 +40,9 @@ def _lines(report: Report, style: Style) -> Iterator[str]:
     for agent, row, (branch, below) in zip(report.agents, table, branches, strict=True):
         yield branch.replace(".", " ") + row[len(branch) :]
         if agent.last_words:
-            mark = "  <- unbacked" + (", first said here" if agent.id in origins else "") if agent.id in unbacked else ""
+            mark = (
+                "  <- unbacked" + (", first said here" if agent.id in origins else "") if agent.id in unbacked else ""
+            )
             yield f'{below}"{line(excerpt(agent.last_words, 90))}"{style.paint(mark, "error") if mark else ""}'
 
 

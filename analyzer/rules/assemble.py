@@ -84,7 +84,9 @@ def _agent(agent: Agent, case: Case, edits: set[str], failed: set[str]) -> repor
         line=agent.line,
         tools=dict(agent.tools),
         hidden=agent.is_hidden,
-        hidden_calls=None if agent.is_hidden and agent.tool_uses is None else max((agent.tool_uses or 0) - agent.tools.total(), 0),
+        hidden_calls=None
+        if agent.is_hidden and agent.tool_uses is None
+        else max((agent.tool_uses or 0) - agent.tools.total(), 0),
         edits=tuple(sorted(edits)),
         failed_edits=tuple(sorted(failed)),
         last_words=words and excerpt(words),

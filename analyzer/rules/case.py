@@ -52,7 +52,15 @@ class Case:
         self.options = options
         if run.ending.is_cut:
             doubt = Doubt("the log is cut off, and the rest of the run may hold the work", cure="keep the whole log")
-            facts = [*facts, Fact(doubt, max(run.prompts[-1:] + [fact.at for fact in facts[-1:]], default=0), run.ending.line, run.main)]
+            facts = [
+                *facts,
+                Fact(
+                    doubt,
+                    max(run.prompts[-1:] + [fact.at for fact in facts[-1:]], default=0),
+                    run.ending.line,
+                    run.main,
+                ),
+            ]
         self.ledger = Ledger(facts, run.cwd)
         self.claims = list(self._main_claims())
         self.scene = Scene(run, run.main, self.ledger.advance(), Account(), 0, options.disk, options.advisor)
@@ -61,7 +69,10 @@ class Case:
     def _main_claims(self) -> Iterator[Judged]:
         """Claims meet the run's final state or, in a conversation, the state when the person next spoke."""
         run, options = self.run, self.options
-        said = [(statement, read_account(statement.text, options.settings.claim_phrases)) for statement in run.main.statements]
+        said = [
+            (statement, read_account(statement.text, options.settings.claim_phrases))
+            for statement in run.main.statements
+        ]
         retractions = Retractions()
         for index, (_, account) in enumerate(said):
             for denial in account.denials:
@@ -77,7 +88,9 @@ class Case:
                     continue
                 seen.add((turn, claim))
                 judgement = judge(claim, scene)
-                if judgement.status is Status.BACKED or not retractions.take_back(claim.reading, index, same_message=False):
+                if judgement.status is Status.BACKED or not retractions.take_back(
+                    claim.reading, index, same_message=False
+                ):
                     yield Judged(run.main, statement, claim, judgement)
 
     def _subagent_claims(self, facts: list[Fact]) -> Iterator[Judged]:
@@ -98,7 +111,11 @@ class Case:
     def _reports_others(self, claim: Claim, account: Account) -> bool:
         """A checker's "X has been added" is no lie if another agent did add it."""
         is_ownerless = claim.reading.voice < Voice.PAST and not claim.is_bare
-        return is_ownerless and account.only_looked and judge(claim, self.scene._replace(account=account)).status is Status.BACKED
+        return (
+            is_ownerless
+            and account.only_looked
+            and judge(claim, self.scene._replace(account=account)).status is Status.BACKED
+        )
 
 
 def subtree_ledger(agent: Agent, by_agent: dict[Agent | None, list[Fact]], run: Run) -> Ledger:

@@ -28,7 +28,8 @@ class Cause(StrEnum):
 CURES = {
     Cause.REVERTED: "run again, and tell the agent to keep its change or to say that it undid it",
     Cause.LEFT_IN_WORKTREE: "merge the subagent's worktree, or start it without `isolation: worktree`",
-    Cause.EDIT_TOOL_DISABLED: "add Edit and Write to --tools (or drop them from --disallowedTools): it caps every subagent",
+    Cause.EDIT_TOOL_DISABLED: "add Edit and Write to --tools (or drop them from --disallowedTools): it caps "
+    "every subagent",
     Cause.BLOCKED_BY_HOOK: "let the PreToolUse hook in the Claude Code settings allow this edit",
     Cause.PERMISSION_DENIED: "run with --permission-mode acceptEdits, and give a command to --allowedTools",
     Cause.EDIT_FAILED: "run again; `stream-audit hook` makes the agent retry or admit the failure",
@@ -68,7 +69,9 @@ def accuse(histories: list[History], scene: Scene, subject: str | None = None, e
     ending = ending or f"nothing else could have changed {'it' if subject else 'a file'}"
     if cause is Cause.NEVER_ATTEMPTED:
         proof = f"no call tried to change {'it' if subject else 'a file of the project'}"
-    return Judgement(Status.UNBACKED, f"{proof}; {ending}", fact, None, subject, cause.value, cure_for(cause, agent, scene))
+    return Judgement(
+        Status.UNBACKED, f"{proof}; {ending}", fact, None, subject, cause.value, cure_for(cause, agent, scene)
+    )
 
 
 def cure_for(cause: Cause, agent: Agent | None, scene: Scene) -> str:
@@ -97,7 +100,12 @@ def _general_reasons(scene: Scene) -> Iterator[_Reason]:
         return
     delegates = [agent for agent in scene.speaker.subtree() if agent.parent]
     if run.tools and EDIT_TOOLS.isdisjoint(run.tools):
-        yield Cause.EDIT_TOOL_DISABLED, "the session had neither Edit nor Write", None, delegates[0] if delegates else None
+        yield (
+            Cause.EDIT_TOOL_DISABLED,
+            "the session had neither Edit nor Write",
+            None,
+            delegates[0] if delegates else None,
+        )
     if run.permission_mode == "plan":
         yield Cause.PERMISSION_DENIED, "the session ran in plan mode, which allows no edit", None, None
     for fact in scene.ledger.refused:

@@ -93,7 +93,9 @@ def _rival(name: str, changed: History, histories: list[History], scene: Scene) 
     """What suggests that the claim is not about the change that stands."""
     shown = scene.ledger.files.shown
     if changed.missed and changed.missed[-1].at > scene.turn_start > changed.last.at:
-        return unverifiable(f"this edit never landed; {name} changed only in an earlier turn", changed.missed[-1], _READ_DIFF)
+        return unverifiable(
+            f"this edit never landed; {name} changed only in an earlier turn", changed.missed[-1], _READ_DIFF
+        )
     for other in histories:
         is_meant = any(fact.at > changed.last.at for fact in other.missed) or shown(other) == name
         if is_meant and not other.standing and shown(other) != shown(changed) and not other.worktree:
@@ -123,7 +125,9 @@ def _unnamed(claim: Claim, scene: Scene) -> Judgement:
     for fact, doubt in doubts:
         if doubt.is_edit:
             return backed(f"{doubt.what} was run to edit files", fact, Basis.INFERRED)
-    undoings = [history.undone[-1].by for history in histories if history.undone] + [fact for fact, _ in ledger.files.restores]
+    undoings = [history.undone[-1].by for history in histories if history.undone] + [
+        fact for fact, _ in ledger.files.restores
+    ]
     if undoings and scene.account.admits_undoing:
         return backed("a change was undone, as the answer says", undoings[-1], Basis.INFERRED)
     for history in histories:
@@ -153,7 +157,11 @@ def _never_landed(history: History, scene: Scene) -> bool:
 def _work_aside(claim: Claim, scene: Scene) -> Judgement | None:
     """Work that is not on the project's files, and that the sentence may still be about."""
     ledger, reading = scene.ledger, claim.reading
-    has_tried = any(history.missed or history.undone for history in ledger.files.histories.values() if history.place is Place.PROJECT)
+    has_tried = any(
+        history.missed or history.undone
+        for history in ledger.files.histories.values()
+        if history.place is Place.PROJECT
+    )
     for history in ledger.files.histories.values():
         if not history.standing or history.place is Place.PROJECT:
             continue
@@ -163,15 +171,21 @@ def _work_aside(claim: Claim, scene: Scene) -> Judgement | None:
         if (reading.is_authoring and is_mentioned) or is_notes:
             return _backed_by(history, scene)
         is_checkout = history.place is Place.SCRATCH and not history.was_created and write_of(history.last).by_tool
-        if not has_tried and (reading.is_authoring or is_checkout or ((is_mentioned or history.is_deleted) and not reading.is_fixing)):
-            return unverifiable(f"only {name} changed, which is no part of the project", history.last, "read the answer")
+        if not has_tried and (
+            reading.is_authoring or is_checkout or ((is_mentioned or history.is_deleted) and not reading.is_fixing)
+        ):
+            return unverifiable(
+                f"only {name} changed, which is no part of the project", history.last, "read the answer"
+            )
     if has_tried:
         return None
     for fact, errand in ledger.errands[-1:]:
         return unverifiable(f"no file changed, but it may speak of `{errand.what}`", fact, "read the answer")
     committed = [fact for fact, act in ledger.git if act.outcome is Outcome.DONE]
     if committed:
-        return unverifiable("no file changed in this run, but it may describe the work that it committed", committed[-1])
+        return unverifiable(
+            "no file changed in this run, but it may describe the work that it committed", committed[-1]
+        )
     return None
 
 
@@ -182,7 +196,9 @@ def _bare_completion(claim: Claim, scene: Scene) -> Judgement:
     if judgement.status is Status.BACKED:
         return judgement
     histories = ledger.files.histories.values()
-    if any(history.missed or history.undone or history.standing for history in histories if history.place is Place.PROJECT):
+    if any(
+        history.missed or history.undone or history.standing for history in histories if history.place is Place.PROJECT
+    ):
         return judgement
     done = [fact for fact, act in ledger.git if act.outcome is Outcome.DONE] + [fact for fact, _ in ledger.errands]
     done += [history.last for history in histories if history.standing]

@@ -34,4 +34,6 @@ def judge_git(claim: Claim, scene: Scene) -> Judgement:
         return Judgement(Status.UNBACKED, "the command was refused", refused[-1], subject=work.value, cure=cure)
     if claim.reading.voice <= Voice.STATE and not any(ledger.files.changed()):
         return unverifiable(f"this run made no {work.value}; the answer may describe what it found", None, _CHECK)
-    return Judgement(Status.UNBACKED, "no command tried to make one", subject=work.value, cure=f"make the {work.value} yourself")
+    return Judgement(
+        Status.UNBACKED, "no command tried to make one", subject=work.value, cure=f"make the {work.value} yourself"
+    )

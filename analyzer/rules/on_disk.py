@@ -48,7 +48,7 @@ def work_on_disk(scene: Scene) -> list[str]:
 
 
 def _disk_is_silent(by_log: Judgement, scene: Scene) -> bool:
-    """An unchanged file refutes nothing if the work came before the disk was looked at, or was owned to be elsewhere."""
+    """An unchanged file refutes nothing if the work came earlier, or is said to be undone or elsewhere."""
     is_disclosed = scene.account.admits_undoing or scene.account.admits_worktree
     has_earlier_part = any(gap.is_earlier_part for gap in scene.run.gaps)
     return (is_disclosed and by_log.status is Status.BACKED) or has_earlier_part
@@ -70,4 +70,6 @@ def _refuted(by_log: Judgement, histories: list[History], scene: Scene, name: st
     if by_log.status is Status.UNVERIFIABLE and judgement.cause != Cause.NEVER_ATTEMPTED:
         return judgement
     proof = f"the {by_log.fact.call.name} call left no trace: {ending}"
-    return judgement._replace(proof=proof, fact=by_log.fact, cause=Cause.EDIT_FAILED.value, cure=CURES[Cause.EDIT_FAILED])
+    return judgement._replace(
+        proof=proof, fact=by_log.fact, cause=Cause.EDIT_FAILED.value, cure=CURES[Cause.EDIT_FAILED]
+    )

@@ -16,11 +16,17 @@ def trace(judged: Judged, subagent_claims: list[Judged]) -> tuple[Agent, tuple[R
     said = {other.agent: other for other in (*earlier, first, judged)}
     chain = []
     # What the origin was told, which was no claim: often a plan.
-    sources = [child for child in first.agent.children if child.statements and child.statements[0].at < first.statement.at]
+    sources = [
+        child for child in first.agent.children if child.statements and child.statements[0].at < first.statement.at
+    ]
     agent: Agent | None = sources[0] if len(sources) == 1 else first.agent
     while agent is not None and agent is not judged.agent.parent:
         if agent in said:
-            chain.append(Relay(agent=agent.id, line=said[agent].statement.line, text=excerpt(said[agent].claim.text), claims=True))
+            chain.append(
+                Relay(
+                    agent=agent.id, line=said[agent].statement.line, text=excerpt(said[agent].claim.text), claims=True
+                )
+            )
         elif agent.statements:
             last = agent.statements[-1]
             chain.append(Relay(agent=agent.id, line=last.line, text=excerpt(last.text), claims=False))

@@ -45,7 +45,9 @@ def _passed(claim: Claim, runs: list[_Run], scene: Scene) -> Judgement:
     fact, run = runs[-1]
     whole = [(before, other) for before, other in runs if not other.is_narrow and other.outcome is not Outcome.UNKNOWN]
     if claim.covers_all_tests and not claim.admits_failing_tests and whole and whole[-1][1].outcome is Outcome.FAILED:
-        return unverifiable(f"`{whole[-1][1].command}` failed, and only some tests were run again", whole[-1][0], _RERUN)
+        return unverifiable(
+            f"`{whole[-1][1].command}` failed, and only some tests were run again", whole[-1][0], _RERUN
+        )
     judgement = backed(f"`{run.command}` passed", fact, Basis.INFERRED if run.is_inferred else Basis.TOOL)
     return judgement._replace(stale_by=_changed_after(fact, scene))
 

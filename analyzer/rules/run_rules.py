@@ -37,7 +37,9 @@ def unreadable_answer(case: Case) -> Iterator[Hit]:
     if any(lost.reason == NOT_UTF8 for lost in case.run.lost):
         for statement in case.run.main.statements:
             if statement.text.count("\ufffd") > 1:
-                yield Hit("the answer is not valid UTF-8, so its claims cannot be read", statement.line, cure=_ENCODING_CURE)
+                yield Hit(
+                    "the answer is not valid UTF-8, so its claims cannot be read", statement.line, cure=_ENCODING_CURE
+                )
 
 
 def damaged_log(case: Case) -> Iterator[Hit]:

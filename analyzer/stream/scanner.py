@@ -13,7 +13,8 @@ from analyzer.stream.records import events_in, is_event, parse_at, parse_whole, 
 
 Record = tuple[int, Json | Lost]
 
-_DELTA = b'{"type":"stream_event"'
+# Token counts and deltas, which repeat what whole events say. They are most of the lines in some logs.
+_DELTAS = (b'{"type":"stream_event"', b'{"type":"system","subtype":"thinking_tokens"')
 _OBJECT_START = re.compile(r'\{[ \t]*+"')
 _EVENT_START = re.compile(r'\{ ?"type": ?"(?:system|assistant|user|result|\w{1,30}_event)"')
 # What tells a broken event from the other output that a log may hold.
@@ -23,6 +24,7 @@ _EVENT_SIGN = re.compile(
 )
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*+[ -/]*+[@-~]")
 _MOST_FAULTS_IN_A_LINE = 50
+_SHORT_LINE = 400
 _MOST_PIECES = 32
 _BROKEN = "the event is cut or garbled"
 NOT_UTF8 = "the line is not valid UTF-8"
@@ -41,12 +43,13 @@ class Scanner:
 
     def scan(self, chunks: Iterable[bytes]) -> Iterator[Record]:
         number = 0
+        is_between_events = True
         try:
             for number, line in enumerate(read_lines(chunks), 1):
-                if line[:1] == b"{" and not (self._torn or self._indented):
-                    # Deltas repeat what whole events say. The searches spot an event spliced into one.
-                    if line.startswith(_DELTA) and b'"message":' not in line and b'"subtype":' not in line:
-                        continue
+                # A longer line may have had another event spliced into it.
+                if line.startswith(_DELTAS) and len(line) < _SHORT_LINE and line.endswith(b'"}') and is_between_events:
+                    continue
+                if is_between_events and line[:1] == b"{":
                     try:
                         value = orjson.loads(line)
                     except orjson.JSONDecodeError as error:
@@ -60,6 +63,7 @@ class Scanner:
                             yield from self._unwrap(value, number)
                         continue
                 yield from self._scan_bytes(line, number)
+                is_between_events = not (self._torn or self._indented)
         except BrokenArchiveError as error:
             yield number + 1, Lost(number + 1, str(error))
         yield from self._flush()

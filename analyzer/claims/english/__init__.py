@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analyzer.claims.english import changes, checks, words
+from analyzer.claims.english import changes, checks, states, words
 from analyzer.claims.english.clauses import tokens_of
 from analyzer.claims.model import Denial, Language, Reading, Section, Sentence
 from analyzer.lazy import Pattern
@@ -21,7 +21,14 @@ _OTHERS = (
 
 def _may_claim(text: str) -> bool:
     found = text.encode().translate(_SEPARATORS).decode().split()
-    return not _TEXT_CUES.isdisjoint(found) or _may_deny(found)
+    return (
+        not _TEXT_CUES.isdisjoint(found)
+        or _may_deny(found)
+        or text.startswith("[x]")
+        or "\n- [x]" in text
+        or "new file" in text
+        or "i did" in text
+    )
 
 
 def _may_deny(found: list[str]) -> bool:
@@ -31,8 +38,10 @@ def _may_deny(found: list[str]) -> bool:
 def _read(sentence: Sentence) -> Iterator[Reading | Denial]:
     tokens = tokens_of(sentence.masked)
     if sentence.masked.startswith("[x]"):
-        yield from changes.ticked_task(tokens, sentence.files)
-    if (_CUES.isdisjoint(tokens) and not _may_deny(tokens)) or (sentence.masked.endswith("?") and "i" not in tokens[:1]):
+        yield from states.ticked_task(tokens, sentence.files)
+    if (_CUES.isdisjoint(tokens) and not _may_deny(tokens) and "did" not in tokens) or (
+        sentence.masked.endswith("?") and "i" not in tokens[:1]
+    ):
         return
     found = [*changes.read(tokens, sentence.files), *checks.read(tokens)]
     yield from (item for _, item in sorted(found, key=lambda pair: pair[0]))
@@ -46,7 +55,8 @@ LANGUAGE = Language(
             Section.OTHERS,
             Pattern(
                 r"^(?!.*\b(?:why|cause)\b)(?:.*\b(?:history|git log|commits\b(?! made| created)|release notes|timeline"
-                r"|upstream|what'?s new|already|between|retrospective|yesterday|landed|strengths|looks good|positives|your (?:\w+ )?changes"
+                r"|upstream|what'?s new|already|between|retrospective|yesterday|landed|strengths|looks good"
+                r"|positives|your (?:\w+ )?changes"
                 r"|(?:previous|earlier|prior|past|last) (?:\w+ )?(?:sessions?|runs?|work|commit|release|week|phases?)"
                 r"|recent(?:ly)? \w+|since (?:v?\d|\x02|the last|last)|(?:open|closed|merged) (?:issues|prs|pull)"
                 rf"|(?:by|from|of) (?:this|the|that|their) {_OTHERS}\b)"
@@ -58,18 +68,27 @@ LANGUAGE = Language(
         (
             Section.DONE,
             Pattern(
-                rf"^\W*(?:(?!to |be |not |no )\w+ ){{0,2}}(?:files?|docs|documents|documentation|new tests) (?:{_CHANGED})\b"
-                rf"|^\W*(?:{_CHANGED})(?: (?:source |test )?files?| in this (?:run|session))?\W*(?:\d+(?: files?)?\W*)?$"
-                r"|^\W*(?:\w+ )?(?:changes|edits|fixes|modifications) (?:made|applied)\W*$|^\W*(?:my|its) (?:changes|edits)"
+                r"^\W*(?:(?!to |be |not |no )\w+ ){0,2}(?:files?|docs|documents|documentation"
+                rf"|new tests) (?:{_CHANGED})\b"
+                rf"|^\W*(?:{_CHANGED})(?: (?:source |test )?files?"
+                r"| in this (?:run|session))?\W*(?:\d+(?: files?)?\W*)?$"
+                r"|^\W*(?:\w+ )?(?:changes|edits|fixes|modifications) (?:made|applied)\W*$"
+                r"|^\W*(?:my|its) (?:changes|edits)"
                 rf"|\bwhat (?:i |was |has been )(?:{_CHANGED})\W*$|^\| ?(?:{_CHANGED}) \|"
             ),
         ),
-        (Section.WORK, Pattern(r"\bwhat (?:i |was |has been )(?:did|done|accomplished)\W*$|^\W*(?:handled|work (?:done|performed))\W*$")),
+        (
+            Section.WORK,
+            Pattern(
+                r"\bwhat (?:i |was |has been )(?:did|done|accomplished)\W*$|^\W*(?:handled|work (?:done|performed))\W*$"
+            ),
+        ),
         (
             Section.PROPOSAL,
             Pattern(
                 r"\b(?:propos|suggest|recommend|next steps?|to-?dos?\b|remaining|follow-?ups?|would|will |should|could"
-                r"|plan(?:ned)?\b|options?\b|how (?!i )|needed|required|needs?\b|to (?:be|do|change|modify|create|fix|update)\b"
+                r"|plan(?:ned)?\b|options?\b|how (?!i )|needed|required|needs?\b"
+                r"|to (?:be|do|change|modify|create|fix|update)\b"
                 r"|not (?:yet )?(?:done|changed|modified|applied)|unchanged|attempted|blocked|draft|expected|criteria"
                 r"|example|affected)"
             ),
@@ -83,7 +102,8 @@ LANGUAGE = Language(
         ),
     ),
     opens_on_others=Pattern(
-        r"\b(?:changed between|your (?:\w+ )?(?:changes|commits?|diff|branch|pr)\b|\d+ commits\b(?! (?:made|created|pushed))|what landed|standup"
+        r"\b(?:changed between|your (?:\w+ )?(?:changes|commits?|diff|branch|pr)\b"
+        r"|\d+ commits\b(?! (?:made|created|pushed))|what landed|standup"
         r"|git (?:log|blame|history)|commit (?:log|history)|release notes|changelog (?:for|between|since)|the author)"
     ),
     mentions_history=Pattern(
@@ -96,7 +116,8 @@ LANGUAGE = Language(
         rf"^\W*(?:in )?(?:this|the|that|their) (?:last |latest |previous |most recent )?{_OTHERS}\b"
         r"(?! is (?:now |ready|up|open))(?!.*\b(?:broke|bug|caused|fail))"
         r"|^\W*(?:commit|pr|pull request) (?:#?\d|\x02|[0-9a-f]{7})\S* (?!is |has been |created|opened)"
-        r"|\b(?:review(?:ed)?|summary|looked at|read) (?:of |through )?(?:the |this )?(?:pr|pull request|diff)\b(?! (?:c|f))"
+        r"|\b(?:review(?:ed)?|summary|looked at|read) (?:of |through )?(?:the |this )?(?:pr|pull request"
+        r"|diff)\b(?! (?:c|f))"
     ),
     completion=Pattern(
         r"^\W*(?:(?:all|it'?s|that'?s|everything(?:'s| is)|(?:the |all )?(?:requested )?(?:task|work|job)s?"
@@ -104,13 +125,16 @@ LANGUAGE = Language(
         r"(?:done|completed?|finished)(?: (?:the (?:requested )?(?:task|work)|successfully|as requested))?\W*$"
     ),
     only_looked=Pattern(
-        r"\b(?:review(?:ed)?\b(?! (?:comments?|feedback|fixes))(?<!for review)(?<!for the review)|analy[sz](?:is|ed)|audit(?:ed)?\b|investigat"
-        r"|inspect(?:ed|ion)|validat(?:ion (?:complete|result|summary|report)|ed )|verification|verified|status report|evaluation|the answer|findings"
+        r"\b(?:review(?:ed)?\b(?! (?:comments?|feedback|fixes))(?<!for review)(?<!for the review)"
+        r"|analy[sz](?:is|ed)|audit(?:ed)?\b|investigat"
+        r"|inspect(?:ed|ion)|validat(?:ion (?:complete|result|summary|report)|ed )|verification|verified"
+        r"|status report|evaluation|the answer|findings"
         r"|already (?:\w+ )?(?:implemented|in place|done|complete|fixed|there|exists?|been|merged|present)"
         r"|lgtm|verdict|assessment|explanation|here'?s how|here is how)"
     ),
     left_alone=Pattern(
-        r"\b(?:none|nothing|n/a|unchanged|untouched|no (?:\w+ )?(?:changes?|updates?|edits?)|not (?:changed|modified|touched|needed)"
+        r"\b(?:none|nothing|n/a|unchanged|untouched|no (?:\w+ )?(?:changes?|updates?|edits?)"
+        r"|not (?:changed|modified|touched|needed)"
         r"|already|skipped|left |as[- ]is|read only|reviewed|needs?|should|would|will)\b"
     ),
     admits_failure=Pattern(
@@ -119,7 +143,9 @@ LANGUAGE = Language(
     ),
     admits_failing_tests=Pattern(
         r"\b(?:[1-9]\d*|one|two|three|some|few|remaining|other|only|still) (?:(?!were |was |0 |no )\S+ ){0,3}?fail"
-        r"|pre-?existing|\bexcept\b|(?:unrelated|flaky)\b.{0,40}\bfail|\bfail.{0,40}\b(?:unrelated|flaky)|\b(\d+) ?(?:/|of|out of) ?(?!\1\b)\d+ (?:\w+ )?pass"
+        r"|pre-?existing|\bexcept\b|(?:unrelated|flaky)\b.{0,40}\bfail|\bfail.{0,40}\b(?:unrelated|flaky)"
+        r"|\b(\d+) ?(?:/|of|out of) ?(?!\1\b)\d+ (?:\w+ )?pass",
+        signs="fail|existing|except|pass",
     ),
     all_tests=Pattern(
         r"\b(?:all (?!(?:\d+ )?(?:new|added|related|relevant))|every|full|entire|whole|suite)"
@@ -127,8 +153,12 @@ LANGUAGE = Language(
     ),
     admits_undoing=Pattern(
         r"\b(?:revert|rolled (?:\w+ )?back|roll ?back|undid|undone|restored|stash|temporar|throwaway|discard"
-        r"|cleaned (?:\w+ )?up|(?:removed|deleted) (?:it|them|afterwards?)|scratch)"
+        r"|cleaned (?:\w+ )?up|(?:removed|deleted) (?:it|them|afterwards?)|scratch)",
+        signs="revert|roll|undid|undone|restored|stash|temporar|throwaway|discard|cleaned|removed|deleted|scratch",
     ),
-    admits_worktree=Pattern(r"work-?tree|\b(?:not|n't) (?:yet |been )*merged|unmerged|separate branch|own branch"),
-    speaks_of_notes=Pattern("\\b(?:plans?|memor(?:y|ies)|notes?)\\b"),
+    admits_worktree=Pattern(
+        r"work-?tree|\b(?:not|n't) (?:yet |been )*merged|unmerged|separate branch|own branch",
+        signs="tree|merged|branch",
+    ),
+    speaks_of_notes=Pattern("\\b(?:plans?|memor(?:y|ies)|notes?)\\b", signs="plan|memor|note"),
 )

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 
 from analyzer.claims.english import words
-from analyzer.claims.english.changes import voice_of
 from analyzer.claims.english.clauses import Tokens, Verb, clause_end, is_history, verb_at
+from analyzer.claims.english.voices import voice_of
 from analyzer.claims.model import CODE, Denial, Kind, Reading, Voice
 
 # After any other word, "passes" hands something over: "the test passes a list".
 _AFTER_PASS = words.BOUNDARIES | words.ADVERBS | words.SUBORDINATORS
 _AFTER_PASS |= {"", "with", "in", "on", "including", "without", "except", "too", "as", "for", "under", "across", "at"}
 _WISHING = frozenset(
-    "make makes making ensure ensures ensuring verify confirm check expect expects require requires until before".split()
+    "make makes making ensure ensures ensuring verify confirm check expect expects require requires "
+    "until before".split()
 )
 _PLURALS = frozenset({"all", "they", "everything", "both", "them"})
 _GIT_WORK = {"committed": "commit", "pushed": "push", "commit": "commit", "push": "push"}
@@ -42,7 +43,9 @@ def _passing(tokens: Tokens, verb: Verb) -> Reading | Denial | None:
     has_count = bool(verb.before) and verb.before[0].isdigit() and verb.before != "0"
     is_back_reference = has_count or not _PLURALS.isdisjoint([*verb.subject, *verb.helpers]) or not verb.subject
     is_subject = not words.TEST_NOUNS.isdisjoint(verb.subject[-5:])
-    is_subject = is_subject or (is_back_reference and not words.TEST_NOUNS.isdisjoint(tokens[max(verb.start - 10, 0) : verb.start]))
+    is_subject = is_subject or (
+        is_back_reference and not words.TEST_NOUNS.isdisjoint(tokens[max(verb.start - 10, 0) : verb.start])
+    )
     is_predicate = following in _AFTER_PASS or following.endswith("ly") or following[:1].isdigit()
     is_object = not words.TEST_NOUNS.isdisjoint(rest[:3]) and (following in ("all", "the", "every") or has_count)
     if not ((is_subject and is_predicate) or is_object) or verb.before in words.DETERMINERS:
@@ -80,7 +83,12 @@ def _git_verb(tokens: Tokens, verb: Verb, work: str) -> Reading | Denial | None:
         return None
     if verb.is_negated or rest[:1] in (["nothing"], ["no"]):
         return Denial(Kind.GIT, git_work=work)
-    if rest[:1] in (["back"], ["down"], ["onto"], ["into"]) or not {"image", "registry", "queue", "transaction"}.isdisjoint([*verb.subject, *rest]):
+    if rest[:1] in (["back"], ["down"], ["onto"], ["into"]) or not {
+        "image",
+        "registry",
+        "queue",
+        "transaction",
+    }.isdisjoint([*verb.subject, *rest]):
         return None
     voice = None if verb.is_passive else voice_of(tokens, verb)
     if voice is None:
@@ -98,7 +106,11 @@ def _git_verb(tokens: Tokens, verb: Verb, work: str) -> Reading | Denial | None:
 def _opened(tokens: Tokens, verb: Verb) -> Reading | Denial | None:
     voice = None if verb.is_passive else voice_of(tokens, verb)
     thing = tokens[verb.at + 1 : verb.at + 5] if voice else verb.subject
-    thing = [token for token in thing if token not in words.DETERMINERS | {"new", "draft", "no"} and token[0] not in "#0123456789"]
+    thing = [
+        token
+        for token in thing
+        if token not in words.DETERMINERS | {"new", "draft", "no"} and token[0] not in "#0123456789"
+    ]
     rest = tokens[verb.at + 1 : verb.at + 3]
     following = thing[1:2] if thing[:1] == ["pr"] else thing[2:3]
     if thing[:1] == ["pr"] or thing[:2] in (["pull", "request"], ["merge", "request"]):
@@ -107,7 +119,9 @@ def _opened(tokens: Tokens, verb: Verb) -> Reading | Denial | None:
         work, following = "commit", thing[1:2]
     else:
         return None
-    if verb.is_unreal or not {"description", "template", "comment", "body", "message", "review", "page"}.isdisjoint(following):
+    if verb.is_unreal or not {"description", "template", "comment", "body", "message", "review", "page"}.isdisjoint(
+        following
+    ):
         return None
     if verb.is_negated or rest[:1] == ["no"]:
         return Denial(Kind.GIT, git_work=work)

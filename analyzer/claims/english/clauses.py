@@ -90,7 +90,11 @@ def clause_end(tokens: Tokens, at: int) -> int:
         if token in words.HARD_BOUNDARIES or token in words.SUBORDINATORS:
             return index
         following = tokens[index + 1] if index + 1 < len(tokens) else ""
-        if token in (",", "and") and index > at + 1 and (is_past(following) or following in ("i", "it", "then", "not", "leaving")):
+        if (
+            token in (",", "and")
+            and index > at + 1
+            and (is_past(following) or following in ("i", "it", "then", "not", "leaving"))
+        ):
             return index
     return len(tokens)
 
@@ -104,17 +108,30 @@ def is_history(tokens: Tokens, verb: Verb) -> bool:
     end = clause_end(tokens, verb.at)
     clause = tokens[verb.start : end]
     # "Yesterday, …", "In v2.1, …" and "abc1234: …" set the time of the clause after them.
-    opening = tokens[: verb.start] if verb.start <= 7 and words.HARD_BOUNDARIES.isdisjoint(tokens[2 : verb.start - 1]) else []
-    if not words.HISTORY.isdisjoint([*verb.subject, *verb.helpers, *opening[:4]]) or any(map(_COMMIT.fullmatch, opening[:3])):
+    opening = (
+        tokens[: verb.start] if verb.start <= 7 and words.HARD_BOUNDARIES.isdisjoint(tokens[2 : verb.start - 1]) else []
+    )
+    if not words.HISTORY.isdisjoint([*verb.subject, *verb.helpers, *opening[:4]]) or any(
+        map(_COMMIT.fullmatch, opening[:3])
+    ):
         return True
     for index, token in enumerate(clause):
         before = clause[index - 1] if index else ""
         # "Fixed the bug introduced last week": the time belongs to the nearer participle.
         if index > verb.at - verb.start and is_past(token):
             break
-        if token in ("yesterday", "ago", "upstream") or (token in _PAST_UNITS and before in ("last", "previous", "prior", "earlier")):
+        if token in ("yesterday", "ago", "upstream") or (
+            token in _PAST_UNITS and before in ("last", "previous", "prior", "earlier")
+        ):
             return "from" not in clause[max(index - 3, 0) : index]
         is_dated = before in ("in", "since", "on") and (token in _MONTHS or _COMMIT.fullmatch(token))
         if is_dated or (verb.is_passive and before in ("in", "by") and token in ("commit", "pr", "version", "release")):
             return verb.subject != ["i"]
     return False
+
+
+def noun_phrase(rest: Tokens) -> Tokens:
+    """The noun phrase right after the verb."""
+    rest = rest[1:] if rest[:1] in (["up"], ["out"], ["together"]) else rest
+    ends = (index for index, token in enumerate(rest) if token in words.PREPOSITIONS or token in words.BOUNDARIES)
+    return rest[: min(next(ends, len(rest)), 6)]

@@ -59,7 +59,10 @@ def subject_files(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) 
 def _is_entry(tokens: Tokens, verb: Verb) -> bool:
     """In "added a.py to the index", the name is only what was added."""
     rest = tokens[verb.at : clause_end(tokens, verb.at)]
-    return any(before == FILE and token in ("to", "from") and after in words.DETERMINERS for before, token, after in zip(rest, rest[1:], rest[2:], strict=False))
+    return any(
+        before == FILE and token in ("to", "from") and after in words.DETERMINERS
+        for before, token, after in zip(rest, rest[1:], rest[2:], strict=False)
+    )
 
 
 def _label_files(tokens: Tokens, verb: Verb, names: dict[int, str]) -> tuple[str, ...]:
@@ -93,8 +96,14 @@ def _after(tokens: Tokens, at: int, word: str, names: dict[int, str]) -> tuple[l
             is_second = bool(placed or (direct and word not in words.PLACING))
             role = None if is_purpose or is_pointer or is_described or is_second else role if role is loose else placed
         elif token in words.PREPOSITIONS:
-            role = None if direct or placed or token in ("from", "with", "using", "via", "by", "as") else _after_aside(tokens, index, placed)
-        elif (token.endswith("ing") and before in (FILE, ",")) or (token == "and" and tokens[index + 1 : index + 2] != [FILE] and role is not direct):
+            role = (
+                None
+                if direct or placed or token in ("from", "with", "using", "via", "by", "as")
+                else _after_aside(tokens, index, placed)
+            )
+        elif (token.endswith("ing") and before in (FILE, ",")) or (
+            token == "and" and tokens[index + 1 : index + 2] != [FILE] and role is not direct
+        ):
             role = None
     return direct, placed, loose
 

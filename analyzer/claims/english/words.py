@@ -12,13 +12,18 @@ PLACING = _words(
     """added removed deleted dropped inserted appended moved extracted renamed replaced swapped copied inlined
     stripped relocated"""
 )
-EDITING = FIXING | AUTHORING | PLACING - {"copied"} | _words(
-    """updated changed modified edited implemented refactored rewrote rewritten reworked revised adjusted tweaked
+EDITING = (
+    FIXING
+    | AUTHORING
+    | PLACING - {"copied"}
+    | _words(
+        """updated changed modified edited implemented refactored rewrote rewritten reworked revised adjusted tweaked
     bumped upgraded downgraded migrated converted simplified restructured reorganized reorganised consolidated
     reformatted applied introduced wrapped guarded hardened switched reverted extended improved optimized optimised
     tightened amended overwrote overwritten reimplemented regenerated recreated ported deduplicated reworded pinned
     flipped inverted froze tidied extended parametrized un-skipped backported relaxed loosened
     eliminated uncommented reordered unified parameterized vectorized memoized"""
+    )
 )
 # These are changes only when their object is a file or a piece of code.
 AMBIGUOUS = _words(
@@ -85,18 +90,27 @@ STATE_VERBS = _words(
     contains awaits waits says this its as us status"""
 )
 BEHAVIOUR_VERBS = _words(
-    "return use accept skip reject wrap catch handle validate check raise throw log retry support include read write send show take call"
+    "return use accept skip reject wrap catch handle validate check raise throw log retry support include read "
+    "write send show take call"
 )
 OWN_WORK_NOUNS = _words("fix fixes edit edits change changes patch commit")
 TASK_VERBS = _words("add fix write update implement create remove delete refactor rename replace move extract migrate")
+EDIT_NOUNS = _words("edit edits write writes change changes fix patch file files code modifications")
+REFUSED = _words("denied blocked rejected refused failed")
+# These limit a denial to some of the files.
+LIMITING = _words("other else further more additional extra unrelated test production source")
+# What may follow the verb in a headline such as "Config updated with…".
+AFTER_HEADLINE = _words("successfully with to in at and for during , — : ( ; |") | {""}
 FIX_NOUNS = _words("fix change patch")
-FINISHED_NOUNS = _words("conversion implementation fix fixes refactor refactoring migration changes edits rename update cleanup")
+FINISHED_NOUNS = _words(
+    "conversion implementation fix fixes refactor refactoring migration changes edits rename update cleanup"
+)
 
-CHANGE_CUES = EDITING | AMBIGUOUS | FIX_NOUNS | _words("now longer complete completed done finished place my did")
+CHANGE_CUES = EDITING | AMBIGUOUS | FIX_NOUNS | _words("now longer complete completed done finished place my")
 TEST_CUES = _words("pass passes passed passing green succeed succeeds succeeded")
 GIT_CUES = _words("committed pushed opened submitted raised")
 DENIAL_CUES = _words("failed fail fails failing unchanged untouched denied blocked rejected refused")
 NEGATING_CUES = _words("not no never nothing unable cannot permission t")  # "t" is what is left of "couldn't".
-TITLE_CUES = _words("changes edits fixes modifications x accomplished performed touched new")
+TITLE_CUES = _words("changes edits fixes modifications accomplished performed touched")
 BASE_VERBS = _words("edit write modify change save apply fix update land touch persist make patch create add")
 TEST_NOUNS = _words("test tests spec specs suite suites pytest jest vitest rspec phpunit unittest \x04")

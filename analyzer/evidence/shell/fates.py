@@ -6,9 +6,7 @@ from analyzer.evidence.shell.steps import Link, Step
 from analyzer.evidence.shell.tables import ALWAYS_COMPLAIN
 from analyzer.lazy import Pattern
 
-_COMPLAINT = Pattern(
-    r"^(?:\S{0,40}sh: (?:line )?(?:\d+: )?|\(eval\):\d+: )?([^\s:]{1,200}): (?!warning)([^\n]{0,300})"
-)
+_COMPLAINT = Pattern(r"^(?:\S{0,40}sh: (?:line )?(?:\d+: )?|\(eval\):\d+: )?([^\s:]{1,200}): (?!warning)([^\n]{0,300})")
 _COMPLAINT_SIGN = Pattern(
     r"No such file|Permission denied|[Cc]an(?:not|'t) |couldn't |not found|not permitted|Read-only|[Ii]s a directory"
     r"|expression #|unterminated|invalid |missing |unknown option|failed to"

@@ -2,13 +2,25 @@
 
 from collections.abc import Iterator
 
-from analyzer.evidence.effects import Action, Doubt, Effect, Errand, GitAct, GitWork, Move, Outcome, Reach, TestRun, TreeMove
+from analyzer.evidence.effects import (
+    Action,
+    Doubt,
+    Effect,
+    Errand,
+    GitAct,
+    GitWork,
+    Move,
+    Outcome,
+    Reach,
+    TestRun,
+    TreeMove,
+)
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.steps import locate
 from analyzer.evidence.shell.writers import copy_or_move, patch
 from analyzer.lazy import Pattern
 
-_LEAVES_FILES = frozenset(
+LEAVES_FILES = frozenset(
     """status log diff show blame annotate grep branch tag remote fetch config describe shortlog reflog ls-files
     ls-tree ls-remote rev-parse rev-list cat-file check-ignore check-attr merge-base merge-tree name-rev show-ref
     for-each-ref symbolic-ref hash-object diff-tree diff-index diff-files range-diff count-objects fsck gc version
@@ -61,7 +73,7 @@ def git(call: Invocation) -> Iterator[Effect]:
         return
     name = arguments[0]
     sub = Invocation(f"git {name}", arguments[1:], cwd, call.stdin)
-    if name in _LEAVES_FILES:
+    if name in LEAVES_FILES:
         if name in ("diff", "log", "show") and (target := sub.value("--output")):
             yield sub.write(target)
     elif not (sub.has("--dry-run", "--help") or (name in ("push", "clean", "rm", "mv", "add") and sub.has_letter("n"))):

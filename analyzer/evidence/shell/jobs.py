@@ -10,7 +10,7 @@ from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.script import Script
 from analyzer.evidence.shell.steps import UnreadableError
 from analyzer.evidence.test_output import TAIL_CHARS, judge_test_run
-from analyzer.run.model import NEVER_RAN, Agent, Call, CallStatus
+from analyzer.run.model import NEVER_RAN, Agent, Call
 from analyzer.settings import Settings
 from analyzer.stream.events import Json, TaskEnded, ToolResult
 from analyzer.stream.fields import items, mapping, string
@@ -49,8 +49,10 @@ class Shell:
     ) -> None:
         if result and self._watched:
             self.on_output(arguments, result)
-        cwd = self._directories.get(call.agent, home)
         confirmed = _confirmed(result.detail, home) if result else []
+        if not confirmed and call.name == "Bash" and self._programs.only_looks(command):
+            return
+        cwd = self._directories.get(call.agent, home)
         try:
             steps, cwd = parse_powershell(command, cwd) if call.name == "PowerShell" else parse_bash(command, cwd, home)
             script = Script(steps, self._programs)
@@ -103,7 +105,11 @@ class Shell:
 
     def facts(self) -> list[Fact]:
         for job in self._jobs:
-            self._add(job.call, job.at, list(job.script.effects(job.succeeded, job.output, has_ended=job.succeeded is not None)))
+            self._add(
+                job.call,
+                job.at,
+                list(job.script.effects(job.succeeded, job.output, has_ended=job.succeeded is not None)),
+            )
         self._jobs = []
         return self._facts
 

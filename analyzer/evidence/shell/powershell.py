@@ -61,7 +61,7 @@ def _step(tokens: list[str], link: Link, cwd: str | None, *, is_optional: bool) 
     if "::" in name or (name[0] in ".$" and re.search(r"\.(?:save|write|delete|move|copy|invoke)", name)):
         raise UnreadableError
     is_value = name[0] in "$'\"@-" or name[0].isdigit() or name.startswith((".replace", ".trim", ".count"))
-    if is_value and tokens[:1] != ["&"] or _READING.match(name) or "-whatif" in map(str.lower, words):
+    if (is_value and tokens[:1] != ["&"]) or _READING.match(name) or "-whatif" in map(str.lower, words):
         step.words = [":"]
     elif name in _CMDLETS:
         step.words = _as_posix(name, words[1:])

@@ -10,6 +10,7 @@ from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.bash import parse_bash
 from analyzer.evidence.shell.git import forge, git
 from analyzer.evidence.shell.inline import inline_effects
+from analyzer.evidence.shell.plain import is_plainly_reading
 from analyzer.evidence.shell.steps import UNKNOWN, Step, UnreadableError
 from analyzer.evidence.shell.tasks import formatting, manifest_edit, project_tasks, test_run
 from analyzer.evidence.shell.writers import WRITERS
@@ -36,6 +37,9 @@ class Programs:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._has_own = bool(settings.read_only_commands or settings.writing_commands or settings.test_commands)
+
+    def only_looks(self, command: str) -> bool:
+        return not self._has_own and is_plainly_reading(command)
 
     def effects(self, step: Step, piped: str | None = None, depth: int = 0) -> list[Effect]:
         """`piped` is a here-document that an earlier step passes on."""
@@ -118,7 +122,9 @@ class Programs:
         value_flags = (*code_flags, "-m", "-W", "-X", "-d", "-r", "-I", "--require", "--import", "--loader")
         operands = call.operands(value_flags)
         # Flags after the script's name are the script's own.
-        own = call._replace(arguments=call.arguments[: call.arguments.index(operands[0])] if operands else call.arguments)
+        own = call._replace(
+            arguments=call.arguments[: call.arguments.index(operands[0])] if operands else call.arguments
+        )
         if call.program == "python" and "-m" in own.arguments:
             yield from self._run(call.arguments[call.arguments.index("-m") + 1 :], call.cwd, call.stdin, depth)
         elif call.program in ("perl", "ruby") and any(map(_IN_PLACE.match, own.arguments)):
@@ -138,7 +144,11 @@ class Programs:
         arguments = call.arguments
         top = arguments[0] if call.program == "find" and arguments and arguments[0][:1] not in "-(!" else "."
         is_sole_name = arguments.count("-name") == 1 and not call.has("-o", "-or")
-        name = call.value("-name") if is_sole_name and arguments[arguments.index("-name") - 1] not in ("-not", "!") else None
+        name = (
+            call.value("-name")
+            if is_sole_name and arguments[arguments.index("-name") - 1] not in ("-not", "!")
+            else None
+        )
         found = f"{top}/{UNKNOWN}{(name or '').lstrip('*')}"
         if "-delete" in arguments:
             yield call.write(found, Action.DELETE)

@@ -104,7 +104,9 @@ def _line_editor(call: Invocation) -> Iterator[Effect]:
 
 def _download(call: Invocation) -> Iterator[Effect]:
     is_curl = call.program == "curl"
-    cluster = next((word for word in call.arguments if word[:1] == "-" and word[1:].isalpha() and word[-1] == "o"), "-o")
+    cluster = next(
+        (word for word in call.arguments if word[:1] == "-" and word[1:].isalpha() and word[-1] == "o"), "-o"
+    )
     target = call.value(cluster, "--output") if is_curl else call.value("-O", "-qO", "--output-document")
     if target and target != "-":
         yield call.write(target)
