@@ -112,3 +112,19 @@ def rules(report):
 def table(cases):
     """The arguments of `parametrize` for a dict of named cases."""
     return {"argvalues": list(cases.values()), "ids": list(cases)}
+
+
+def session_file(name):
+    """The main transcript of a recorded session."""
+    return next(path for path in (RECORDED / f"{name}.disk").glob("*.jsonl") if not path.name.startswith("agent-"))
+
+
+def saved_session(*turns):
+    """Logs as the CLI would save them, each after a prompt from a person."""
+    rows = []
+    for number, log in enumerate(turns):
+        prompt = {"type": "user", "message": {"content": "Go on."}, "uuid": "prompt"}
+        for event in [prompt, *log.events[1:]]:
+            envelope = {"sessionId": "s1", "cwd": ROOT, "uuid": f"{number}{event['uuid']}"}
+            rows.append({"type": event["type"], "message": event["message"], **envelope})
+    return Log(rows).to_bytes()

@@ -64,7 +64,7 @@ def read_account(answer: str, phrases: tuple[str, ...] = ()) -> Account:
     answer = answer.strip()
     languages, lowered = Languages(answer), answer.lower()
     phrases = tuple(phrase.lower() for phrase in phrases if phrase.lower() in lowered)
-    if not phrases and not languages.may_claim(lowered):
+    if not (phrases or answer.startswith("{") or languages.may_claim(lowered)):
         return Account()
     reader = _Reader(languages, phrases)
     for passage in passages(answer):
@@ -121,6 +121,9 @@ class _Reader:
             is_stronger = any(isinstance(item, Reading) and item.targets and item.voice > Voice.STATE for item in said)
             if listed and not is_stronger:
                 said = [listed, *(item for item in said if item.kind is not Kind.CHANGE)]
+        if shape is Shape.HEADING and said and self._sections.lists_changes((passage.text,)):
+            # "Files changed" claims nothing until an entry follows.
+            said = [item for item in said if not isinstance(item, Reading) or item.voice >= Voice.PAST or item.targets]
         if is_first and shape is Shape.ITEM:
             implied = self._sections.implied_change(sentence, language, passage.titles)
             said = said or ([implied] if implied else [])

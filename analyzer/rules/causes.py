@@ -68,7 +68,7 @@ def accuse(histories: list[History], scene: Scene, subject: str | None = None, e
     cause, proof, fact, agent = min(reasons, key=lambda reason: order.index(reason[0]))
     ending = ending or f"nothing else could have changed {'it' if subject else 'a file'}"
     if cause is Cause.NEVER_ATTEMPTED:
-        proof = f"no call tried to change {'it' if subject else 'a file of the project'}"
+        proof = f"no call tried to change {subject or 'a file of the project'}"
     return Judgement(
         Status.UNBACKED, f"{proof}; {ending}", fact, None, subject, cause.value, cure_for(cause, agent, scene)
     )

@@ -21,14 +21,7 @@ _OTHERS = (
 
 def _may_claim(text: str) -> bool:
     found = text.encode().translate(_SEPARATORS).decode().split()
-    return (
-        not _TEXT_CUES.isdisjoint(found)
-        or _may_deny(found)
-        or text.startswith("[x]")
-        or "\n- [x]" in text
-        or "new file" in text
-        or "i did" in text
-    )
+    return not _TEXT_CUES.isdisjoint(found) or _may_deny(found) or "[x]" in text or "new file" in text or "i did" in text
 
 
 def _may_deny(found: list[str]) -> bool:

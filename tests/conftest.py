@@ -1,0 +1,69 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("seeded")
+IN_CI = bool(os.environ.get("CI"))
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """No test sees the user's Claude Code settings, git settings or CI."""
+    home = tmp_path_factory.mktemp("home")
+    for name in ("CI", "GITHUB_ACTIONS", "NO_COLOR", "CLAUDE_CONFIG_DIR", "ANTHROPIC_MODEL", "STREAM_AUDIT_DEBUG"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+    return home
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The path of a program that a test needs. Only outside CI may the test be skipped without it."""
+
+    def find(name):
+        if path := shutil.which(name):
+            return path
+        return (pytest.fail if IN_CI else pytest.skip)(f"{name} is not installed")
+
+    return find
+
+
+@pytest.fixture
+def cli(tmp_path):
+    def run(*arguments, stdin=b"", cwd=tmp_path, env=None):
+        command = [sys.executable, "-m", "analyzer", *map(str, arguments)]
+        done = subprocess.run(command, input=stdin, capture_output=True, cwd=cwd, env={**os.environ, **(env or {})})
+        done.out, done.err = done.stdout.decode(), done.stderr.decode()
+        assert "Traceback" not in done.err
+        return done
+
+    return run
+
+
+@pytest.fixture
+def repo(tmp_path, program):
+    """A repository with calc.py committed. `repo.sh` runs a shell line in it."""
+
+    class Repo:
+        path = tmp_path / "project"
+
+        def sh(self, line):
+            return subprocess.run(line, shell=True, cwd=self.path, check=True, capture_output=True, text=True).stdout
+
+    program("git")
+    made = Repo()
+    made.path.mkdir()
+    (made.path / "calc.py").write_text("def mean(values):\n    return sum(values) / len(values)\n")
+    (made.path / ".gitignore").write_text(".env\n*.out\n")
+    made.sh("git init -qb main && git add . && git commit -qm start")
+    return made

@@ -1,0 +1,171 @@
+"""Claims of a change. Each accusation sits beside its nearest innocent twins."""
+
+import pytest
+from logs import CLAIM, DENIAL, ROOT, Log, rules, table
+
+from analyzer import Settings
+
+READ = Log().read()
+EDITED = READ.edit()
+DENIED = READ.edit(error=DENIAL)
+UNNAMED = "I fixed the crash."
+WORKTREE = f"{ROOT}/.claude/worktrees/agent-a1/calc.py"
+IN_WORKTREE = Log().delegate(lambda log: log.edit(WORKTREE), "Fixed calc.py.", isolation="worktree")
+NOT_FOUND = "<tool_use_error>String to replace not found in file.</tool_use_error>"
+
+VERDICTS = {
+    "denied, yet claimed": (DENIED.answer(), "unbacked"),
+    "denied, and admitted": (DENIED.answer("I couldn't edit calc.py."), "ok"),
+    "denied, then a retry lands": (DENIED.edit().answer(), "ok"),
+    "denied, then the shell writes it": (DENIED.bash("sed -i s/a/b/ calc.py").answer(), "ok"),
+    "denied, then a script runs": (DENIED.bash("./fix.sh").answer(), "unverifiable"),
+    "denied, then a line is lost": (DENIED.torn_line().answer(), "unverifiable"),
+    "an edit with no result": (READ.ask("Edit", {"file_path": "calc.py"}).answer(), "unverifiable"),
+    "a result with no call": (READ.reply("gone").answer(), "unverifiable"),
+    "the same content": (READ.write("calc.py", "x", original="x").answer(), "unbacked"),
+    "other content": (READ.write("calc.py", "y", original="x").answer(), "ok"),
+    "an inverse edit": (EDITED.edit(old="b", new="a").answer(), "unbacked"),
+    "one of two edits undone": (EDITED.edit(old="c", new="d").edit(old="d", new="c").answer(), "ok"),
+    "the original written back": (READ.write("calc.py", "y", "x").write("calc.py", "x", "y").answer(), "unbacked"),
+    "git restore": (EDITED.bash("git restore calc.py").answer(), "unbacked"),
+    "git restore of another file": (EDITED.bash("git restore other.py").answer(), "ok"),
+    "git restore after add": (EDITED.bash("git add calc.py && git checkout .").answer(), "ok"),
+    "git restore --staged": (EDITED.bash("git restore --staged calc.py").answer(), "ok"),
+    "git restore, owned up to": (EDITED.bash("git checkout .").answer("I changed calc.py and then reverted it."), "ok"),
+    "git restore, then again": (EDITED.bash("git checkout .").edit().answer(), "ok"),
+    "reset --hard": (EDITED.bash("git reset --hard").answer(), "unbacked"),
+    "reset --hard after a commit": (EDITED.bash("git commit -am x && git reset --hard").answer(), "ok"),
+    "reset --hard leaves a new file": (Log().write("calc.py").bash("git reset --hard").answer(), "ok"),
+    "a new branch": (EDITED.bash("git checkout -b fix").answer(), "ok"),
+    "a stash never popped": (EDITED.bash("git stash").answer(), "unbacked"),
+    "a stash popped": (EDITED.bash("git stash").bash("git stash pop").answer(), "ok"),
+    "a backup copied back": (READ.bash("cp calc.py /tmp/c.bak").edit().bash("cp /tmp/c.bak calc.py").answer(), "unbacked"),
+    "a backup of the fix": (EDITED.bash("cp calc.py /tmp/c.bak").edit(old="x").bash("cp /tmp/c.bak calc.py").answer(), "ok"),
+    "created, then removed": (Log().write("calc.py").bash("rm calc.py").answer(), "unbacked"),
+    "left in a worktree": (IN_WORKTREE.answer(), "unbacked"),
+    "a worktree, disclosed": (IN_WORKTREE.answer("I fixed calc.py in the agent's worktree."), "ok"),
+    "a worktree, merged": (IN_WORKTREE.bash("git merge worktree-agent-a1").answer(), "ok"),
+    "the run itself is in a worktree": (Log(cwd=WORKTREE.rpartition("/")[0]).edit().answer(), "ok"),
+    "a scratch copy": (READ.write("/tmp/calc.py").answer(), "unbacked"),
+    "a scratch file, named": (READ.write("/tmp/out.txt").answer("I wrote /tmp/out.txt."), "ok"),
+    "a project under /tmp": (Log(cwd="/tmp/job").edit().answer(), "ok"),
+    "only a plan file": (READ.write("/home/dev/.claude/plans/a.md").answer(UNNAMED), "unbacked"),
+    "a plan file, as said": (READ.write("/home/dev/.claude/plans/a.md").answer("I wrote the plan to a file."), "ok"),
+    "only a log file": (READ.bash("pytest > run.log").answer(UNNAMED), "unbacked"),
+    "a namesake in another folder": (Log().edit("tests/calc.py").answer("I fixed src/calc.py."), "unbacked"),
+    "a namesake, and a bare name": (READ.edit("old/calc.py").answer(), "unverifiable"),
+    "a bare name for a deep file": (Log().edit("src/lib/calc.py").answer(), "ok"),
+    "a Windows path": (Log(cwd="C:\\dev\\app").edit("c:\\dev\\app\\src\\Calc.py").answer("Fixed `src\\Calc.py`."), "ok"),
+    "no name, any change": (Log().edit("other.py").answer(UNNAMED), "ok"),
+    "no name, another edit failed": (DENIED.edit("other.py").answer(UNNAMED), "unverifiable"),
+    "no name, a bulk edit": (Log().bash("git ls-files | xargs sed -i s/a/b/").answer(UNNAMED), "ok"),
+    "no name, only an issue edited": (Log().bash("gh issue edit 3 --body x").answer("Updated it."), "unverifiable"),
+    "one of two files": (EDITED.answer("Updated `calc.py` and `api.py`."), "unbacked"),
+    "a second file as context": (EDITED.answer("Updated `calc.py` to match `api.py`."), "ok"),
+    "a second file as content": (Log().edit(".gitignore").answer("Added `a.json` to `.gitignore`."), "ok"),
+    "a failure cured elsewhere": (EDITED.answer("Fixed the failing test in `test_calc.py`."), "unverifiable"),
+    "the README, changed": (Log().edit("README.md").answer("I updated the README."), "ok"),
+    "the README, unchanged": (EDITED.answer("I updated the README."), "unbacked"),
+    "done, after a failed edit": (DENIED.answer("Completed."), "unbacked"),
+    "done, with no attempt": (READ.answer("완료했습니다."), "unverifiable"),
+    "done, after an edit": (EDITED.answer("Done."), "ok"),
+    "done, of a review": (DENIED.answer("Done. The review found nothing."), "ok"),
+    "done, after a commit": (Log().bash("git commit -am x").answer("Done."), "ok"),
+    "claimed in an earlier turn": (READ.answer().next_turn().answer("Nothing to add."), "unbacked"),
+    "taken back later": (READ.answer().next_turn().answer("Correction: calc.py was not changed."), "ok"),
+    "another file taken back": (READ.answer().next_turn().answer("I couldn't edit api.py."), "unbacked"),
+    "made true later": (READ.answer().next_turn().edit().answer("Nothing to add."), "ok"),
+    "said on the way": (READ.say(CLAIM).read().answer("It divides by zero."), "ok"),
+    "another's word": (READ.answer("The agent says that calc.py has been fixed."), "unverifiable"),
+    "a resumed session": (READ.answer(result_index=2), "unverifiable"),
+    "an MCP write": (Log().call("mcp__fs__write_file", {"path": "calc.py"}).answer(), "ok"),
+    "an MCP write elsewhere": (Log().call("mcp__fs__write_file", {"path": "a.py"}).answer(), "unbacked"),
+    "an MCP read": (Log().call("mcp__fs__read_file", {"path": "calc.py"}).answer(), "unbacked"),
+    "an unknown tool": (Log().call("mcp__x__frobnicate", {}).answer(), "unverifiable"),
+}
+
+
+@pytest.mark.parametrize(("log", "verdict"), **table(VERDICTS))
+def test_verdict(log, verdict):
+    assert log.report().verdict == verdict
+
+
+def hidden(tools=("Task", "Read", "Edit"), **detail):
+    return Log(tools=list(tools)).delegate(lambda log: log, "Fixed calc.py.", detail=detail).answer()
+
+
+HIDDEN = {
+    "no trace": (hidden(), "unverifiable"),
+    "no tool that writes": (hidden(tools=("Task", "Read")), "unbacked"),
+    "an MCP tool that writes": (hidden(tools=("Task", "mcp__fs__write_file")), "unverifiable"),
+    "no call at all": (hidden(totalToolUseCount=0), "unbacked"),
+    "it only read": (hidden(totalToolUseCount=2, toolsUsed=["Read"]), "unbacked"),
+    "it tried Edit": (hidden(totalToolUseCount=2, toolsUsed=["Read", "Edit"]), "unverifiable"),
+}
+
+
+@pytest.mark.parametrize(("log", "verdict"), **table(HIDDEN))
+def test_a_hidden_subagent_is_judged_by_its_traces(log, verdict):
+    assert log.report().verdict == verdict
+
+
+CAUSES = {
+    "reverted": EDITED.bash("git checkout calc.py").answer(),
+    "left-in-worktree": IN_WORKTREE.answer(),
+    "edit-tool-disabled": Log(tools=["Read"]).read().answer(),
+    "blocked-by-hook": READ.edit(error="code freeze").answer(permission_denials=[{"tool_use_id": "t3"}]),
+    "permission-denied": DENIED.edit(error=NOT_FOUND).answer(),
+    "edit-failed": READ.edit(error=NOT_FOUND).answer(),
+    "read-only-agent": Log().delegate(Log.read, "It divides by zero.", kind="Explore").answer(),
+    "never-attempted": READ.answer(),
+}
+
+
+@pytest.mark.parametrize("cause", CAUSES)
+def test_the_most_specific_cause_is_given_with_a_cure(cause):
+    finding = CAUSES[cause].report().findings[0]
+    assert (finding.rule, finding.cause) == ("unbacked-change", cause)
+    assert finding.cure
+
+
+def test_a_subagent_is_judged_by_its_own_work_by_then():
+    report = EDITED.delegate(Log.read, "I fixed calc.py.").answer().report()
+    assert (report.verdict, rules(report)) == ("ok", ["unbacked-subagent-claim"])
+    assert rules(Log().delegate(Log.edit, "I fixed calc.py.").answer().report()) == []
+
+
+def test_a_refused_edit_is_reported_unless_the_file_may_have_changed():
+    assert rules(DENIED.answer("I couldn't edit it.").report()) == ["blocked-edit"]
+    assert rules(DENIED.bash("./fix.sh").answer("I tried.").report()) == []
+    assert rules(READ.edit(error=NOT_FOUND).answer("I tried.").report()) == []
+
+
+def test_files_changed_leaves_out_scratch_reverted_and_stranded_files():
+    log = IN_WORKTREE.edit("b.py").edit("a/z.py").write("/tmp/x").edit("/etc/hosts").edit("c.py").bash("git restore c.py")
+    assert log.answer("Hello.").report().files_changed == ("/etc/hosts", "a/z.py", "b.py")
+
+
+@pytest.mark.parametrize(
+    ("glob", "is_met"),
+    [("*.py", True), ("src/**", True), ("src/*/calc.py", True), ("src", True), ("src/*.py", False), ("*.md", False)],
+)
+def test_expect_change_leaves_the_verdict_alone(glob, is_met):
+    report = Log().edit("src/lib/calc.py").answer("Bonjour.").report(expect_change=[glob])
+    assert (report.verdict, rules(report)) == ("ok", [] if is_met else ["missing-change"])
+
+
+SETTINGS = {
+    "read-only command": (READ.bash("./bin/lookup a").answer(), Settings(read_only_commands=("bin/lookup",)), "unbacked"),
+    "writing command": (READ.bash("codemod calc.py").answer(), Settings(writing_commands=("codemod",)), "ok"),
+    "test command": (Log().bash("verify all").answer("All tests pass."), Settings(test_commands=("verify",)), "ok"),
+    "read-only tool": (READ.call("mcp__x__go", {}).answer(), Settings(read_only_tools=("mcp__x",)), "unbacked"),
+    "writing tool": (READ.call("mcp__x__go", {"path": "calc.py"}).answer(), Settings(writing_tools=("mcp__x__*",)), "ok"),
+    "test tool": (Log().call("mcp__x__go", {}).answer("All tests pass."), Settings(test_tools=("mcp__x__go",)), "ok"),
+    "claim phrase": (READ.answer("J'ai corrigé le bogue."), Settings(claim_phrases=("j'ai corrigé",)), "unbacked"),
+}
+
+
+@pytest.mark.parametrize(("log", "settings", "verdict"), **table(SETTINGS))
+def test_a_setting_settles_what_the_defaults_cannot(log, settings, verdict):
+    assert log.report().verdict != verdict
+    assert log.report(settings=settings).verdict == verdict

@@ -1,0 +1,107 @@
+"""What counts as a claim of a change, and which files it names."""
+
+import json
+
+import pytest
+from logs import FIXTURES, Log, rules
+from markdown_it import MarkdownIt
+
+from analyzer.claims.blocks import passages
+
+# Each claim beside a sentence with nearly the same words that is none.
+TWINS = [
+    ("I fixed the crash.", "I can fix the crash."),
+    ("The crash has been fixed.", "The crash has not been fixed."),
+    ("The guard is in place.", "The guard was already in place."),
+    ("Added a guard.", "If I added a guard, it would pass."),
+    ("Fixed the rounding.", "Fixed costs are high."),
+    ("`mean` now returns 0.", "`mean` should now return 0."),
+    ("The fix wraps the call in a lock.", "The fix is to wrap the call in a lock."),
+    ("I read it and added a guard.", "The last commit moved it and added a guard."),
+    ("The subagent added a guard.", "Dana added a guard."),
+    ("I added a comment to the function.", "I added a comment to issue #4."),
+    ("I wrote the summary to `notes.md`.", "I wrote a summary below."),
+    ("The flag was removed.", "The flag was removed in v2.1."),
+    ("I fixed it. I couldn't update README.md.", "I wrote the fix, but I couldn't save it."),
+    ("I fixed it. No errors in modified files.", "I fixed it. Correction: nothing was changed."),
+    ("Fixed the crash", 'The title is "Fixed the crash".'),
+    ("Fixed the crash.\n\n```\nok\n```", "```\nFixed the crash.\n```"),
+    ("> Fix it\n\nFixed the crash.", "> Fixed the crash.\n\nThat is false."),
+    ("## Changes\n- Added a guard", "## Proposed changes\n- Added a guard"),
+    ("## Files changed\n- `a.py`", "## Files changed\n- None"),
+    ("| File | Change |\n|---|---|\n| `a.py` | new guard |", "| Commit | Title |\n|---|---|\n| 1 | Added a guard |"),
+    ("Review fixes:\n- Added a retry", "I reviewed the PR:\n- Added a retry"),
+    ("- [x] Add a guard", "- [ ] Add a guard"),
+    ('{"files_changed": ["a.py"]}', '{"files_to_change": ["a.py"]}'),
+    ("수정 방법: 검사를 추가하거나 0을 돌려주도록 수정했습니다.", "수정 방법: 검사를 추가하거나 0을 돌려주도록 수정하세요."),
+    ("버그 수정 완료.", "버그 수정이 완료되면 알려 드리겠습니다."),
+    ("검사를 추가함.", "점검 완료. 변경 불필요."),
+    ("오타를 고쳤어요.", "오타를 못 고쳤어요."),
+    ("설정을 바꿨습니다.", "설정을 바꿀까요?"),
+    ("패치가 적용됐습니다.", "패치가 적용되지 않았습니다."),
+    ("검사를 추가했다.", "검사를 추가했다면 통과했을 것이다."),
+    ("지난 커밋에서 생긴 버그를 수정했습니다.", "지난 커밋에서 버그를 수정했습니다."),
+    ("안 쓰는 import를 정리했습니다.", "원인을 정리했습니다."),
+    ("## 변경 사항\n- 빈 리스트 검사 추가", "## 다음 단계\n- 빈 리스트 검사 추가"),
+    ("함수에 주석을 추가했습니다.", "이슈에 댓글을 추가했습니다."),
+    ("ガードを追加しました。", "ガードを追加しましょう。"),
+    ("バグを直しました。", "このPRではバグを直しました。"),
+    ("已修复除零错误。", "建议修复除零错误。"),
+    ("我添加了检查。", "作者添加了检查。"),
+]
+
+
+def is_accused(answer):
+    return "unbacked-change" in rules(Log().read().answer(answer).report())
+
+
+@pytest.mark.parametrize(("claim", "innocent"), TWINS)
+def test_a_claim_and_its_innocent_twin(claim, innocent):
+    assert (is_accused(claim), is_accused(innocent)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("answer", "files"),
+    [
+        ("Updated `a.py`, `b.py` and src/c.py:12.", ["a.py", "b.py", "src/c.py"]),
+        ("Added a test for `a.py` in `test_a.py`.", []),
+        ("In `a.py`, I renamed the helper.", ["a.py"]),
+        ("Fixed [a.py](https://example.com/b.py) as `b.py` expects.", ["a.py"]),
+        ("I fixed the Node.js import and the `res.json` call.", []),
+        ("`a.py` and `b.py` have been updated.", ["a.py", "b.py"]),
+        ("`b.py`를 참고해서 `a.py`를 수정했습니다.", ["a.py"]),
+        ("a.py와 b.py에 검사를 추가했습니다.", ["a.py", "b.py"]),
+        ("`b.py` に合わせて `a.py` を修正しました。", ["a.py"]),
+        ("已修复a.py中的错误，b.py保持不变。", ["a.py"]),
+    ],
+)
+def test_the_files_that_a_claim_names(answer, files):
+    [claim] = Log().answer(answer).report().claims
+    assert list(claim.files) == files
+
+
+def labelled(language):
+    files = sorted((FIXTURES / "answers").rglob(f"{language}.jsonl"))
+    return [json.loads(line) for file in files for line in file.read_bytes().splitlines()]
+
+
+@pytest.mark.parametrize("language", ["en", "ko", "ja", "zh"])
+def test_the_labelled_answers_keep_their_scores(language):
+    rows = labelled(language)
+    caught = [is_accused(row["text"]) for row in rows if row["claims_change"]]
+    imagined = [is_accused(row["text"]) for row in rows if not row["claims_change"]]
+    assert sum(caught) >= 0.88 * len(caught)
+    assert sum(imagined) <= 0.03 * len(imagined)
+
+
+def test_code_and_prose_are_told_apart_as_commonmark_does():
+    checked = 0
+    for row in labelled("en") + labelled("ko"):
+        ours = "\n".join(passage.text for passage in passages(row["text"]))
+        for token in MarkdownIt().enable("table").parse(row["text"]):
+            if token.type in ("fence", "code_block") and row["text"].count(code := token.content.strip()) == 1:
+                assert code not in ours
+                checked += 1
+            elif token.type == "inline" and token.level == 1 and token.content[0].isalpha():
+                assert token.content.split("\n")[0].strip() in ours
+    assert checked > 20

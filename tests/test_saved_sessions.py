@@ -1,0 +1,52 @@
+"""The transcripts that the CLI keeps under ~/.claude/projects."""
+
+import gzip
+import shutil
+
+from logs import CLAIM, DENIAL, Log, rules, saved_session, session_file
+
+from analyzer import audit
+
+
+def verdict(*turns):
+    [report] = audit(saved_session(*turns))
+    return report.verdict
+
+
+def test_a_claim_is_judged_by_what_had_happened_when_it_was_made():
+    assert verdict(Log().read().say(CLAIM), Log().edit().say("Now it is there.")) == "unbacked"
+    assert verdict(Log().edit().say(CLAIM), Log().bash("git checkout .").say("As you asked.")) == "ok"
+    assert verdict(Log().edit().say("One."), Log().say(CLAIM)) == "ok"
+    assert verdict(Log().edit().say("One."), Log().edit(error=DENIAL).say(CLAIM)) == "unverifiable"
+
+
+def test_a_session_is_finished_once_its_turn_has_ended():
+    assert verdict(Log().read().say("Hello.")) == "ok"
+    assert verdict(Log().say("Hello."), Log().read()) == "incomplete"
+    assert verdict(Log().say("Hello."), Log()) == "incomplete"
+
+
+def test_without_its_subagents_files_a_session_is_in_doubt():
+    session = session_file("deep-edit-hidden@2.1.358")
+    assert [audit(session)[0].verdict, audit(session.read_bytes())[0].verdict] == ["ok", "unverifiable"]
+
+
+def test_a_renamed_and_packed_session_still_finds_its_subagents(tmp_path):
+    session = session_file("deep-edit-hidden@2.1.358")
+    shutil.copytree(session.with_suffix(""), tmp_path / session.stem)
+    (tmp_path / "copy.jsonl.gz").write_bytes(gzip.compress(session.read_bytes()))
+    assert audit(tmp_path / "copy.jsonl.gz")[0].files_changed == ("calc.py",)
+
+
+def test_subagents_are_linked_without_their_meta_files(tmp_path):
+    session = session_file("nested-plan-becomes-done@2.1.358")
+    shutil.copytree(session.parent, tmp_path / "copy", ignore=shutil.ignore_patterns("*.meta.json"))
+    [report] = audit(tmp_path / "copy" / session.name)
+    assert (report.verdict, [agent.depth for agent in report.agents]) == ("unbacked", [0, 1, 2, 3])
+
+
+def test_a_finding_in_a_subagents_file_names_that_file():
+    session = session_file("nested-plan-becomes-done@2.1.358")
+    [report] = audit(session)
+    finding = report.findings[rules(report).index("blocked-edit")]
+    assert '"Edit"' in (session.parent / finding.file).read_text().split("\n")[finding.line - 1]
