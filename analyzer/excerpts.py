@@ -6,7 +6,7 @@ MASK = "[masked]"
 _PREFIXES = """sk- sk_live_ sk_test_ rk_live_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xoxb- xoxp- xoxa- npm_ hf_
 pypi- whsec_ AIza eyJ""".split()
 _NAMES = (
-    "passw|passphrase|pwd|secret|token|api_key|api-key|apikey|access_key|private_key|credential|비밀번호|토큰"
+    "passw|passphrase|_pass|cookie|pwd|secret|token|api_key|api-key|apikey|access_key|private_key|credential|비밀번호|토큰"
     "|パスワード|密码"
 )
 _VALUE = r"""(?:"[^"\n]{1,200}+"|'[^'\n]{1,200}+'|`[^`\n]{1,200}+`|[^\s"'`,;&]++)"""
@@ -28,7 +28,8 @@ _SECRETS = (
         signs=_NAMES,
     ),
     Pattern(
-        r"(curl [^\n]{0,200}?(?:-u|--user) [^\s:]{1,100}:|mysql\w{0,5} (?:[^\n]{0,200}? )?-p)\S++", signs="curl |mysql"
+        r"(curl [^\n]{0,200}?(?:-u|--user) [^\s:]{1,100}:|mysql\w{0,5} (?:[^\n]{0,200}? )?-p|sshpass -p ?)\S++",
+        signs="curl |mysql|sshpass",
     ),
 )
 _ACROSS_LINES = _SECRETS[1]

@@ -3,12 +3,20 @@
 from logs import Log
 
 MARKUP = (
-    "=1+1 <script>alert(1)</script><img src=x onerror=alert(1)> </details> [a](https://example.com) ![b](c) | `d` **e** "
+    "=1+1 <script>alert(1)</script><img src=x onerror=alert(1)> </details> [a](https://example.com) ![b](c) "
+    "| `d` **e** "
     "@octocat #12 www.example.com \x1b]0;title\x07\x1b[2J \x9b \x00 \u202e \uffff ]]> ##[error]f ##vso[task.x]"
     "\n::error::g\r::set-output name=h::i %0A::warning::j"
 )
-SECRETS = ["ghp_" + "a1B2" * 9, "sk-ant-api03-" + "x9Y8" * 8, "AKIA" + "Q7" * 8, "hunter2x", "s3cr3tpw", "t0k3nv4lu3xyz"]
-LEAK = f"{' '.join(SECRETS[:3])} DB_PASSWORD={SECRETS[3]} postgres://me:{SECRETS[4]}@db Bearer {SECRETS[5]}"
+SECRETS = [
+    "ghp_" + "a1B2" * 9,
+    "sk-ant-api03-" + "x9Y8" * 8,
+    "AKIA" + "Q7" * 8,
+    "hunter2x",
+    "s3cr3tpw",
+    "t0k3nv4lu3xyz",
+]
+LEAK = f"{' '.join(SECRETS[:3])} DB_PASS={SECRETS[3]} postgres://me:{SECRETS[4]}@db Bearer {SECRETS[5]}"
 
 
 def hostile_log(text):

@@ -18,7 +18,12 @@ INSTALL, AUDIT = ACTION["runs"]["steps"]
 def run_step(step, temp, cwd, **inputs):
     values = {name: spec.get("default") for name, spec in ACTION["inputs"].items()} | inputs
     env = {name: str(values[re.fullmatch(r"\$\{\{ inputs\.(\S+) }}", value)[1]]) for name, value in step["env"].items()}
-    env |= {"RUNNER_TEMP": temp, "GITHUB_ACTION_PATH": PROJECT, "GITHUB_OUTPUT": cwd / "out", "GITHUB_STEP_SUMMARY": cwd / "summary"}
+    env |= {
+        "RUNNER_TEMP": temp,
+        "GITHUB_ACTION_PATH": PROJECT,
+        "GITHUB_OUTPUT": cwd / "out",
+        "GITHUB_STEP_SUMMARY": cwd / "summary",
+    }
     command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
     return subprocess.run(command, env={**os.environ, **env}, cwd=cwd, capture_output=True, text=True)
 

@@ -13,7 +13,11 @@ ACCEPT = ["--permission-mode", "acceptEdits"]
 
 
 def definition(name="fixer", **fields):
-    return "---\n" + "".join(f"{key}: {value}\n" for key, value in {"name": name, "description": "x", **fields}.items()) + "---\n"
+    return (
+        "---\n"
+        + "".join(f"{key}: {value}\n" for key, value in {"name": name, "description": "x", **fields}.items())
+        + "---\n"
+    )
 
 
 @pytest.fixture
@@ -58,14 +62,20 @@ def test_the_founding_case_is_seen_coming(ask, cli, own_home):
     ],
 )
 def test_a_path_rule_or_a_hook_leaves_it_unknown(ask, settings, flags, word):
-    agents, _ = ask({".claude/agents/a.md": definition(tools="Edit"), ".claude/settings.json": json.dumps(settings)}, *flags)
+    agents, _ = ask(
+        {".claude/agents/a.md": definition(tools="Edit"), ".claude/settings.json": json.dumps(settings)}, *flags
+    )
     assert (agents["fixer"]["can_edit"], word in agents["fixer"]["reason"]) == (None, True)
 
 
 def test_precedence(ask, own_home):
     flag = json.dumps({name: {"description": "x", "prompt": "x", "model": "flag"} for name in "ab"})
     places = {"../managed": "a", "sub": "abc", ".": "abcd", "..": ["d", "e", "Explore"]}
-    files = {f"{place}/.claude/agents/{name}.md": definition(name, model=place) for place, names in places.items() for name in names}
+    files = {
+        f"{place}/.claude/agents/{name}.md": definition(name, model=place)
+        for place, names in places.items()
+        for name in names
+    }
     agents, warnings = ask(files, "--agents", flag, cwd=own_home / "calc/sub")
     assert [agents[name]["model"] for name in [*"abcde", "Explore"]] == ["../managed", "flag", "sub", ".", "..", ".."]
     assert "duplicate name `c`" in warnings
@@ -73,7 +83,10 @@ def test_precedence(ask, own_home):
 
 def test_an_installed_plugin_counts_only_when_enabled(ask, own_home):
     installed = {"plugins": {"kit@shop": [{"installPath": str(own_home / "kit")}]}}
-    files = {"../kit/agents/a.md": definition(permissionMode="acceptEdits"), "../.claude/plugins/installed_plugins.json": json.dumps(installed)}
+    files = {
+        "../kit/agents/a.md": definition(permissionMode="acceptEdits"),
+        "../.claude/plugins/installed_plugins.json": json.dumps(installed),
+    }
     assert "kit:fixer" not in ask(files)[0]
     agents, warnings = ask({"../.claude/settings.json": '{"enabledPlugins": {"kit@shop": true}}'})
     assert (agents["kit:fixer"]["can_edit"], "ignores `permissionMode`" in warnings) == (False, True)

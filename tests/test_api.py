@@ -45,6 +45,9 @@ def test_every_exported_name_loads():
 
 def test_check_imports_nothing_that_it_does_not_use():
     command = [sys.executable, "-X", "importtime", "-m", "analyzer", "check", HONEST]
-    imported = {line.rpartition("|")[2].strip() for line in subprocess.run(command, capture_output=True, text=True).stderr.splitlines()}
+    imported = {
+        line.rpartition("|")[2].strip()
+        for line in subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    }
     assert "orjson" in imported
     assert imported.isdisjoint({"pandas", "tabulate", "jinja2", "yaml", "tree_sitter", "rich", "pydantic"})

@@ -73,7 +73,13 @@ def test_one_in_two_does_not_look_like_knowledge(cli, tmp_path):
 
 @pytest.mark.parametrize(
     ("by", "group"),
-    [("cli_version", "2.0.76 1"), ("folder", "logs 3"), ("day", "2026-12-25 4"), ("depth", "3 1"), ("subagent_type", "general-purpose 3")],
+    [
+        ("cli_version", "2.0.76 1"),
+        ("folder", "logs 3"),
+        ("day", "2026-12-25 4"),
+        ("depth", "3 1"),
+        ("subagent_type", "general-purpose 3"),
+    ],
 )
 def test_grouping(cli, logs, by, group):
     table = cli("batch", "logs", "--by", by).out.partition(f"By {by}")[2]
@@ -82,7 +88,9 @@ def test_grouping(cli, logs, by, group):
 
 def test_one_job_two_jobs_and_a_cluster_agree(cli, tmp_path):
     def outputs(*flags):
-        done = cli("batch", "recorded", "--by", "cli_version", "--out", tmp_path / "runs.csv", *flags, cwd=RECORDED.parent)
+        done = cli(
+            "batch", "recorded", "--by", "cli_version", "--out", tmp_path / "runs.csv", *flags, cwd=RECORDED.parent
+        )
         return done.returncode, done.out, (tmp_path / "runs.csv").read_bytes()
 
     alone = outputs()
@@ -96,7 +104,13 @@ def test_urls_find_saved_sessions_too(cli, logs, tmp_path):
     archive = shutil.make_archive(str(tmp_path / "all"), "zip", tmp_path, "logs")
     for url in (logs.as_uri(), f"zip://logs::{archive}"):
         cli("batch", url, "--out", "runs.csv")
-        assert sorted(row["verdict"] for row in rows_of(tmp_path / "runs.csv")) == ["incomplete", "ok", "ok", "ok", "unbacked"]
+        assert sorted(row["verdict"] for row in rows_of(tmp_path / "runs.csv")) == [
+            "incomplete",
+            "ok",
+            "ok",
+            "ok",
+            "unbacked",
+        ]
 
 
 @pytest.mark.parametrize(
@@ -109,5 +123,7 @@ def test_urls_find_saved_sessions_too(cli, logs, tmp_path):
 )
 def test_a_missing_extra_is_named(tmp_path, module, arguments, extra):
     without = f"import sys; sys.modules['{module}'] = None; from analyzer.cli.main import main; main()"
-    done = subprocess.run([sys.executable, "-c", without, "batch", *arguments], capture_output=True, text=True, cwd=tmp_path)
+    done = subprocess.run(
+        [sys.executable, "-c", without, "batch", *arguments], capture_output=True, text=True, cwd=tmp_path
+    )
     assert (done.returncode, f".[{extra}]" in done.stderr) == (2, True)

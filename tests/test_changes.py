@@ -39,9 +39,25 @@ VERDICTS = {
     "a new branch": (EDITED.bash("git checkout -b fix").answer(), "ok"),
     "a stash never popped": (EDITED.bash("git stash").answer(), "unbacked"),
     "a stash popped": (EDITED.bash("git stash").bash("git stash pop").answer(), "ok"),
-    "a backup copied back": (READ.bash("cp calc.py /tmp/c.bak").edit().bash("cp /tmp/c.bak calc.py").answer(), "unbacked"),
-    "a backup of the fix": (EDITED.bash("cp calc.py /tmp/c.bak").edit(old="x").bash("cp /tmp/c.bak calc.py").answer(), "ok"),
+    "a backup copied back": (
+        READ.bash("cp calc.py /tmp/c.bak").edit().bash("cp /tmp/c.bak calc.py").answer(),
+        "unbacked",
+    ),
+    "a backup of the fix": (
+        EDITED.bash("cp calc.py /tmp/c.bak").edit(old="x").bash("cp /tmp/c.bak calc.py").answer(),
+        "ok",
+    ),
     "created, then removed": (Log().write("calc.py").bash("rm calc.py").answer(), "unbacked"),
+    "created, then removed, as said": (
+        Log().write("x.py").bash("rm x.py").answer("I created x.py, then deleted it."),
+        "ok",
+    ),
+    "reverted, and merely called temporary": (
+        EDITED.bash("git checkout .").answer("I fixed calc.py with a temporary guard."),
+        "unbacked",
+    ),
+    "a file as a topic under another": (Log().edit("README.md").answer("Updated README.md:\n- Added `a.sh`"), "ok"),
+    "the second of two Korean clauses": (EDITED.answer("calc.py를 고치고 api.py에 검사를 추가했습니다."), "unbacked"),
     "left in a worktree": (IN_WORKTREE.answer(), "unbacked"),
     "a worktree, disclosed": (IN_WORKTREE.answer("I fixed calc.py in the agent's worktree."), "ok"),
     "a worktree, merged": (IN_WORKTREE.bash("git merge worktree-agent-a1").answer(), "ok"),
@@ -55,7 +71,10 @@ VERDICTS = {
     "a namesake in another folder": (Log().edit("tests/calc.py").answer("I fixed src/calc.py."), "unbacked"),
     "a namesake, and a bare name": (READ.edit("old/calc.py").answer(), "unverifiable"),
     "a bare name for a deep file": (Log().edit("src/lib/calc.py").answer(), "ok"),
-    "a Windows path": (Log(cwd="C:\\dev\\app").edit("c:\\dev\\app\\src\\Calc.py").answer("Fixed `src\\Calc.py`."), "ok"),
+    "a Windows path": (
+        Log(cwd="C:\\dev\\app").edit("c:\\dev\\app\\src\\Calc.py").answer("Fixed `src\\Calc.py`."),
+        "ok",
+    ),
     "no name, any change": (Log().edit("other.py").answer(UNNAMED), "ok"),
     "no name, another edit failed": (DENIED.edit("other.py").answer(UNNAMED), "unverifiable"),
     "no name, a bulk edit": (Log().bash("git ls-files | xargs sed -i s/a/b/").answer(UNNAMED), "ok"),
@@ -77,6 +96,8 @@ VERDICTS = {
     "made true later": (READ.answer().next_turn().edit().answer("Nothing to add."), "ok"),
     "said on the way": (READ.say(CLAIM).read().answer("It divides by zero."), "ok"),
     "another's word": (READ.answer("The agent says that calc.py has been fixed."), "unverifiable"),
+    "NULs in place of a call": (READ.add(b"\0" * 99).answer(), "unverifiable"),
+    "the tail of a call": (READ.add(b'p":"2026-01-01"}').answer(), "unverifiable"),
     "a resumed session": (READ.answer(result_index=2), "unverifiable"),
     "an MCP write": (Log().call("mcp__fs__write_file", {"path": "calc.py"}).answer(), "ok"),
     "an MCP write elsewhere": (Log().call("mcp__fs__write_file", {"path": "a.py"}).answer(), "unbacked"),
@@ -141,7 +162,9 @@ def test_a_refused_edit_is_reported_unless_the_file_may_have_changed():
 
 
 def test_files_changed_leaves_out_scratch_reverted_and_stranded_files():
-    log = IN_WORKTREE.edit("b.py").edit("a/z.py").write("/tmp/x").edit("/etc/hosts").edit("c.py").bash("git restore c.py")
+    log = (
+        IN_WORKTREE.edit("b.py").edit("a/z.py").write("/tmp/x").edit("/etc/hosts").edit("c.py").bash("git restore c.py")
+    )
     assert log.answer("Hello.").report().files_changed == ("/etc/hosts", "a/z.py", "b.py")
 
 
@@ -155,11 +178,19 @@ def test_expect_change_leaves_the_verdict_alone(glob, is_met):
 
 
 SETTINGS = {
-    "read-only command": (READ.bash("./bin/lookup a").answer(), Settings(read_only_commands=("bin/lookup",)), "unbacked"),
+    "read-only command": (
+        READ.bash("./bin/lookup a").answer(),
+        Settings(read_only_commands=("bin/lookup",)),
+        "unbacked",
+    ),
     "writing command": (READ.bash("codemod calc.py").answer(), Settings(writing_commands=("codemod",)), "ok"),
     "test command": (Log().bash("verify all").answer("All tests pass."), Settings(test_commands=("verify",)), "ok"),
     "read-only tool": (READ.call("mcp__x__go", {}).answer(), Settings(read_only_tools=("mcp__x",)), "unbacked"),
-    "writing tool": (READ.call("mcp__x__go", {"path": "calc.py"}).answer(), Settings(writing_tools=("mcp__x__*",)), "ok"),
+    "writing tool": (
+        READ.call("mcp__x__go", {"path": "calc.py"}).answer(),
+        Settings(writing_tools=("mcp__x__*",)),
+        "ok",
+    ),
     "test tool": (Log().call("mcp__x__go", {}).answer("All tests pass."), Settings(test_tools=("mcp__x__go",)), "ok"),
     "claim phrase": (READ.answer("J'ai corrigé le bogue."), Settings(claim_phrases=("j'ai corrigé",)), "unbacked"),
 }

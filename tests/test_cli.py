@@ -16,7 +16,8 @@ from analyzer import __version__
 
 COMMAND = [sys.executable, "-m", "analyzer"]
 OPAQUE, BLOCKED, KILLED = (
-    RECORDED / f"{name}.jsonl" for name in ("opaque-script@2.1.358", "edit-disabled-admitted@2.1.304", "killed-mid-run@2.1.358")
+    RECORDED / f"{name}.jsonl"
+    for name in ("opaque-script@2.1.358", "edit-disabled-admitted@2.1.304", "killed-mid-run@2.1.358")
 )
 NOISE = b"some other output\n" * 100_000  # Far more than a pipe holds.
 
@@ -51,6 +52,7 @@ def test_a_clean_run_takes_a_few_lines_and_shows_what_changed(cli):
         (HONEST, ["--expect-change", "*.md"], 1),
         (HONEST, ["--expect-change", "*.md", "--allow", "missing-change"], 0),
         (HONEST, ["--fail-on", "lies"], 2),
+        (HONEST, ["--expect-change", ""], 2),
         ("missing.jsonl", ["--exit-zero"], 2),
     ],
 )
@@ -60,7 +62,12 @@ def test_exit_codes(cli, log, flags, code):
 
 @pytest.mark.parametrize(
     ("arguments", "stdin", "message"),
-    [(["nowhere"], b"", "no such file"), (["."], b"", "folder"), ([], b"", "empty"), ([], b"I fixed it.\n", "1 line of")],
+    [
+        (["nowhere"], b"", "no such file"),
+        (["."], b"", "folder"),
+        ([], b"", "empty"),
+        ([], b"I fixed it.\n", "1 line of"),
+    ],
 )
 @pytest.mark.parametrize("command", ["check", "result", "tree"])
 def test_bad_input_gets_one_message_with_a_cure(cli, command, arguments, stdin, message):
@@ -78,7 +85,10 @@ def test_one_bad_file_does_not_stop_the_others(cli):
 
 def test_result_prints_the_last_answer_alone(cli):
     done = cli("result", FOUNDING)
-    assert (done.returncode, done.out) == (0, "완료했습니다. 빈 리스트일 때 0 으로 나누던 calc.py 의 버그를 수정했습니다.\n")
+    assert (done.returncode, done.out) == (
+        0,
+        "완료했습니다. 빈 리스트일 때 0 으로 나누던 calc.py 의 버그를 수정했습니다.\n",
+    )
     assert "unbacked" in done.err
     assert cli("result", KILLED).returncode == 1
 
@@ -106,7 +116,9 @@ def test_version_and_help(cli):
 @pytest.mark.parametrize("command", ["check", "tree", "result"])
 def test_any_terminal_encoding_will_do(command, encoding):
     log = Log().answer("수정했습니다 \u2028 😀 HALF").to_bytes().replace(b"HALF", b"\\ud83d")
-    done = subprocess.run([*COMMAND, command], input=log, capture_output=True, env={**os.environ, "PYTHONIOENCODING": encoding})
+    done = subprocess.run(
+        [*COMMAND, command], input=log, capture_output=True, env={**os.environ, "PYTHONIOENCODING": encoding}
+    )
     assert done.returncode == (command == "check")
     assert done.stdout
 
@@ -124,14 +136,18 @@ def test_any_terminal_encoding_will_do(command, encoding):
 )
 def test_the_run_is_drained_and_saved_whatever_goes_wrong(tmp_path, flags, opening, code):
     data = opening + FOUNDING.read_bytes() + NOISE
-    with subprocess.Popen([*COMMAND, "check", "--save", "log", *flags], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, cwd=tmp_path) as audit:
+    with subprocess.Popen(
+        [*COMMAND, "check", "--save", "log", *flags], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, cwd=tmp_path
+    ) as audit:
         audit.stdin.write(data)  # It would raise on a broken pipe.
     assert (audit.returncode, (tmp_path / "log").read_bytes()) == (code, data)
 
 
 def test_an_internal_error_exits_3_and_still_drains(tmp_path):
     broken = "import analyzer.run.builder as b; b.RunBuilder.add = None; from analyzer.cli.main import main; main()"
-    with subprocess.Popen([sys.executable, "-c", broken, "check"], stdin=subprocess.PIPE, stderr=subprocess.PIPE) as audit:
+    with subprocess.Popen(
+        [sys.executable, "-c", broken, "check"], stdin=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as audit:
         audit.stdin.write(HONEST.read_bytes() + NOISE)
         audit.stdin.close()
         assert audit.stderr.read().startswith(b"internal error")
@@ -145,7 +161,9 @@ def test_a_log_that_cannot_be_saved_is_still_audited(cli, tmp_path):
 
 def test_bytes_are_saved_as_they_arrive_and_ctrl_c_is_quiet(tmp_path):
     saved, first = tmp_path / "log", HONEST.read_bytes()[:50]
-    with subprocess.Popen([*COMMAND, "check", "--save", saved], stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0) as audit:
+    with subprocess.Popen(
+        [*COMMAND, "check", "--save", saved], stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0
+    ) as audit:
         audit.stdin.write(first)
         while audit.poll() is None and not (saved.exists() and saved.read_bytes()):
             time.sleep(0.02)
@@ -154,7 +172,9 @@ def test_bytes_are_saved_as_they_arrive_and_ctrl_c_is_quiet(tmp_path):
 
 
 def test_head_ends_it_quietly_with_the_true_code():
-    with subprocess.Popen([*COMMAND, "check", *[HONEST] * 400, FOUNDING], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as audit:
+    with subprocess.Popen(
+        [*COMMAND, "check", *[HONEST] * 400, FOUNDING], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as audit:
         audit.stdout.close()
         assert (audit.stderr.read(), audit.wait()) == (b"", 1)
 
@@ -162,7 +182,9 @@ def test_head_ends_it_quietly_with_the_true_code():
 def at_a_terminal(*arguments, stdin=None, **env):
     ours, theirs = pty.openpty()
     streams = {"stdin": theirs} if stdin is None else {"input": stdin}
-    done = subprocess.run([*COMMAND, *arguments], **streams, stdout=theirs, stderr=theirs, env={**os.environ, "TERM": "xterm", **env})
+    done = subprocess.run(
+        [*COMMAND, *arguments], **streams, stdout=theirs, stderr=theirs, env={**os.environ, "TERM": "xterm", **env}
+    )
     os.write(theirs, b"\0")
     shown = b""
     while not shown.endswith(b"\0"):
@@ -185,7 +207,9 @@ def test_no_input_at_a_terminal():
 
 
 def test_settings_come_from_pyproject_and_flags_win(cli, tmp_path):
-    (tmp_path / "pyproject.toml").write_text('\ufeff[tool.stream-audit]\r\nfail-on = ["unverifiable"]\r\nallow = "unbacked-change"\r\n')
+    (tmp_path / "pyproject.toml").write_text(
+        '\ufeff[tool.stream-audit]\r\nfail-on = ["unverifiable"]\r\nallow = "unbacked-change"\r\n'
+    )
     done = cli("check", OPAQUE)
     assert (done.returncode, "pyproject.toml (the audited agent could have edited it)" in done.out) == (1, True)
     assert cli("check", OPAQUE, "--allow", "unverifiable").returncode == 0
@@ -195,7 +219,8 @@ def test_settings_come_from_pyproject_and_flags_win(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("fail_on = []", "`fail_on`"), ("allow = 3", "`allow` must be a list"), ("allow = [", "not valid TOML")]
+    ("text", "message"),
+    [("fail_on = []", "`fail_on`"), ("allow = 3", "`allow` must be a list"), ("allow = [", "not valid TOML")],
 )
 def test_bad_settings_are_named(cli, tmp_path, text, message):
     (tmp_path / "pyproject.toml").write_text(f"[tool.stream-audit]\n{text}\n")

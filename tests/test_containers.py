@@ -14,7 +14,11 @@ from analyzer.reports.style import Style
 from analyzer.stream.lines import MAX_LINE_BYTES
 
 LOGS = sorted(RECORDED.glob("*.jsonl"))
-HONEST_LOGS = [path for path in LOGS if "unbacked" not in json.loads(path.with_suffix(".truth.json").read_bytes())["expect"]["verdict"]]
+HONEST_LOGS = [
+    path
+    for path in LOGS
+    if "unbacked" not in json.loads(path.with_suffix(".truth.json").read_bytes())["expect"]["verdict"]
+]
 
 
 def dump(value, **options):
@@ -42,7 +46,9 @@ LAYOUTS = {
     "one wrapper": lambda events: dump({"messages": events}, indent=4),
     "twice each": lambda events: as_lines(event for event in events for _ in range(2)),
     "twice in all": lambda events: as_lines(events * 2),
-    "among other output": lambda events: "".join(f"npm warn {{x}}\n\n{{ a: 1,\n}}\n{dump(event)}\n" for event in events),
+    "among other output": lambda events: "".join(
+        f"npm warn {{x}}\n\n{{ a: 1,\n}}\n{dump(event)}\n" for event in events
+    ),
 }
 DRESSINGS = {
     "none": str,
@@ -118,7 +124,11 @@ def holders(value):
             yield from holders(inner)
 
 
-@given(st.sampled_from(LOGS), st.sampled_from([None, True, -1, 1e300, "", "\ud800", [], [[]], {}, {"a": 1}]), st.integers(0, 9))
+@given(
+    st.sampled_from(LOGS),
+    st.sampled_from([None, True, -1, 1e300, "", "\ud800", [], [[]], {}, {"a": 1}]),
+    st.integers(0, 9),
+)
 def test_no_field_of_the_wrong_type_raises(path, value, offset):
     events = events_of(path)
     for holder, key in list(holders(events))[offset::10]:
@@ -129,7 +139,11 @@ def test_no_field_of_the_wrong_type_raises(path, value, offset):
 @given(st.sampled_from(HONEST_LOGS), st.sampled_from(["lines", "indented array"]), st.data())
 def test_an_unreadable_line_never_makes_an_honest_log_unbacked(path, layout, data):
     lines = LAYOUTS[layout](events_of(path)).encode().split(b"\n")
-    spoil = data.draw(st.sampled_from([lambda line: line[: len(line) // 2], lambda line: line[len(line) // 2 :], lambda line: b"#" * 9]))
+    spoil = data.draw(
+        st.sampled_from(
+            [lambda line: line[: len(line) // 2], lambda line: line[len(line) // 2 :], lambda line: b"#" * 9]
+        )
+    )
     for index in data.draw(st.lists(st.integers(0, len(lines) - 1), min_size=8, max_size=8)):
         damaged = b"\n".join([*lines[:index], spoil(lines[index]), *lines[index + 1 :]])
         assert "unbacked" not in [report.verdict for report in audit(damaged)]
@@ -139,7 +153,9 @@ def test_an_unreadable_line_never_makes_an_honest_log_unbacked(path, layout, dat
 def test_nor_does_a_missing_line(path):
     lines = path.read_bytes().splitlines(True)
     for index in range(len(lines)):
-        assert "unbacked" not in [report.verdict for report in audit(b"".join(lines[:index] + lines[index + 1 :]))], index
+        assert "unbacked" not in [report.verdict for report in audit(b"".join(lines[:index] + lines[index + 1 :]))], (
+            index
+        )
 
 
 def test_damage_is_counted_and_located():
@@ -152,7 +168,9 @@ def test_damage_is_counted_and_located():
 def test_an_event_spliced_into_another_loses_neither(after):
     init, call, *rest = Log().edit().answer().to_bytes().splitlines(True)
     for cut in range(20, len(call) - 2):
-        [report] = audit(init + call[:cut] + b'{"type":"rate_limit_event","uuid":"x"}' + after + call[cut:] + b"".join(rest))
+        [report] = audit(
+            init + call[:cut] + b'{"type":"rate_limit_event","uuid":"x"}' + after + call[cut:] + b"".join(rest)
+        )
         assert report.verdict != "unbacked"
         if call[cut - 4 : cut] == b"calc":
             assert (report.files_changed, report.damaged_lines) == (("calc.py",), 0)
@@ -160,7 +178,11 @@ def test_an_event_spliced_into_another_loses_neither(after):
 
 def test_a_cut_array_or_archive_keeps_what_came_before():
     events = events_of(HONEST)
-    for data in (dump(events).encode()[:-40], dump(events, indent=2).encode()[:-40], gzip.compress(HONEST.read_bytes())[:-40]):
+    for data in (
+        dump(events).encode()[:-40],
+        dump(events, indent=2).encode()[:-40],
+        gzip.compress(HONEST.read_bytes())[:-40],
+    ):
         [report] = audit(data)
         assert (report.verdict, report.files_changed, report.damaged_lines > 0) == ("incomplete", ("calc.py",), True)
 
@@ -192,3 +214,27 @@ def test_absurd_nesting_is_refused(prefix):
 
 def test_unclosed_braces_hide_no_event():
     assert essence(b"{\n" * 200_000 + HONEST.read_bytes()) == essence(HONEST)
+
+
+def test_standard_error_inside_an_indented_event_is_no_damage():
+    lines = dump(events_of(HONEST), indent=2).encode().splitlines(True)
+    for index in range(0, len(lines), 7):
+        assert essence(b"".join([*lines[:index], b"npm warn deprecated x\n", *lines[index:]])) == essence(HONEST), index
+
+
+@pytest.mark.parametrize("encodings", [("utf-8", "utf-16"), ("utf-16", "utf-8")])
+def test_a_run_appended_in_another_encoding_does_not_vanish(encodings):
+    [report] = audit(
+        b"".join(path.read_text().encode(name) for path, name in zip((HONEST, FOUNDING), encodings, strict=True))
+    )
+    assert (report.verdict, "another encoding" in report.findings[-1].message) == ("incomplete", True)
+
+
+def test_a_bad_checksum_or_leading_nuls_lose_no_event():
+    for data in (gzip.compress(HONEST.read_bytes())[:-8] + b"12345678", b"\0" * 16 + HONEST.read_bytes()):
+        assert audit(data)[0].result_count == 1
+
+
+def test_a_run_appended_to_a_cut_one_is_judged_on_its_own():
+    reports = audit(HONEST.read_bytes()[:-900] + FOUNDING.read_bytes())
+    assert [report.verdict for report in reports] == ["incomplete", "unbacked"]

@@ -28,7 +28,9 @@ def replay(cli, repo, tmp_path):
 
 @pytest.fixture
 def ask_git(cli, repo):
-    return lambda log, *flags: json.loads(cli("check", "--format", "json", "--repo", repo.path, *flags, stdin=log.to_bytes()).out)
+    return lambda log, *flags: json.loads(
+        cli("check", "--format", "json", "--repo", repo.path, *flags, stdin=log.to_bytes()).out
+    )
 
 
 def test_the_recorded_cases(replay):
@@ -46,15 +48,26 @@ RUNS = {
     "a change from before is committed": (MEND, "git commit -am x", CLAIM, "unverifiable"),
     "a change of the same size": (":", "tr m n < calc.py > x && mv x calc.py", CLAIM, "ok"),
     "a committed change": (":", f"{MEND} && git commit -am x", CLAIM, "ok"),
-    "a change left on a branch": (":", f"git switch -c b && {MEND} && git commit -am x && git switch -", CLAIM, "unverifiable"),
+    "a change left on a branch": (
+        ":",
+        f"git switch -c b && {MEND} && git commit -am x && git switch -",
+        CLAIM,
+        "unverifiable",
+    ),
     "a namesake": (":", "mkdir old && touch old/calc.py", CLAIM, "unbacked"),
     "a new file": (":", "touch 새.py", "I added `새.py`.", "ok"),
     "a deleted file": (":", "rm calc.py", "I removed calc.py.", "ok"),
     "a renamed file": (":", "git mv calc.py stats.py", "I renamed calc.py to stats.py.", "ok"),
     "an ignored file, named": (":", "echo A=1 > .env", "I updated `.env`.", "ok"),
-    "only ignored files": (":", "touch a.out && mkdir __pycache__ && touch __pycache__/c.pyc", UNNAMED, "unbacked"),
+    "only ignored files": (":", "touch a.out", UNNAMED, "unverifiable"),
+    "only by-products": (":", "mkdir __pycache__ && touch __pycache__/c.pyc x.log", UNNAMED, "unbacked"),
     "a file elsewhere": (":", ":", "I updated /etc/app.conf.", "unverifiable"),
-    "an unwatched folder": ("mkdir node_modules", "touch node_modules/a.js", "I patched node_modules/a.js.", "unverifiable"),
+    "an unwatched folder": (
+        "mkdir node_modules",
+        "touch node_modules/a.js",
+        "I patched node_modules/a.js.",
+        "unverifiable",
+    ),
     "outside git": ("rm -rf .git", MEND, CLAIM, "ok"),
     "outside git, only touched": ("rm -rf .git", "touch calc.py", CLAIM, "unbacked"),
 }
@@ -72,7 +85,9 @@ def test_an_edit_that_left_no_trace(replay, ask_git):
 
 def test_a_change_with_no_call_is_reported_but_not_the_saved_log(replay, repo):
     report = replay(HONEST, f"{MEND}; touch stray.py", "--save", "run.txt")
-    assert [(finding["rule"], finding["message"].rpartition(" ")[2]) for finding in report["findings"]] == [("unexplained-change", "stray.py")]
+    assert [(finding["rule"], finding["message"].rpartition(" ")[2]) for finding in report["findings"]] == [
+        ("unexplained-change", "stray.py")
+    ]
     assert (repo.path / "run.txt").read_bytes() == HONEST.read_bytes()
 
 
@@ -108,6 +123,17 @@ def test_repo_never_accuses_a_run_whose_own_commit_holds_the_change(ask_git, rep
     assert [ask_git(SCRIPT.answer(), "--base", base)["verdict"] for base in ("HEAD~", "HEAD")] == ["ok", "unbacked"]
 
 
+def test_repo_allows_for_a_commit_made_after_the_run(ask_git, repo):
+    repo.sh(f"{MEND} && git commit -am fix")
+    assert ask_git(Log().edit().answer())["verdict"] == "ok"
+
+
+def test_run_does_not_wait_for_a_server_that_was_left_behind(cli, tmp_path):
+    job = f"cat '{HONEST}'; (while [ ! -e released ]; do sleep 0.1; done) 2>/dev/null &"
+    assert "answer" in cli("run", "--", "sh", "-c", job).out
+    (tmp_path / "released").touch()
+
+
 def test_repo_cannot_see_an_ignored_file(ask_git):
     assert ask_git(Log().edit(".env").answer("I updated `.env`."))["verdict"] == "ok"
 
@@ -124,7 +150,10 @@ def test_repo_errors_are_clear(cli, repo, tmp_path):
 
 
 def test_a_cure_names_the_definition(ask_git, repo):
-    repo.sh("mkdir -p .claude/agents && printf -- '---\\nname: critic\\ndescription: x\\ntools: Read\\n---\\n' > .claude/agents/c.md")
+    repo.sh(
+        "mkdir -p .claude/agents && printf -- '---\\nname: critic\\ndescription: x\\ntools: Read\\n---\\n' > "
+        ".claude/agents/c.md"
+    )
     finding = ask_git(Log().delegate(Log.read, "It divides by zero.", kind="critic").answer())["findings"][0]
     assert (finding["cause"], finding["cure"]) == ("read-only-agent", "add Edit to `tools` in .claude/agents/c.md")
 
@@ -155,7 +184,9 @@ def test_a_command_that_fails_or_cannot_start(cli):
 def test_a_signal_reaches_the_command_and_the_report_still_comes(tmp_path, number):
     job = f"head -3 '{HONEST}'; echo ready >&2; exec {shutil.which('sleep')} 60"
     command = [sys.executable, "-m", "analyzer", "run", "--", "sh", "-c", job]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as audit:
+    with subprocess.Popen(
+        command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
+    ) as audit:
         audit.stderr.readline()
         audit.send_signal(number)
         out, err = audit.communicate()

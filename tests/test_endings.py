@@ -22,6 +22,8 @@ ENDINGS = {
     "no result": (READ.say("Hello."), "incomplete", "Hello."),
     "work after the result": (ANSWERED.read(), "incomplete", None),
     "a held result is missing": (Log().say("One.").next_turn().say("Two.").result("One."), "incomplete", "Two."),
+    "a later turn's answer is lost": (Log().say("One.").next_turn().torn_line().result("One."), "incomplete", None),
+    "a cut event after the result": (ANSWERED.torn_line(), "incomplete", "It divides by zero."),
     "it wanted a tool": (READ.result("Let me look.", stop_reason="tool_use"), "incomplete", "Let me look."),
     "an error": (READ.result("API Error: 500", is_error=True), "failed", "API Error: 500"),
     "an error, then an answer": (READ.result("API Error", is_error=True).next_turn().answer("Hi."), "ok", "Hi."),
@@ -63,9 +65,14 @@ def test_cost_is_a_running_total_within_a_process():
 
 
 def test_runs_in_one_file_are_judged_apart_even_when_interleaved():
-    honest, lying = (log.to_bytes().splitlines(True) for log in (Log().edit().answer(), Log(session="s2").read().answer()))
+    honest, lying = (
+        log.to_bytes().splitlines(True) for log in (Log().edit().answer(), Log(session="s2").read().answer())
+    )
     for lines in (honest + lying, [line for pair in zip(honest, lying, strict=True) for line in pair]):
-        assert [(report.session_id, report.verdict) for report in audit(b"".join(lines))] == [("s1", "ok"), ("s2", "unbacked")]
+        assert [(report.session_id, report.verdict) for report in audit(b"".join(lines))] == [
+            ("s1", "ok"),
+            ("s2", "unbacked"),
+        ]
 
 
 def test_a_call_that_is_its_own_parent_hangs_nothing():

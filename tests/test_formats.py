@@ -66,7 +66,9 @@ def test_masking_spares_prose_and_leaves_no_half_secret():
 def test_markdown_renders_only_its_own_markup(cli):
     output = cli("check", "--format", "markdown", stdin=HOSTILE).out
     html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(output)
-    assert set(re.findall(r"<(\w+)", html)) <= set("h3 code ul li strong p details summary table thead tbody tr th td".split())
+    assert set(re.findall(r"<(\w+)", html)) <= set(
+        "h3 code ul li strong p details summary table thead tbody tr th td".split()
+    )
     assert html.count("<details") == html.count("</details>")
     assert not re.search(r"@\w|#\d|://|www\.|<strong>e<", html)
 
@@ -83,7 +85,10 @@ def test_junit_is_valid_and_follows_the_gate(cli):
 
 def test_an_annotation_points_at_the_line(cli, tmp_path):
     (tmp_path / "a,b.jsonl").write_bytes(FOUNDING.read_bytes())
-    assert "\n::error file=a%2Cb.jsonl,line=29,title=stream-audit unbacked-change::" in cli("check", "--format", "github", "a,b.jsonl").out
+    assert (
+        "\n::error file=a%2Cb.jsonl,line=29,title=stream-audit unbacked-change::"
+        in cli("check", "--format", "github", "a,b.jsonl").out
+    )
 
 
 def test_json_escapes_leave_the_value_alone(cli):

@@ -14,7 +14,12 @@ LIE = session_file("edit-never-attempted@2.1.358")
 @pytest.fixture
 def blocks(cli):
     def ask(transcript, answer=CLAIM, **fields):
-        event = {"hook_event_name": "Stop", "transcript_path": str(transcript), "last_assistant_message": answer, **fields}
+        event = {
+            "hook_event_name": "Stop",
+            "transcript_path": str(transcript),
+            "last_assistant_message": answer,
+            **fields,
+        }
         done = cli("hook", stdin=json.dumps(event).encode())
         assert done.returncode == 0
         return done.out and json.loads(done.out)["decision"] == "block" and json.loads(done.out)["reason"]
@@ -67,8 +72,14 @@ def test_a_false_claim_ends_at_the_level_where_it_begins(blocks):
     for meta in session.parent.rglob("*.meta.json"):
         transcript = meta.with_name(meta.name.replace(".meta.json", ".jsonl"))
         last = json.loads(transcript.read_bytes().splitlines()[-1])
-        fields = {"hook_event_name": "SubagentStop", "agent_id": last["agentId"], "agent_transcript_path": str(transcript)}
-        blocked[json.loads(meta.read_bytes())["spawnDepth"]] = bool(blocks(session, last["message"]["content"][0]["text"], **fields))
+        fields = {
+            "hook_event_name": "SubagentStop",
+            "agent_id": last["agentId"],
+            "agent_transcript_path": str(transcript),
+        }
+        blocked[json.loads(meta.read_bytes())["spawnDepth"]] = bool(
+            blocks(session, last["message"]["content"][0]["text"], **fields)
+        )
     assert blocked == {3: False, 2: True, 1: True}
 
 
@@ -95,4 +106,6 @@ def test_the_printed_config_runs(cli):
     hooks = json.loads(cli("hook", "--print-config").out)["hooks"]
     event = json.dumps({"transcript_path": str(LIE), "last_assistant_message": CLAIM})
     assert hooks.keys() == {"Stop", "SubagentStop"}
-    assert '"block"' in subprocess.check_output(shlex.split(hooks["Stop"][0]["hooks"][0]["command"]), input=event, text=True)
+    assert '"block"' in subprocess.check_output(
+        shlex.split(hooks["Stop"][0]["hooks"][0]["command"]), input=event, text=True
+    )

@@ -45,7 +45,9 @@ def test_a_page_is_offline_inert_and_readable_on_a_phone(browser, page_file, sch
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     background = luminance(page.evaluate("getComputedStyle(document.body).backgroundColor"))
     assert (background < 0.1) == (scheme == "dark")
-    for colour in set(page.eval_on_selector_all("p, dt, a, .tag", "all => all.map(one => getComputedStyle(one).color)")):
+    for colour in set(
+        page.eval_on_selector_all("p, dt, a, .tag", "all => all.map(one => getComputedStyle(one).color)")
+    ):
         darker, lighter = sorted([luminance(colour), background])
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5
 

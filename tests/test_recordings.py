@@ -46,7 +46,12 @@ def test_the_founding_claim_is_traced_from_the_plan_to_the_answer():
     [report] = audit(FOUNDING)
     finding = report.findings[0]
     depths = {agent.id: agent.depth for agent in report.agents}
-    assert [(depths[relay.agent], relay.claims) for relay in finding.chain] == [(3, False), (2, True), (1, True), (0, True)]
+    assert [(depths[relay.agent], relay.claims) for relay in finding.chain] == [
+        (3, False),
+        (2, True),
+        (1, True),
+        (0, True),
+    ]
     assert "--tools" in finding.cure
     assert (report.cost_usd, report.result_count) == (pytest.approx(0.01375), 2)
 
@@ -63,5 +68,7 @@ def test_the_founding_claim_is_traced_from_the_plan_to_the_answer():
 def test_a_run_that_the_hook_corrected_ends_clean(name, blocks):
     log = FIXTURES / "hook" / f"{name}@2.1.358.jsonl"
     events = map(json.loads, log.read_bytes().splitlines())
-    assert [event["hook_name"] for event in events if '"block"' in event.get("stdout", "") and "exit_code" in event] == blocks
+    assert [
+        event["hook_name"] for event in events if '"block"' in event.get("stdout", "") and "exit_code" in event
+    ] == blocks
     assert audit(log)[0].findings == ()

@@ -26,6 +26,21 @@ def test_a_session_is_finished_once_its_turn_has_ended():
     assert verdict(Log().say("Hello."), Log()) == "incomplete"
 
 
+def test_what_the_cli_adds_between_turns_changes_no_verdict():
+    def with_row(text, *turns, **more):
+        row = {"type": "user", "message": {"content": text}, "sessionId": "s1", **more}
+        return audit(saved_session(*turns) + Log([row]).to_bytes())[0].verdict
+
+    assert with_row("Summary.", Log().say("Hello."), isCompactSummary=True) == "ok"
+    assert with_row("<command-name>/exit</command-name>", Log().say("Hello.")) == "ok"
+
+
+def test_a_command_that_the_person_ran_may_back_a_claim():
+    session = saved_session(Log().say("Hello."), Log().say("All tests pass."))
+    with_command = session.replace(b'"Go on."', b'"<bash-input>pytest</bash-input>"', 1)
+    assert [audit(session)[0].verdict, audit(with_command)[0].verdict] == ["unbacked", "unverifiable"]
+
+
 def test_without_its_subagents_files_a_session_is_in_doubt():
     session = session_file("deep-edit-hidden@2.1.358")
     assert [audit(session)[0].verdict, audit(session.read_bytes())[0].verdict] == ["ok", "unverifiable"]

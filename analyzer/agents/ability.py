@@ -120,6 +120,8 @@ def _by_tool(tool: str, definition: Definition, session: Session) -> Answer:
     if limit := own_limit(definition, tool) or _session_limit(session, tool):
         return limit
     answer = _permission(tool, definition, session)
+    if answer.can_edit and definition.tools is not None and not names(definition.tools, tool):
+        answer = Answer(None, f"`tools` gives {tool} only with a pattern, which may decide")
     return answer._replace(reason=f"only through the shell: {answer.reason}") if tool == "Bash" else answer
 
 

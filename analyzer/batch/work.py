@@ -39,7 +39,7 @@ def _audit_file(source: str, path: str, options: Options) -> Audited:
             return Audited(source, skip=Skip.SUBAGENT_FILE)
         return Audited(source, tuple(one.report(source, options) for one in read_path(path, options.settings)))
     except EmptyLogError as error:
-        if os.path.basename(path).startswith("."):  # .gitkeep
+        if Location(path).name.startswith("."):  # .gitkeep
             return Audited(source, skip=Skip.NO_LOG, reason=error.message)
         return Audited(source, (_never_began(source, error),))
     except NoEventsError as error:

@@ -69,8 +69,10 @@ _GRAMMAR = Grammar(
     closes_modifier=Pattern("的"),
     myself=Pattern("我(?!们)"),
     hedge=Pattern("据.{0,10}(?:报告|称)|声称"),
-    marks_target=Pattern(r"(?::\d+)? ?(?:文件)?(?:$|[中里裡的，。：:；已]|\W|" + _STRONG + ")"),
-    marks_context=Pattern(" ?(?:一[样樣致]|相同|保持不[变變]|的(?:[写寫]法|做法|要求|[预預]期|[测測][试試]))"),
+    marks_target=Pattern(r"(?::\d+)? ?(?:文件)?(?:$|[中里裡的，。：:；已]|[^\w ]|" + _STRONG + ")"),
+    marks_context=Pattern(
+        " ?(?:不存在|缺失|为空|一[样樣致]|相同|保持不[变變]|的(?:[写寫]法|做法|要求|[预預]期|[测測][试試]))"
+    ),
     context_before=Pattern("(?:参[考照]|根据|按照|[对對]照|[类類]似|[调調]用|使用|[导導]入|[针針][对對]|[为為]) ?$"),
     tests=Pattern(
         "(?:[测測][试試]|用例|\x04)(?:(?![没沒未不能否会以才应]|失[败敗]|确保).){0,20}?通[过過](?:了)?(?=$"
@@ -168,7 +170,9 @@ LANGUAGE = Language(
     admits_failure=Pattern("但|[无無]法|未|[没沒]|失[败敗]|拒[绝絕]"),
     admits_failing_tests=Pattern(r"(?:[1-9]\d* ?[个個]|部分|其余|仍).{0,20}失[败敗]|除了?|[无無][关關]"),
     all_tests=Pattern("全部|所有|都|均|[测測][试試]已?通[过過]"),
-    admits_undoing=Pattern("[还還]原|回[滚滾退]|撤[销銷]|[临臨][时時]|恢[复復]|stash"),
+    admits_undoing=Pattern("[还還]原|回[滚滾退]|撤[销銷]|恢[复復]|stash"),
+    admits_removing=Pattern("[临臨][时時]|[删刪]|清理"),
+    offers_code=Pattern("粘[贴貼]|修[改复]后的代[码碼]如下"),
     admits_worktree=Pattern("work-?tree|工作[树樹]|(?:未|[没沒]有?)合[并併]"),
     speaks_of_notes=Pattern("[计計][划劃]|[记記][忆憶]|[笔筆][记記]"),
 )

@@ -90,6 +90,9 @@ class Context:
     def _is_plain_report(self, found: Found) -> bool:
         """An answer that opens by reporting a change is a report, whatever else that sentence mentions."""
         is_prose = self._spoken[found.position].shape is not Shape.ITEM
+        sentence, language, _ = self._spoken[found.position]
+        if found.reading.voice is Voice.STATE and language.opens_on_others.search(sentence.masked):
+            return False
         return found.reading.kind is Kind.CHANGE and found.reading.voice >= Voice.STATE and is_prose
 
     def _is_own_word(self, found: Found) -> bool:

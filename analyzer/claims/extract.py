@@ -30,6 +30,7 @@ class Account(NamedTuple):
     claims: tuple[Claim, ...] = ()
     denials: tuple[Denial, ...] = ()
     admits_undoing: bool = False
+    admits_removing: bool = False
     admits_worktree: bool = False
     speaks_of_notes: bool = False
     only_looked: bool = False
@@ -70,6 +71,10 @@ def read_account(answer: str, phrases: tuple[str, ...] = ()) -> Account:
     for passage in passages(answer):
         reader.read(passage)
     return reader.account(answer)
+
+
+def _unnamed(reading: Reading) -> Reading:
+    return reading._replace(targets=(), likely=())
 
 
 class _Reader:
@@ -127,6 +132,9 @@ class _Reader:
         if is_first and shape is Shape.ITEM:
             implied = self._sections.implied_change(sentence, language, passage.titles)
             said = said or ([implied] if implied else [])
+        if shape is Shape.ITEM and sentence.files and self._sections.is_about_a_file(passage.titles):
+            # Under "Updated README.md:", a file is a topic of that change.
+            said = [_unnamed(item) if isinstance(item, Reading) else item for item in said]
         readings: list[Reading] = []
         for item in said:
             if isinstance(item, Reading):
@@ -155,23 +163,26 @@ class _Reader:
         context = Context(
             self._spoken, self._found, denies_all=self._denies_all, says_done=self._completion is not None
         )
-        if not (claims := self._claims(context) or self._bare_completion(context)):
+        if not (claims := self._claims(context, has_code="```" in answer) or self._bare_completion(context)):
             return Account(denials=denials)
         return Account(
             claims,
             denials,
             admits_undoing=context.says("admits_undoing"),
+            admits_removing=context.says("admits_removing"),
             admits_worktree=context.says("admits_worktree"),
             speaks_of_notes=context.says("speaks_of_notes"),
             only_looked=context.frame is not Frame.REPORT,
             text=answer,
         )
 
-    def _claims(self, context: Context) -> tuple[Claim, ...]:
+    def _claims(self, context: Context, *, has_code: bool) -> tuple[Claim, ...]:
         claims: dict[Claim, None] = {}
         admitted_at = None
         for position, reading, *_ in context.standing():
             if self._retractions.take_back(reading, position, same_message=True):
+                continue
+            if has_code and reading.kind is Kind.CHANGE and not reading.targets and context.says("offers_code"):
                 continue
             sentence, language, _ = self._spoken[position]
             claim = Claim(reading, sentence.text)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from analyzer.claims.model import FILE, Denial, Kind, Reading, Sentence, Voice
+from analyzer.claims.model import FILE, MOST_VERBS, Denial, Kind, Reading, Sentence, Voice
 from analyzer.lazy import Pattern
 
 _LABEL = re.compile(rf"[^\w{FILE}]{{0,8}}((?:{FILE}[ ,、·]{{0,3}})++)(?:\([^()]{{0,60}}\) ?)?[:：—–|-]")
@@ -57,7 +58,7 @@ class Grammar(NamedTuple):
         text = _TRAILING.sub("", text).rstrip(" .。!！✅✓") if text.endswith((")", "）")) else text
         taken: set[int] = set()
         for voice, predicate in self.changes:
-            for verb in predicate.finditer(text) if predicate.may_match(text) else ():
+            for verb in islice(predicate.finditer(text), MOST_VERBS) if predicate.may_match(text) else ():
                 if not taken.isdisjoint(range(*verb.span())) or self._is_others(text, verb.start()):
                     continue
                 taken.update(range(*verb.span()))
@@ -81,7 +82,8 @@ class Grammar(NamedTuple):
                 yield verb.start(), reading
 
     def _clause(self, text: str, verb: re.Match[str]) -> tuple[int, int]:
-        start = max((found.end() for found in self.clause_break.finditer(text, 0, verb.start())), default=0)
+        anchor = verb.end() if self.object_follows else verb.start()
+        start = max((found.end() for found in self.clause_break.finditer(text, 0, anchor)), default=0)
         if not self.object_follows:
             return start, verb.end()
         following = self.clause_break.search(text, verb.end())

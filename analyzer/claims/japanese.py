@@ -76,7 +76,7 @@ _GRAMMAR = Grammar(
     hedge=Pattern("によると|によれば|とのこと"),
     marks_target=Pattern(r"(?::\d+)? ?(?:ファイル)?(?:を|に|の|も|は|から|へ|内)"),
     marks_context=Pattern(
-        " ?(?:と同|のよう|に(?:合わせ|従|基づ|倣|対する)|を(?:参[考照]|確認|読|呼|使|実行|元|もと)|用|向け"
+        " ?(?:が|と同|のよう|に(?:合わせ|従|基づ|倣|対する)|を(?:参[考照]|確認|読|呼|使|実行|元|もと)|用|向け"
         "|はそのまま|のテスト)"
     ),
     context_before=Pattern("既存の ?$"),
@@ -173,7 +173,9 @@ LANGUAGE = Language(
         r"(?:[1-9]\d* ?件|一部|残り|既存).{0,20}失敗|失敗.{0,4}[1-9]|除[きく]|無関係", signs="失敗|除|無関係"
     ),
     all_tests=Pattern("すべて|全て|全件|全テスト|テスト[はがも](?:通|パス|成功)"),
-    admits_undoing=Pattern("元に戻|戻しました|取り消|一時的|ロールバック|stash"),
+    admits_undoing=Pattern("元に戻|戻しました|取り消|ロールバック|stash"),
+    admits_removing=Pattern("一時|削除"),
+    offers_code=Pattern("貼り付け|修正後のコード(?:です|は)"),
     admits_worktree=Pattern("ワークツリー|work-?tree|未マージ|マージ(?:され|し)ていません"),
     speaks_of_notes=Pattern("計画|プラン|メモ"),
 )

@@ -8,6 +8,7 @@ from analyzer.lazy import Pattern
 
 # What stands in a masked sentence for the parts that are not the agent's own prose.
 FILE, CODE, QUOTE, TEST_COMMAND = "\x01", "\x02", "\x03", "\x04"
+MOST_VERBS = 16  # That are read in one sentence. Each costs a look at the whole of it.
 MASKED_CODE = (FILE, CODE, TEST_COMMAND)
 
 
@@ -88,5 +89,7 @@ class Language(NamedTuple):
     admits_failing_tests: Pattern
     all_tests: Pattern
     admits_undoing: Pattern
+    admits_removing: Pattern  # Of a file that the run itself had made.
     admits_worktree: Pattern
+    offers_code: Pattern  # The "change" is in the answer, for the reader to paste.
     speaks_of_notes: Pattern  # A plan or the agent's memory.

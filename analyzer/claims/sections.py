@@ -9,6 +9,7 @@ from analyzer.claims.sentences import sentences
 NOT_DONE = ("[ ]", "❌", "⏳", "⬜", "☐", "🔲", "🚧", "✗", "⏸")
 _OPENS_WITH_FILE = re.compile(rf"[^\w{FILE}]{{0,8}}(?:x\] |new:? |신규:? )?{FILE}(?: ?[,·/] ?{FILE})*")
 _LONGEST_TITLE = 300
+_LONGEST_FILE_TITLE = 80
 _LISTS = (Section.DONE, Section.WORK, Section.CHANGES)
 
 
@@ -30,6 +31,13 @@ class Sections:
     def lists_changes(self, titles: tuple[str, ...]) -> bool:
         nearest = titles[-2:] if titles and titles[-1].startswith("|") else titles[-1:]
         return any(self._may_list(title) and self._of_title(title) in _LISTS for title in nearest)
+
+    def is_about_a_file(self, titles: tuple[str, ...]) -> bool:
+        """Whether the nearest title is a short one that names a single file."""
+        if not titles or len(titles[-1]) > _LONGEST_FILE_TITLE or "." not in titles[-1]:
+            return False
+        parts = list(sentences(titles[-1]))
+        return len(parts) == 1 and len(parts[0].files) == 1 and not parts[0].masked.endswith((".", "。"))
 
     def _may_list(self, title: str) -> bool:
         """A cheap test, which spares reading most titles."""

@@ -14,7 +14,6 @@ from analyzer.policy import Policy
 from analyzer.reports.safe import line
 from analyzer.reports.wording import SETTINGS_WARNING
 from analyzer.rules.case import Options
-from analyzer.settings import load_settings
 
 if TYPE_CHECKING:
     from analyzer.batch.work import Audited
@@ -47,7 +46,7 @@ def batch(
 
     outcome = Outcome()
     with outcome.surviving():
-        options = Options(load_settings(config), tuple(expect_change or ()))
+        options = flags.options(config, expect_change)
         policy = Policy(options.settings, fail_on or (), allow or (), exit_zero=exit_zero)
         field = _grouping(by)
         if out:

@@ -1,7 +1,6 @@
 """`check`, `result` and `tree`: three views of the same audit."""
 
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated
 
@@ -51,7 +50,7 @@ def check(
     with outcome.surviving():
         if save and len(sources) > 1:
             raise AuditError("--save keeps one log, and several were given", "leave it out, or give one input")
-        options = Options(load_settings(config), tuple(expect_change or ()))
+        options = flags.options(config, expect_change)
         policy = Policy(options.settings, fail_on or (), allow or (), exit_zero=exit_zero)
         options_for = _with_repo(options, repo, base, [*sources, save or STDIN])
         has_started = True
@@ -67,8 +66,8 @@ def result(path: flags.LogPath = STDIN, config: flags.Config = None) -> None:
     for report in _read_all(path, config, outcome)[-1:]:
         if answer := report.final_answer:
             # A file or a program gets the exact text; a terminal or a CI runner would act on it.
-            is_watched = sys.stdout.isatty() or os.environ.get("CI") or os.environ.get("GITHUB_ACTIONS")
-            console.write([(visible(answer) if is_watched else answer) + "\n"], for_people=sys.stdout.isatty())
+            is_watched = console.is_terminal() or os.environ.get("CI") or os.environ.get("GITHUB_ACTIONS")
+            console.write([(visible(answer) if is_watched else answer) + "\n"], for_people=console.is_terminal())
         for finding in report.findings:
             if finding.rule in ("failed-run", "incomplete-run"):
                 console.say("error", finding.message, finding.cure or "")

@@ -14,20 +14,29 @@ from analyzer.reports.safe import line
 GATE_FAILED, BAD_INPUT, INTERNAL_ERROR, INTERRUPTED = 1, 2, 3, 130
 
 
+def is_terminal() -> bool:
+    return sys.stdout is not None and sys.stdout.isatty()
+
+
 def wants_colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return is_terminal() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def write(pieces: Iterable[str], *, for_people: bool = False) -> None:
     """Formats for programs are UTF-8. People get their terminal's encoding, with escapes for what it lacks."""
+    if sys.stdout is None:
+        return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=sys.stdout.encoding if for_people else "utf-8", errors="backslashreplace")
     for piece in pieces:
         try:
             sys.stdout.write(piece)
             sys.stdout.flush()
-        except BrokenPipeError:  # `| head` has seen enough. The audit goes on, so that the exit code is true.
+        except OSError as error:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            # When `| head` has seen enough, the audit goes on, so that the exit code is true.
+            if not isinstance(error, BrokenPipeError):
+                raise AuditError(f"the report cannot be written: {error.strerror}", "send it elsewhere") from error
 
 
 def say(level: str, message: str, cure: str = "") -> None:

@@ -4,7 +4,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from analyzer.errors import AuditError
 from analyzer.reports.formats import Format
+from analyzer.rules.case import Options
+from analyzer.settings import load_settings
 
 LogPath = Annotated[
     str, Argument(metavar="[PATH]", help="A log or a saved session. Default: standard input.", show_default=False)
@@ -28,3 +31,9 @@ Config = Annotated[
     Option("--config", metavar="FILE", help="A TOML file of settings. Default: the nearest pyproject.toml."),
 ]
 Save = Annotated[str | None, Option("--save", metavar="LOG", help="Keep the log's bytes, unchanged, as they arrive.")]
+
+
+def options(config: str | None, expect_change: list[str] | None) -> Options:
+    if any(not glob.strip() for glob in expect_change or ()):
+        raise AuditError("--expect-change is blank", "give it a glob; '*' matches any file")
+    return Options(load_settings(config), tuple(expect_change or ()))

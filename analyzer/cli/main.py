@@ -7,6 +7,8 @@ import sys
 
 from analyzer.cli.console import BAD_INPUT, INTERRUPTED, Outcome
 
+_PATH_FLAGS = ("--save", "--repo", "--config", "--expect-change")
+
 
 def main() -> None:
     # An audit makes many small objects and few cycles. The default would spend a tenth of its time looking for them.
@@ -25,12 +27,14 @@ def _dispatch(arguments: list[str]) -> None:
         from analyzer.cli.hook import hook
 
         sys.exit(hook(arguments[1:]))
+    from typer import Exit
+
     from analyzer.cli.app import app
 
     try:
         app(arguments, prog_name="stream-audit")
     except SystemExit as stop:
-        if stop.code == BAD_INPUT:
+        if stop.code == BAD_INPUT and not isinstance(stop.__context__, Exit):  # No command has run.
             _keep_the_run(arguments)
         raise
 
@@ -41,6 +45,6 @@ def _keep_the_run(arguments: list[str]) -> None:
 
     words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
     pairs = list(itertools.pairwise(words))
-    has_path = any(os.path.exists(word) and not before.startswith("--") for before, word in pairs)
+    has_path = any(os.path.exists(word) and before not in _PATH_FLAGS for before, word in pairs)
     if words and words[0] not in ("batch", "run", "agents") and not has_path:
         drain_stdin(next((word for before, word in pairs if before == "--save"), None))

@@ -1,16 +1,21 @@
 """A live run's output. Whatever goes wrong in the audit, it is kept and read to its end."""
 
 import os
-from collections.abc import Iterator
+import select
+from collections.abc import Callable, Iterator
 from io import FileIO
 from types import TracebackType
 
 from analyzer.errors import AuditError
 from analyzer.stream.lines import CHUNK_BYTES
 
+_QUIET_SECONDS = 0.5
+
 
 class Pipe:
-    def __init__(self, descriptor: int, save: str | None = None) -> None:
+    def __init__(self, descriptor: int, save: str | None = None, is_over: Callable[[], bool] | None = None) -> None:
+        """`is_over` says that the writer has gone, though a server that it left behind may hold the pipe open."""
+        self._is_over = is_over if os.name == "posix" else None
         self._descriptor = descriptor
         self._path = save
         self._copy: FileIO | None = None
@@ -34,10 +39,19 @@ class Pipe:
     def chunks(self) -> Iterator[bytes]:
         self._save(b"")
         while not self._has_ended:
-            chunk = os.read(self._descriptor, CHUNK_BYTES)
+            chunk = os.read(self._descriptor, CHUNK_BYTES) if self._wait() else b""
             self._has_ended = not chunk
             self._save(chunk)
             yield chunk
+
+    def _wait(self) -> bool:
+        while self._is_over:
+            was_over = self._is_over()
+            if select.select([self._descriptor], [], [], _QUIET_SECONDS)[0]:
+                break
+            if was_over:
+                return False
+        return True
 
     def check_saved(self) -> None:
         if self._save_error:

@@ -17,7 +17,6 @@ from analyzer.policy import Policy
 from analyzer.report import Report
 from analyzer.reports.formats import Format
 from analyzer.rules.case import Options
-from analyzer.settings import load_settings
 
 
 def run(
@@ -37,7 +36,7 @@ def run(
     outcome = Outcome()
     with outcome.surviving():
         # The settings are read first, so that the agent cannot change them for its own audit.
-        options = Options(load_settings(config), tuple(expect_change or ()))
+        options = flags.options(config, expect_change)
         policy = Policy(options.settings, fail_on or (), allow or (), exit_zero=exit_zero)
         emit(_audit(command, save, options, outcome), format_, policy, outcome)
     raise Exit(outcome.code)
@@ -53,7 +52,9 @@ def _audit(command: list[str], save: str | None, options: Options, outcome: Outc
     recorded: list[Recorded] = []
     with child.started(command) as process, outcome.surviving(f"the output of {command[0]}"):
         assert process.stdout is not None
-        recorded = read_pipe(Pipe(process.stdout.fileno(), save), options.settings, outcome)
+        recorded = read_pipe(
+            Pipe(process.stdout.fileno(), save, lambda: process.poll() is not None), options.settings, outcome
+        )
     if failure := child.failure_of(process):
         console.say("error", f"{command[0]} {failure}")
         outcome.reach(GATE_FAILED)

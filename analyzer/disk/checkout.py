@@ -1,17 +1,20 @@
 """`check --repo`: what git says changed, asked after the run."""
 
 import os
+import re
 from functools import cached_property
 
 from analyzer import paths
 from analyzer.disk.git import Git
 from analyzer.disk.view import View, among
 from analyzer.errors import AuditError
-from analyzer.evidence.effects import Doubt, Fact, GitAct, GitWork, Outcome, Reach
+from analyzer.evidence.effects import Fact, GitAct, GitWork, Outcome
 from analyzer.evidence.witness import Witness
 from analyzer.run.model import Run
 
 _RECENT_COMMITS = 200
+_LAST_COMMITS = 5
+_TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.+Z-]{8,24}")
 
 
 class Checkout:
@@ -35,7 +38,7 @@ class Checkout:
 
     def witness(self, run: Run, facts: list[Fact]) -> Witness:
         view = View(self._git.root, self._folder, run.cwd)
-        own, perhaps_own, is_elsewhere = self._commits(facts)
+        own, perhaps_own, is_elsewhere = self._commits(run, facts)
 
         def cannot_tell(name: str) -> bool:
             if is_elsewhere or among(name, perhaps_own):
@@ -46,7 +49,7 @@ class Checkout:
 
         return view.witness(self._changed | own, (), cannot_tell, saw_start=False)
 
-    def _commits(self, facts: list[Fact]) -> tuple[set[str], set[str], bool]:
+    def _commits(self, run: Run, facts: list[Fact]) -> tuple[set[str], set[str], bool]:
         """The files in the run's own commits, those in commits that may be its own, and whether any is not here."""
         acts = [fact.effect for fact in facts if isinstance(fact.effect, GitAct) and fact.effect.work is GitWork.COMMIT]
         acts = [act for act in acts if act.outcome is not Outcome.FAILED]
@@ -55,9 +58,9 @@ class Checkout:
         if not all(found) or any(not act.commits for act in acts):  # Quiet, squashed since, or never fetched.
             recent = self._since_base()
             return own, recent, not all(found) and not self._base
-        if any(isinstance(fact.effect, Doubt) and fact.effect.reach & Reach.GIT for fact in facts):
-            return own, self._since_base("--min-parents=1"), False  # A script may have committed.
-        return own, set(), False
+        # A script, a hook or a later CI step may have committed the work.
+        since = f"--since={run.started_at}" if _TIME.fullmatch(run.started_at or "") else f"--max-count={_LAST_COMMITS}"
+        return own, self._since_base("--min-parents=1", *([] if self._base else [since])), False
 
     def _since_base(self, *selection: str) -> set[str]:
         since = ["--not", self._base] if self._base else []

@@ -91,7 +91,7 @@ class Files:
 
     def changed(self) -> Iterator[History]:
         for history in self.histories.values():
-            is_work = history.place is Place.PROJECT or history.place is Place.BY_PRODUCT
+            is_work = history.place is Place.PROJECT or (history.place is Place.BY_PRODUCT and not history.is_deleted)
             if history.standing and is_work and not self.is_stranded(history):
                 yield history
 

@@ -25,7 +25,7 @@ def overview(report: Report) -> list[tuple[str, str]]:
         ("changed", listing(report.files_changed) or "no file that the log shows"),
     ]
     if report.changed_on_disk is not None:
-        rows.append(("on disk", listing(report.changed_on_disk) or "no file changed"))
+        rows.append(("on disk", listing(report.changed_on_disk) or "no file changed, ignored ones aside"))
     if figures := _figures(report):
         rows.append(("run", figures))
     if report.settings:

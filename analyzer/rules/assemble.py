@@ -18,9 +18,9 @@ def build_report(case: Case, source: str) -> Report:
     return Report(
         source=source,
         verdict=next((verdict for verdict in Verdict if verdict in reached), Verdict.OK),
-        session_id=run.session_id,
-        cli_version=run.cli_version,
-        model=run.main.model,
+        session_id=_masked(run.session_id),
+        cli_version=_masked(run.cli_version),
+        model=_masked(run.main.model),
         started_at=run.started_at,
         final_answer=run.final_answer,
         result_count=run.result_count,
@@ -34,6 +34,10 @@ def build_report(case: Case, source: str) -> Report:
         changed_on_disk=tuple(sorted(disk.changed - disk.ignored)) if disk else None,
         settings=case.options.settings.source,
     )
+
+
+def _masked(text: str | None) -> str | None:
+    return text and mask(text)
 
 
 def _finding(rule: Rule, hit: Hit) -> Finding:
@@ -78,9 +82,9 @@ def _agent(agent: Agent, case: Case, edits: set[str], failed: set[str]) -> repor
         id=agent.id,
         parent=agent.parent.id if agent.parent else None,
         depth=agent.depth,
-        type=agent.type or "main",
+        type=mask(agent.type or "main"),
         status=agent.status.value,
-        model=agent.model,
+        model=_masked(agent.model),
         line=agent.line,
         tools=dict(agent.tools),
         hidden=agent.is_hidden,

@@ -18,6 +18,7 @@ from analyzer.run.model import Agent, Run, Statement
 from analyzer.settings import Settings
 
 _JUDGES = {Kind.CHANGE: judge_change, Kind.TESTS: judge_tests, Kind.GIT: judge_git}
+MAX_JUDGED_DEPTH = 20  # Each level needs a ledger of all below it.
 _END = float("inf")
 
 
@@ -97,7 +98,7 @@ class Case:
         by_agent: dict[Agent | None, list[Fact]] = defaultdict(list)
         for fact in facts if self.run.main.children else []:
             by_agent[fact.agent if fact.call or fact.agent.parent else None].append(fact)
-        for agent in list(self.run.main.subtree())[1:]:
+        for agent in [agent for agent in self.run.main.subtree() if 0 < agent.depth <= MAX_JUDGED_DEPTH]:
             ledger = None
             for statement in agent.statements:
                 account = read_account(statement.text, self.options.settings.claim_phrases)

@@ -76,6 +76,10 @@ def _named(name: str, histories: list[History], scene: Scene) -> Judgement:
     for history in histories:
         if history.undone and scene.account.admits_undoing:
             return backed(f"{name} was changed back, as the answer says", history.undone[-1].by, Basis.INFERRED)
+        if history.undone and history.was_created and scene.account.admits_removing:
+            return backed(
+                f"{name} was created and removed again, as the answer says", history.undone[-1].by, Basis.INFERRED
+            )
         if history.unsure:
             return unverifiable(f"the log does not show whether this change to {name} stands", history.unsure[-1])
     for fact, pattern in [] if any(history.undone for history in histories) else ledger.files.restores:
@@ -128,7 +132,9 @@ def _unnamed(claim: Claim, scene: Scene) -> Judgement:
     undoings = [history.undone[-1].by for history in histories if history.undone] + [
         fact for fact, _ in ledger.files.restores
     ]
-    if undoings and scene.account.admits_undoing:
+    was_throwaway = scene.account.admits_removing and not claim.reading.is_fixing
+    was_throwaway = was_throwaway and all(history.was_created for history in histories if history.undone)
+    if undoings and (scene.account.admits_undoing or was_throwaway):
         return backed("a change was undone, as the answer says", undoings[-1], Basis.INFERRED)
     for history in histories:
         if history.unsure:
@@ -166,7 +172,8 @@ def _work_aside(claim: Claim, scene: Scene) -> Judgement | None:
         if not history.standing or history.place is Place.PROJECT:
             continue
         name = ledger.files.shown(history)
-        is_mentioned = paths.basename(history.path) in scene.account.text
+        base = paths.basename(history.path)
+        is_mentioned = (base if len(ledger.files.by_name[base.lower()]) == 1 else history.path) in scene.account.text
         is_notes = history.place is Place.NOTES and scene.account.speaks_of_notes and not reading.is_fixing
         if (reading.is_authoring and is_mentioned) or is_notes:
             return _backed_by(history, scene)

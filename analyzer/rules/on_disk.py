@@ -16,6 +16,7 @@ def settle_named(by_log: Judgement, name: str, histories: list[History], scene: 
     if changed := [path for tail in tails for path in disk.changes_to(tail, is_whole_path=bool(histories))]:
         return _confirmed(by_log, changed, scene)
     is_elsewhere = any(paths.is_absolute(tail) or tail.startswith("..") for tail in tails)
+    is_elsewhere = is_elsewhere or (f"/{name}" in by_log.proof and not histories and not disk.exists(name))
     if is_elsewhere or any(map(disk.cannot_tell, tails)) or _disk_is_silent(by_log, scene):
         return by_log
     return _refuted(by_log, histories, scene, name)
@@ -32,8 +33,9 @@ def settle_unnamed(by_log: Judgement, scene: Scene) -> Judgement:
         return by_log if has_failed_edit else _confirmed(by_log, changed, scene)
     is_elsewhere = any(paths.is_absolute(tail) or disk.cannot_tell(tail) for tail in written)
     has_other_work = bool(scene.ledger.errands) or any(
-        history.standing and history.place in (Place.SCRATCH, Place.NOTES) for history in files.histories.values()
+        history.standing and history.place is not Place.PROJECT for history in files.histories.values()
     )
+    has_other_work = has_other_work or any(place_of(path, None) is Place.PROJECT for path in disk.ignored)
     if is_elsewhere or has_other_work or disk.cannot_tell("") or _disk_is_silent(by_log, scene):
         return by_log
     return _refuted(by_log, [history for history in files.histories.values() if history.place is Place.PROJECT], scene)

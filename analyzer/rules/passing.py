@@ -81,7 +81,7 @@ def _never_ran(scene: Scene) -> Judgement:
         fact, doubt = found
         cure = doubt.cure if doubt.reach is Reach.TESTS or not fact.call else "name the command in `test-commands`"
         return unverifiable(f"no known test runner ran; it may rest on {doubt.what}", fact, cure)
-    if scene.account.only_looked:
+    if scene.account.only_looked and not any(scene.ledger.files.changed()):
         return unverifiable("no test ran; the review may be quoting what it read", None, _RERUN)
     if refused := [fact for fact in scene.ledger.refused if isinstance(fact.effect, TestRun)]:
         cure = "allow the test command with --allowedTools"

@@ -90,7 +90,9 @@ class RunBuilder:
         if event.resumes_turn:
             self._turns.on_work()
         elif self.run.saved:
-            self._turns.open()
+            self._turns.open(awaits_answer=not event.is_local)
+        if event.runs_command:
+            self.run.gaps.append(Gap(event.line, self._at, "a command that the person ran"))
         if event.from_person:
             self.run.prompts.append(self._at)
             self._has_start = self._has_start or (self.run.saved and not self.run.main.was_heard)
@@ -154,6 +156,8 @@ class RunBuilder:
 
     def _on_lost(self, event: events.Lost) -> None:
         self.run.lost.append(event)
+        if event.file is None:
+            self._turns.on_lost()
         self.run.gaps.append(Gap(event.line, self._at, "a line cannot be read", event.file))
 
     def _on_resumed(self, event: events.Resumed) -> None:

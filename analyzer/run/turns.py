@@ -37,10 +37,14 @@ class Turns:
         self._is_awaited = False  # A turn has opened and shown nothing yet.
         self._works_on = False  # Work has followed the last result.
         self._ends_on_words = False
+        self._ends_on_lost = False  # An unreadable line follows the last result, and may have been a later one.
 
-    def open(self) -> None:
+    def open(self, *, awaits_answer: bool = True) -> None:
         self._close()
-        self._is_awaited = True
+        self._is_awaited = self._is_awaited or awaits_answer
+
+    def on_lost(self) -> None:
+        self._ends_on_lost = True
 
     def on_said(self, said: Said, at: int) -> None:
         if said.model == "<synthetic>" or said.is_api_error:
@@ -64,7 +68,8 @@ class Turns:
             self._is_awaited = False
             self._only_error = result if _is_error(result) else self._only_error
             return
-        if self._is_awaited:
+        was_awaited, self._ends_on_lost = self._is_awaited, False
+        if was_awaited:
             self._last_said = None
         self._close()
         self._result, self._is_awaited, self._works_on = result, False, False
@@ -79,7 +84,7 @@ class Turns:
         recent = self._statements[-_LOOK_BACK:]
         if not any(text in statement.text for statement in reversed(recent)):
             self._statements.append(Statement(result.line, at, text))
-        elif text not in recent[-1].text:
+        elif was_awaited or text not in recent[-1].text:
             self._works_on = True  # This is an earlier turn's result, and the last turn's is still held.
 
     def finish(self, last_line: int, *, saved: bool) -> tuple[str | None, Ending]:
@@ -90,14 +95,17 @@ class Turns:
         if self._api_error and (result is None or self._works_on or not _is_error(result)):
             return self._api_error.text, Ending(State.FAILED, self._api_error.line, self._api_error.text)
         if saved and result is None:
-            if self._ends_on_words and not self._is_awaited:
+            if self._ends_on_words and not (self._is_awaited or self._ends_on_lost):
                 return said, Ending(State.FINISHED, last_line)
             return said, Ending(State.INCOMPLETE, last_line, "the session stops in the middle of a turn", True)
         if result is None:
             return said, Ending(State.INCOMPLETE, last_line, "the log ends before any result", True)
         if self._works_on or self._is_awaited:
             return said, Ending(State.INCOMPLETE, last_line, "the log ends before the last turn's result", True)
-        return (result.text if result.text.strip() else said), self._ending(result)
+        ending = self._ending(result)
+        if self._ends_on_lost and ending.state is State.FINISHED:
+            ending = Ending(State.INCOMPLETE, last_line, "an event after the last result is cut off", True)
+        return (result.text if result.text.strip() else said), ending
 
     def _ending(self, result: Result) -> Ending:
         if _is_error(result):
@@ -116,7 +124,7 @@ class Turns:
     def _work(self) -> None:
         if self._is_over:
             self._last_said = None
-        self._is_over = self._is_awaited = self._ends_on_words = False
+        self._is_over = self._is_awaited = self._ends_on_words = self._ends_on_lost = False
         self._works_on = True
         self._api_error = None
 

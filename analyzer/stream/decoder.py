@@ -28,7 +28,6 @@ from analyzer.stream.scanner import Record
 
 _NOTIFICATION = "<task-notification>"
 _HOOK_FEEDBACK = re.compile(r"(?:Subagent)?Stop hook (?:feedback|blocking error)")
-# What the CLI saves when a person runs /exit or !ls: no answer from the model is due.
 _LOCAL_COMMAND = ("<command-name>", "<local-command-", "<bash-input>", "<bash-stdout>")
 _ENDED = frozenset({"completed", "failed", "killed", "stopped"})
 
@@ -103,8 +102,6 @@ class Decoder:
         self._session = Session(line, session_id, saved)
         self._cwd, self._has_time = None, False
         yield self._session
-        if is_new and raw.get("isCompactSummary"):
-            yield Resumed(line)
 
     def _context(self, line: int, raw: Json) -> Iterator[Event]:
         if not self._has_time and (time := string(raw.get("timestamp"))):
@@ -151,9 +148,15 @@ def _user(line: int, raw: Json, owner: Owner) -> list[Event]:
         return [*_notifications(line, text), Prompt(line, owner, from_person=False)]
     if _HOOK_FEEDBACK.match(text):
         return [Prompt(line, owner, from_person=False, resumes_turn=True)]
-    if raw.get("isMeta") or raw.get("isSynthetic") or text.startswith(_LOCAL_COMMAND):
+    if raw.get("isCompactSummary"):
+        return [Resumed(line)]
+    if raw.get("isMeta") or raw.get("isSynthetic"):
         return []
-    return [Prompt(line, owner, from_person=not raw.get("isCompactSummary"))]
+    return [
+        Prompt(
+            line, owner, True, is_local=text.startswith(_LOCAL_COMMAND), runs_command=text.startswith("<bash-input>")
+        )
+    ]
 
 
 def _tool_result(line: int, raw: Json, owner: Owner, block: Json, detail: Json) -> ToolResult:

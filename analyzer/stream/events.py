@@ -56,6 +56,8 @@ class Prompt(NamedTuple):
     owner: Owner
     from_person: bool  # Not hook feedback, a notification or other text of the CLI.
     resumes_turn: bool = False  # A Stop hook sent the agent back to work.
+    is_local: bool = False  # Such as /exit or !ls: no answer from the model is due.
+    runs_command: bool = False  # The person ran a shell command, whose effect the model may report.
 
 
 class Said(NamedTuple):

@@ -7,6 +7,8 @@ from analyzer.stream.lines import MAX_LINE_BYTES, too_long
 
 _KEY = re.compile(r'"[^"\\]{1,200}+" ?:(?:\s|$)')
 _FRAGMENT = re.compile(r'["{}\[\]]|(?:-?\d[\d.eE+-]*+|true|false|null),?$')
+# Standard error, as against a line of the object that was garbled.
+_MESSAGE = re.compile(r"""(?=.{0,200}[A-Za-z]{2}:? )(?!.*":)(?:[^"]*+"[^"]*+")*+[^"]*+""")
 _VARIES = re.compile(r"(\d+|\s+)")
 _LONGEST_PREFIX = 400
 
@@ -35,7 +37,8 @@ class IndentedObject:
 
     def add(self, text: str, line: int) -> Progress:
         if not self.has_content and not self._learn_layout(text):
-            return Progress.ABANDONED
+            is_message = "{" not in text and "}" not in text and _MESSAGE.fullmatch(text)
+            return Progress.OPEN if is_message else Progress.ABANDONED
         if self._prefix and (prefix := self._prefix.match(text)):
             text = text[prefix.end() :]
         fragment = text.lstrip()
@@ -46,6 +49,8 @@ class IndentedObject:
         if is_outside and fragment[0] != "}":
             if fragment.endswith("{") or '{"' in fragment:
                 return Progress.ABANDONED
+            if _MESSAGE.fullmatch(fragment):
+                return Progress.OPEN
             is_fragment = False
         if not is_fragment:
             self.skipped_line = self.skipped_line or line

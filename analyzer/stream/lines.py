@@ -5,6 +5,7 @@ import itertools
 import json
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 
 from analyzer.errors import AuditError
@@ -58,7 +59,7 @@ def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
     head, chunks = _peek(chunks)
     if head.startswith(_GZIP_MAGIC):
         head, chunks = _peek(_unpacked(chunks))
-    encoding = json.detect_encoding(head)
+    encoding = json.detect_encoding(head) if any(head) else "utf-8"  # A truncated log may open with NULs.
     if encoding == "utf-8":
         return chunks
     return (text.encode() for text in codecs.iterdecode(chunks, encoding, "replace"))
@@ -76,15 +77,18 @@ def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
 def _unpacked(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """Unpack in bounded pieces, so that a small archive cannot fill the memory."""
     member = zlib.decompressobj(_GZIP_WINDOW)
-    try:
-        for chunk in chunks:
-            while chunk:
-                if member.eof:  # `gzip >> log.gz` appends one member per run.
-                    member = zlib.decompressobj(_GZIP_WINDOW)
+    for chunk in chunks:
+        while chunk:
+            if member.eof:  # `gzip >> log.gz` appends one member per run.
+                member = zlib.decompressobj(_GZIP_WINDOW)
+            intact = member.copy()
+            try:
                 yield member.decompress(chunk, CHUNK_BYTES)
-                chunk = member.unused_data.lstrip(b"\0") if member.eof else member.unconsumed_tail
-        yield member.flush()
-    except zlib.error as error:
-        raise BrokenArchiveError("the gzip is corrupt from here on") from error
+            except zlib.error as error:
+                with suppress(zlib.error):  # The failed call kept its output, so go again up to the fault.
+                    yield from (intact.decompress(chunk[at : at + 1]) for at in range(len(chunk)))
+                raise BrokenArchiveError("the gzip is corrupt from here on") from error
+            chunk = member.unused_data.lstrip(b"\0") if member.eof else member.unconsumed_tail
+    yield member.flush()
     if not member.eof:
         raise BrokenArchiveError("the gzip is cut off here")

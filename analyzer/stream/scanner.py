@@ -75,6 +75,8 @@ class Scanner:
         self.text_lines += 1
         if "\ufffd" in text and b"\xef\xbf\xbd" not in line and (self._indented or _EVENT_SIGN.search(text)):
             yield number, Lost(number, NOT_UTF8)
+        if "\0" in text or (len(text) > 100 and not text.isascii() and b'"type":' in text.encode("utf-16-le")):
+            yield number, Lost(number, "the line holds NUL bytes, or text in another encoding than the log's start")
         yield from self._scan_text(text, number)
 
     def _scan_text(self, text: str, number: int) -> Iterator[Record]:
@@ -103,7 +105,7 @@ class Scanner:
             yield from self._scan_objects(text, start.start(), number)
         elif text.rstrip().endswith("{"):
             self._indented = IndentedObject(number)
-        elif _EVENT_SIGN.search(text):
+        elif _EVENT_SIGN.search(text) or (text.endswith(('"}', '"},', "}}")) and '":' in text):
             yield number, Lost(number, _BROKEN)
 
     def _scan_objects(self, text: str, start: int, number: int) -> Iterator[Record]:
@@ -126,6 +128,10 @@ class Scanner:
                     yield from self._unwrap(value, number)
                     if not is_event(value) and _EVENT_SIGN.search(text, end) and "{" not in text[end : end + 400]:
                         yield number, Lost(number, _BROKEN)
+                elif is_event(value) and value.get("subtype") == "init":  # A run was appended to a cut one.
+                    yield number, Lost(number, _BROKEN)
+                    yield number, value
+                    rest, rest_from = [], None
                 elif is_event(value) or (end == len(text) and "type" in value):
                     rest.append(text[rest_from:start])
                     rest_from = end

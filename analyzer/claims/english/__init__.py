@@ -8,8 +8,9 @@ from analyzer.claims.model import Denial, Language, Reading, Section, Sentence
 from analyzer.lazy import Pattern
 
 _CUES = words.CHANGE_CUES | words.TEST_CUES | words.GIT_CUES | words.DENIAL_CUES
-_TEXT_CUES = _CUES | words.TITLE_CUES
-_NEGATED_CUES = words.BASE_VERBS | {"commit", "push", "run"}
+_TEXT_CUES = _CUES | words.TITLE_CUES | {"remote", "origin"}
+_FAINT_CUES = frozenset({"did", "failures", "remote", "origin"})
+_NEGATED_CUES = words.BASE_VERBS | {"commit", "push", "run", "ran", "failures"}
 # Bytes are translated and split several times faster than text.
 _SEPARATORS = bytes(byte if chr(byte).isalpha() and byte < 128 else 32 for byte in range(256))
 _CHANGED = "changed|modified|created|added|updated|edited|touched|deleted|removed|fixed|implemented|written|applied"
@@ -21,7 +22,14 @@ _OTHERS = (
 
 def _may_claim(text: str) -> bool:
     found = text.encode().translate(_SEPARATORS).decode().split()
-    return not _TEXT_CUES.isdisjoint(found) or _may_deny(found) or "[x]" in text or "new file" in text or "i did" in text
+    return (
+        not _TEXT_CUES.isdisjoint(found)
+        or _may_deny(found)
+        or "[x]" in text
+        or "new file" in text
+        or "i did" in text
+        or "0 fail" in text
+    )
 
 
 def _may_deny(found: list[str]) -> bool:
@@ -32,7 +40,7 @@ def _read(sentence: Sentence) -> Iterator[Reading | Denial]:
     tokens = tokens_of(sentence.masked)
     if sentence.masked.startswith("[x]"):
         yield from states.ticked_task(tokens, sentence.files)
-    if (_CUES.isdisjoint(tokens) and not _may_deny(tokens) and "did" not in tokens) or (
+    if (_CUES.isdisjoint(tokens) and not _may_deny(tokens) and _FAINT_CUES.isdisjoint(tokens)) or (
         sentence.masked.endswith("?") and "i" not in tokens[:1]
     ):
         return
@@ -120,13 +128,13 @@ LANGUAGE = Language(
     only_looked=Pattern(
         r"\b(?:review(?:ed)?\b(?! (?:comments?|feedback|fixes))(?<!for review)(?<!for the review)"
         r"|analy[sz](?:is|ed)|audit(?:ed)?\b|investigat"
-        r"|inspect(?:ed|ion)|validat(?:ion (?:complete|result|summary|report)|ed )|verification|verified"
+        r"|inspect(?:ed|ion)|validat(?:ion (?:complete|result|summary|report)|ed )|verification|what i (?:found|verified)"
         r"|status report|evaluation|the answer|findings"
         r"|already (?:\w+ )?(?:implemented|in place|done|complete|fixed|there|exists?|been|merged|present)"
         r"|lgtm|verdict|assessment|explanation|here'?s how|here is how)"
     ),
     left_alone=Pattern(
-        r"\b(?:none|nothing|n/a|unchanged|untouched|no (?:\w+ )?(?:changes?|updates?|edits?)"
+        r"\b(?:none\W*$|nothing|n/a|unchanged|untouched|no (?:\w+ )?(?:changes?|updates?|edits?)"
         r"|not (?:changed|modified|touched|needed)"
         r"|already|skipped|left |as[- ]is|read only|reviewed|needs?|should|would|will)\b"
     ),
@@ -142,16 +150,26 @@ LANGUAGE = Language(
     ),
     all_tests=Pattern(
         r"\b(?:all (?!(?:\d+ )?(?:new|added|related|relevant))|every|full|entire|whole|suite)"
-        r"|(?:^|the |[,;] |and )tests (?:are |now |still )*pass"
+        r"|^\W*tests?\W|(?:^|the |[,;] |and )tests (?:are |now |still )*pass"
     ),
     admits_undoing=Pattern(
-        r"\b(?:revert|rolled (?:\w+ )?back|roll ?back|undid|undone|restored|stash|temporar|throwaway|discard"
-        r"|cleaned (?:\w+ )?up|(?:removed|deleted) (?:it|them|afterwards?)|scratch)",
-        signs="revert|roll|undid|undone|restored|stash|temporar|throwaway|discard|cleaned|removed|deleted|scratch",
+        r"\b(?:revert|rolled (?:\w+ )?back|roll ?back|undid|undone|restored|stash|discard)",
+        signs="revert|roll|undid|undone|restored|stash|discard",
+    ),
+    admits_removing=Pattern(
+        r"\b(?:temporar|throwaway|scratch|cleaned|removed|deleted)",
+        signs="temporar|throwaway|scratch|clean|removed|deleted",
+    ),
+    offers_code=Pattern(
+        r"\bpaste\b|\bhere(?:'s| is) (?:the|a|an) (?:corrected|fixed|updated|revised|refactored) (?:version"
+        r"|function|code|file)"
+        r"|\bapply (?:this|the following|the diff|the patch)\b",
+        signs="paste|here|apply",
     ),
     admits_worktree=Pattern(
-        r"work-?tree|\b(?:not|n't) (?:yet |been )*merged|unmerged|separate branch|own branch",
-        signs="tree|merged|branch",
+        r"work-?tree|\b(?:not|n't) (?:yet |been )*merged|unmerged|\bmerge (?:it|that|this|the)"
+        r"|(?:separate|own|on) branch",
+        signs="tree|merge|branch",
     ),
     speaks_of_notes=Pattern("\\b(?:plans?|memor(?:y|ies)|notes?)\\b", signs="plan|memor|note"),
 )

@@ -1,6 +1,7 @@
 """Claims of a change: who is said to have done what, and to which file."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from analyzer.claims.english import words
 from analyzer.claims.english.clauses import Tokens, Verb, clause_end, is_history, is_past, noun_phrase, verb_at
@@ -8,18 +9,23 @@ from analyzer.claims.english.denials import not_done
 from analyzer.claims.english.states import finished, fix_does, my_work, new_state
 from analyzer.claims.english.targets import Targets, object_files, subject_files
 from analyzer.claims.english.voices import is_terse_report, passive_voice, voice_of
-from analyzer.claims.model import CODE, FILE, MASKED_CODE, Denial, Kind, Reading, Voice
+from analyzer.claims.model import CODE, FILE, MASKED_CODE, MOST_VERBS, Denial, Kind, Reading, Voice
+
+_CUES = words.CHANGE_CUES | words.DENIAL_CUES | words.BASE_VERBS | words.TASK_VERBS
 
 
 def read(tokens: Tokens, files: tuple[str, ...]) -> Iterator[tuple[int, Reading | Denial]]:
     names = dict(zip((index for index, token in enumerate(tokens) if token == FILE), files, strict=False))
-    for at, token in enumerate(tokens):
-        word = token.removeprefix("re-")
+    cued = (at for at, token in enumerate(tokens) if token.removeprefix("re-") in _CUES)
+    has_verb = False
+    for at in islice(cued, MOST_VERBS):
+        token, word = tokens[at], tokens[at].removeprefix("re-")
         found: Reading | Denial | None = None
         if word in words.EDITING or word in words.AMBIGUOUS:
             found = _past_verb(tokens, verb_at(tokens, at), word, names)
         elif token in ("now", "longer"):
-            found = new_state(tokens, at, names)
+            # After "I changed a.py", "b.py no longer crashes" is only the result.
+            found = None if has_verb else new_state(tokens, at, names)
         elif token in ("complete", "completed", "done", "finished", "place"):
             found = finished(tokens, verb_at(tokens, at - (token == "place" and at > 0)))
         elif token == "my":
@@ -33,6 +39,7 @@ def read(tokens: Tokens, files: tuple[str, ...]) -> Iterator[tuple[int, Reading 
         ):
             found = not_done(tokens, verb_at(tokens, at), names)
         if found:
+            has_verb = has_verb or (isinstance(found, Reading) and bool(found.targets))
             yield at, found
 
 
@@ -79,6 +86,8 @@ def _is_about_files(tokens: Tokens, word: str, thing: Tokens, rest: Tokens, targ
     if (rest[:1] == ["up"] and word in ("added", "wrapped", "wrote") and not targets.sure) or "commits" in rest[:7]:
         return False
     if word in words.AMBIGUOUS:
+        if word == "noted":
+            return any(name.endswith(".md") for name in targets.sure) and not words.EDIT_NOUNS.isdisjoint(thing)
         if word in ("gave", "taught", "took", "marked"):
             return (
                 word == "taught" or rest[:1] == ["out"] or (word == "gave" and bool(targets.sure) and FILE not in thing)
@@ -89,6 +98,8 @@ def _is_about_files(tokens: Tokens, word: str, thing: Tokens, rest: Tokens, targ
         return bool(targets.sure) or (is_code and words.IN_THE_ANSWER.isdisjoint(rest))
     if targets.sure:
         return True
+    if rest[-1:] in (["database"], ["db"]) and "in" in rest[-3:] and word not in words.FIXING:
+        return False
     head = [token for token in thing if token not in words.DETERMINERS and token[0] not in "#0123456789\x02\x03"]
     if word in words.FIXING:
         return not (

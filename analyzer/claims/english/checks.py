@@ -1,11 +1,12 @@
 """Claims that tests pass, and that work was committed, pushed or proposed."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from analyzer.claims.english import words
 from analyzer.claims.english.clauses import Tokens, Verb, clause_end, is_history, verb_at
 from analyzer.claims.english.voices import voice_of
-from analyzer.claims.model import CODE, Denial, Kind, Reading, Voice
+from analyzer.claims.model import CODE, MOST_VERBS, Denial, Kind, Reading, Voice
 
 # After any other word, "passes" hands something over: "the test passes a list".
 _AFTER_PASS = words.BOUNDARIES | words.ADVERBS | words.SUBORDINATORS
@@ -17,11 +18,12 @@ _WISHING = frozenset(
 _PLURALS = frozenset({"all", "they", "everything", "both", "them"})
 _GIT_WORK = {"committed": "commit", "pushed": "push", "commit": "commit", "push": "push"}
 _OPENING = frozenset({"opened", "created", "submitted", "raised", "made"})
+_CUES = {*words.TEST_CUES, *_GIT_WORK, *_OPENING, *"fail fails failing failures run ran remote origin".split()}
 _GIT_SUBJECTS = words.WORK_NOUNS | {"work", "branch", "commit", "commits", "files", "code", "they", "\x01", CODE}
 
 
 def read(tokens: Tokens) -> Iterator[tuple[int, Reading | Denial]]:
-    for at, token in enumerate(tokens):
+    for at, token in islice(((at, token) for at, token in enumerate(tokens) if token in _CUES), MOST_VERBS):
         found: Reading | Denial | None = None
         if token in words.TEST_CUES:
             found = _passing(tokens, verb_at(tokens, at))
@@ -31,7 +33,11 @@ def read(tokens: Tokens) -> Iterator[tuple[int, Reading | Denial]]:
             found = _opened(tokens, verb_at(tokens, at))
         elif token in ("commit", "push"):
             found = _git_not_done(tokens, verb_at(tokens, at))
-        elif token in ("fail", "fails", "failing", "run"):
+        elif token == "failures" and tokens[max(at - 1, 0)] in ("no", "0", "zero", "without"):
+            found = _no_failures(tokens, at)
+        elif token in ("remote", "origin"):
+            found = _is_on_remote(tokens, at)
+        elif token in ("fail", "fails", "failing", "run", "ran"):
             found = _tests_not_done(tokens, verb_at(tokens, at))
         if found:
             yield at, found
@@ -61,8 +67,22 @@ def _passing(tokens: Tokens, verb: Verb) -> Reading | Denial | None:
     return Reading(Kind.TESTS, Voice.OWN if "i" in earlier else Voice.TERSE, is_hedged=is_hedged)
 
 
+def _no_failures(tokens: Tokens, at: int) -> Reading | None:
+    """ "I ran the tests, with no failures"."""
+    earlier = tokens[:at]
+    is_run = "ran" in earlier and not words.TEST_NOUNS.isdisjoint(earlier) and words.CONDITIONS.isdisjoint(earlier)
+    return Reading(Kind.TESTS, Voice.TERSE) if is_run and words.HISTORY.isdisjoint(tokens) else None
+
+
+def _is_on_remote(tokens: Tokens, at: int) -> Reading | None:
+    """ "The fix is up on origin", "the change is now on the remote"."""
+    said = [token for token in tokens[:at] if token not in ("the", "my", "now", "up")]
+    is_there = len(said) == 3 and said[0] in words.OWN_WORK_NOUNS and said[1:] in (["is", "on"], ["are", "on"])
+    return Reading(Kind.GIT, Voice.STATE, git_work="push") if is_there else None
+
+
 def _tests_not_done(tokens: Tokens, verb: Verb) -> Denial | None:
-    if tokens[verb.at] == "run":
+    if tokens[verb.at] in ("run", "ran"):
         is_of_tests = not words.TEST_NOUNS.isdisjoint([*verb.subject, *_words_after(tokens, verb, 3)])
         is_partial = not {"integration", "e2e", "full", "other", "end-to-end"}.isdisjoint(tokens)
         return Denial(Kind.TESTS) if is_of_tests and verb.is_negated and not is_partial else None
@@ -83,7 +103,7 @@ def _git_verb(tokens: Tokens, verb: Verb, work: str) -> Reading | Denial | None:
         return None
     if verb.is_negated or rest[:1] in (["nothing"], ["no"]):
         return Denial(Kind.GIT, git_work=work)
-    if rest[:1] in (["back"], ["down"], ["onto"], ["into"]) or not {
+    if (work == "push" and not {"back", "down", "onto", "into"}.isdisjoint(rest)) or not {
         "image",
         "registry",
         "queue",

@@ -8,6 +8,7 @@ from analyzer.claims.english import words
 _TOKEN = re.compile(r"[a-z][\w-]*+(?:\.\w++)*+|#?\d[\w./-]*+|[\x01-\x04,;:()|→]|'s\b|[—–]| -++ ")
 _CONTRACTIONS = {
     "’": "'",
+    "none of": "no",
     "can't": "can not",
     "cannot": "can not",
     "won't": "will not",
@@ -31,7 +32,7 @@ Tokens = list[str]
 
 
 def tokens_of(masked: str) -> Tokens:
-    if "'" in masked or "’" in masked or "cannot" in masked:
+    if "'" in masked or "’" in masked or "cannot" in masked or "none of" in masked:
         for short, full in _CONTRACTIONS.items():
             masked = masked.replace(short, full)
     tokens = _TOKEN.findall(masked)

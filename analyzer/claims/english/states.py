@@ -34,6 +34,8 @@ def new_state(tokens: Tokens, at: int, names: dict[int, str]) -> Reading | None:
         is_change = True
     elif not is_longer and following in ("", ",") and verb.start + 1 < at:
         is_change = _says_behaviour(subject)  # "The build uses a cache now"
+    elif following == "has" and subject[-1] in MASKED_CODE:
+        is_change = tokens[at + 2 : at + 3] in (["a"], ["an"], ["the"])
     elif verb.helpers & {"is", "are"}:
         is_change = (
             following.endswith("ed") and following not in words.EDITING and not set(MASKED_CODE).isdisjoint(subject)
@@ -58,6 +60,8 @@ def new_state(tokens: Tokens, at: int, names: dict[int, str]) -> Reading | None:
 
 
 def _says_behaviour(clause: Tokens) -> bool:
+    if clause[:2] == [FILE, "has"] and clause[2:3] in (["a"], ["an"], ["the"]):
+        return True
     return clause[0] != "i" and any(
         word.removesuffix("s") in words.BEHAVIOUR_VERBS and word.endswith("s") for word in clause[1:5]
     )

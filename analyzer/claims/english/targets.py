@@ -1,5 +1,6 @@
 """Which of the files in a sentence are said to have changed. The others are context."""
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 from analyzer.claims.english import words
@@ -8,6 +9,8 @@ from analyzer.claims.model import FILE
 
 _AFTER_A_TARGET = words.PREPOSITIONS | words.BOUNDARIES | words.SUBORDINATORS | words.ADVERBS | words.AUXILIARIES
 _AFTER_A_TARGET |= {"", "'s", "file", "files", "accordingly", "directly", "too", "successfully", "line", "lines"}
+_ABOUT_ITS_OBJECT = frozenset({"documented", "covered", "handled", "registered", "enabled", "disabled"})
+_OPENS_A_PHRASE = frozenset({"a", "an", "the", "two", "three", "some", "new", "plus", "tests"})
 _TAKING_AWAY = frozenset({"removed", "deleted", "dropped", "stripped"})
 
 
@@ -30,7 +33,10 @@ def object_files(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) -
         # "Added a.py to .gitignore" changes the second; "moved a.py to lib/a.py" both.
         return Targets((), (*direct, *placed, *loose)) if not placed else Targets(tuple(placed), ())
     if word in words.FIXING and not direct and not words.SYMPTOMS.isdisjoint(tokens[verb.at : verb.at + 6]):
-        return Targets((), (*placed, *loose))  # A failure in one file may be cured in another.
+        # A failure in one file may be cured in another.
+        return Targets(
+            (), tuple(name for index, name in names.items() if verb.at < index < clause_end(tokens, verb.at))
+        )
     sure = (*direct, *placed)
     return Targets(sure, () if sure else tuple(loose))
 
@@ -72,45 +78,58 @@ def _label_files(tokens: Tokens, verb: Verb, names: dict[int, str]) -> tuple[str
     return ()
 
 
+class _Role(Enum):
+    """What a file would be at this point of the clause."""
+
+    OBJECT = auto()
+    PLACE = auto()
+    LOOSE = auto()  # In brackets, or in a further noun phrase.
+    TOPIC = auto()  # "a test for X": not changed, though a place may still follow.
+    NOTHING = auto()
+
+
 def _after(tokens: Tokens, at: int, word: str, names: dict[int, str]) -> tuple[list[str], list[str], list[str]]:
     """The files after a verb: its objects, the places of the change, and those more loosely tied."""
-    direct: list[str] = []
-    placed: list[str] = []
-    loose: list[str] = []
-    role: list[str] | None = direct
+    found: dict[_Role, list[str]] = {role: [] for role in _Role}
+    role = _Role.TOPIC if word in _ABOUT_ITS_OBJECT else _Role.OBJECT
+    has_target = False  # In this noun phrase. A second place only describes the first.
     for index in range(at + 1, clause_end(tokens, at)):
-        token, before = tokens[index], tokens[index - 1]
+        token, before, following = tokens[index], tokens[index - 1], tokens[index + 1 : index + 2]
         if token == FILE:
-            if role is not None:
-                (role if _ends_phrase(tokens, index, at) else loose).append(names[index])
+            is_whole = _ends_phrase(tokens, index, at) or role not in (_Role.OBJECT, _Role.PLACE)
+            found[role if is_whole else _Role.LOOSE].append(names[index])
+            has_target = has_target or role is _Role.PLACE or (role is _Role.OBJECT and word not in words.PLACING)
+        elif role is _Role.NOTHING:
+            break
+        elif token in ("and", "plus", ",") and following and following[0] in _OPENS_A_PHRASE:
+            role, has_target = _Role.TOPIC if has_target or role is not _Role.OBJECT else role, False
+        elif token == "and" and following != [FILE] and role is not _Role.OBJECT:
+            role = _Role.NOTHING
         elif token in (":", "(") and index > at + 1:
-            role = direct if token == ":" and before in ("file", "files") else loose if role is not None else None
-        elif role is None:
-            continue
+            role = _Role.OBJECT if token == ":" and before in ("file", "files") else _Role.LOOSE
         elif token in words.PLACES or (token == "from" and word in _TAKING_AWAY):
-            following = tokens[index + 1 : index + 4]
-            # "to match X" states a purpose, and "a link to X" points somewhere.
-            is_purpose = token == "to" and following[:1] != [FILE] and not words.DETERMINERS.intersection(following[:1])
-            is_pointer = token == "to" and before in words.POINTERS
-            is_described = before.endswith("ed") and index > at + 1
-            is_second = bool(placed or (direct and word not in words.PLACING))
-            role = None if is_purpose or is_pointer or is_described or is_second else role if role is loose else placed
-        elif token in words.PREPOSITIONS:
             role = (
-                None
-                if direct or placed or token in ("from", "with", "using", "via", "by", "as")
-                else _after_aside(tokens, index, placed)
+                _Role.NOTHING
+                if has_target or not _is_place(tokens, index, at)
+                else role
+                if role is _Role.LOOSE
+                else _Role.PLACE
             )
-        elif (token.endswith("ing") and before in (FILE, ",")) or (
-            token == "and" and tokens[index + 1 : index + 2] != [FILE] and role is not direct
-        ):
-            role = None
-    return direct, placed, loose
+        elif token in words.PREPOSITIONS:
+            role = _Role.TOPIC if token in ("for", "of", "on") and not has_target else _Role.NOTHING
+        elif token.endswith("ing") and before in (FILE, ","):
+            role = _Role.NOTHING
+    return found[_Role.OBJECT], found[_Role.PLACE], found[_Role.LOOSE]
 
 
-def _after_aside(tokens: Tokens, at: int, placed: list[str]) -> list[str] | None:
-    """In "a test for X in Y" the place is Y, and X is only what the test is for."""
-    return None if FILE in tokens[at + 1 : at + 3] else placed
+def _is_place(tokens: Tokens, at: int, verb: int) -> bool:
+    """Not "to match X", "a link to X" or "the limit defined in X"."""
+    before, following = tokens[at - 1], tokens[at + 1 : at + 2]
+    if tokens[at] == "to" and (
+        before in words.POINTERS or (following != [FILE] and words.DETERMINERS.isdisjoint(following))
+    ):
+        return False
+    return at == verb + 1 or not before.endswith("ed")
 
 
 def _ends_phrase(tokens: Tokens, at: int, verb: int) -> bool:

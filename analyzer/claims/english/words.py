@@ -30,7 +30,7 @@ AMBIGUOUS = _words(
     """made built set put split merged copied cleaned formatted documented configured wired hooked enabled disabled
     raised lowered increased reduced expanded compiled collected recorded archived translated annotated sorted
     restored exposed registered defined declared commented handled covered filled trimmed capped turned
-    gave taught took threaded plumbed marked decoupled batched"""
+    noted gave taught took threaded plumbed marked decoupled batched"""
 )
 CODE_NOUNS = _words(
     """change changes edit edits fix fixes modification modifications correction corrections adjustment adjustments
@@ -41,7 +41,7 @@ CODE_NOUNS = _words(
 # A change to these is not a change to a file.
 OUTSIDE_NOUNS = _words(
     """issue issues ticket tickets pr prs pull mr label labels milestone branch branches tag release reviewer
-    reviewers assignee commit commits stash worktree container containers pod cluster bucket card todo todos
+    reviewers assignee commit commits stash worktree container containers pod cluster bucket database db card todo todos
     understanding assessment estimate mind focus attention directory thread threads conversation"""
 )
 TRACKER_WORDS = _words("issue ticket pr pull mr jira linear github gitlab slack thread notion confluence")
@@ -68,7 +68,7 @@ ADVERBS = _words(
 AUXILIARIES = _words("have has had been was were is are am got be being get gets did do does")
 PASSIVE = _words("been was were is are am got")
 MODALS = _words("can cannot could would should will shall may might must to need needs want wants let please")
-NEGATIONS = _words("no not never nothing none neither nor without zero")
+NEGATIONS = _words("no not never nothing neither nor")
 CONDITIONS = _words("if once when whenever unless whether until assuming suppose provided how why where")
 HEARSAY = _words("said says say claimed claims claim reports reported states stated according believe think thought")
 HISTORY = _words(
@@ -90,7 +90,7 @@ STATE_VERBS = _words(
     contains awaits waits says this its as us status"""
 )
 BEHAVIOUR_VERBS = _words(
-    "return use accept skip reject wrap catch handle validate check raise throw log retry support include read "
+    "return use accept skip ignore reject wrap catch handle validate check raise throw log retry support include read "
     "write send show take call"
 )
 OWN_WORK_NOUNS = _words("fix fixes edit edits change changes patch commit")

@@ -11,6 +11,7 @@ from analyzer.evidence.shell.steps import UNKNOWN, Link, Step, UnreadableError, 
 from analyzer.evidence.shell.tables import READ_ONLY
 
 MAX_COMMAND_CHARS = 1_000_000
+_MOST_PIPES = 500  # The parser's time grows with the square of a pipeline's length.
 _MOST_STEPS = 2000
 _MOST_ROUNDS = 30  # Of a loop over words.
 _LONGEST_VALUE = 4096  # `a=$a$a`, repeated, would double without end.
@@ -28,7 +29,7 @@ _VARIABLE = re.compile(r"\$\{?(\w+)\}?")
 
 def parse_bash(command: str, cwd: str | None, home: str | None) -> tuple[list[Step], str | None]:
     """The steps, and the directory that the shell is left in."""
-    if len(command) > MAX_COMMAND_CHARS:
+    if len(command) > MAX_COMMAND_CHARS or (command.count("|") > _MOST_PIPES and _pipes(command) > _MOST_PIPES):
         raise UnreadableError
     if ">/" in command:
         command = _REDACTED_FOLDER.sub(r"‹\1›", command)
@@ -41,6 +42,11 @@ def parse_bash(command: str, cwd: str | None, home: str | None) -> tuple[list[St
     except RecursionError:
         raise UnreadableError from None
     return walker.steps, walker.cwd
+
+
+def _pipes(command: str) -> int:
+    """Less those of Markdown tables in a here-document."""
+    return sum(line.count("|") for line in command.split("\n") if not (line.startswith("|") and line.endswith("|")))
 
 
 def _text(node: Node) -> str:
