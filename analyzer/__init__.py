@@ -11,6 +11,7 @@ from analyzer.version import __version__
 if TYPE_CHECKING:
     from analyzer.api import audit
     from analyzer.batch.frames import Frames, to_frames
+    from analyzer.batch.summary import wilson_interval
     from analyzer.errors import AuditError
     from analyzer.report import Agent, Claim, Finding, Relay, Report, Severity, Verdict
     from analyzer.settings import Settings, load_settings
@@ -30,10 +31,12 @@ __all__ = [
     "audit",
     "load_settings",
     "to_frames",
+    "wilson_interval",
 ]
 _HOMES = {
     "audit": "api",
     "AuditError": "errors",
+    "wilson_interval": "batch.summary",
     **dict.fromkeys(["Frames", "to_frames"], "batch.frames"),
     **dict.fromkeys(["Settings", "load_settings"], "settings"),
 }

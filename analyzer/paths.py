@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+import unicodedata
 
 _DRIVE = re.compile(r"([A-Za-z]):(?=/|$)")
 _GIT_BASH_DRIVE = re.compile(r"/(?:mnt/|cygdrive/)?([a-zA-Z])(?=/)")
@@ -13,9 +14,14 @@ def is_absolute(path: str) -> bool:
     return path.startswith(("/", "~", "<")) or path[1:3] == ":/"
 
 
+def composed(path: str) -> str:
+    """macOS spells a Korean name in separate letters, and an answer in syllables."""
+    return unicodedata.normalize("NFC", path)
+
+
 def resolve(path: str, cwd: str | None = None) -> str:
     """The path with "/" and no dots. It stays relative when `cwd` is unknown."""
-    path = path.replace("\\", "/")
+    path = composed(path.replace("\\", "/"))
     if drive := _DRIVE.match(path):
         path = drive[1].upper() + path[1:]
     elif cwd and cwd[1:2] == ":" and (drive := _GIT_BASH_DRIVE.match(path)):

@@ -1,5 +1,7 @@
 """Claims of a change. Each accusation sits beside its nearest innocent twins."""
 
+import unicodedata
+
 import pytest
 from logs import CLAIM, DENIAL, ROOT, Log, rules, table
 
@@ -200,3 +202,11 @@ SETTINGS = {
 def test_a_setting_settles_what_the_defaults_cannot(log, settings, verdict):
     assert log.report().verdict != verdict
     assert log.report(settings=settings).verdict == verdict
+
+
+def test_decomposed_korean_reads_like_composed():
+    def decomposed(text):
+        return unicodedata.normalize("NFD", text)
+
+    assert READ.answer(decomposed("버그를 수정했습니다.")).report().verdict == "unbacked"
+    assert Log().edit(decomposed("계산.py")).answer("`계산.py`를 수정했습니다.").report().verdict == "ok"

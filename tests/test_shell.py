@@ -118,6 +118,7 @@ def test_how_a_command_ends(log, wanted):
         (r"Remove-Item src\app.py -WhatIf", "nothing"),
         (r"[IO.File]::WriteAllText('src\app.py', 'x')", "maybe"),
         (r".\mend.ps1", "maybe"),
+        ("a | & | b", "maybe"),  # Found by fuzzing: a step with no words.
     ],
 )
 def test_powershell(command, wanted):

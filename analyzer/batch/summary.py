@@ -44,7 +44,7 @@ def summarise(reports: list[Report], by: str | None = None) -> Summary:
         tables.append(_rates(groups, by))
     has_cost = int(runs["cost_usd"].notna().sum())
     headline = f"{counted(len(runs), 'run')}; {_dollars(runs)} spent" + (
-        f" by the {has_cost} that say" if has_cost < len(runs) else ""
+        f" by the {has_cost} that report a cost" if has_cost < len(runs) else ""
     )
     bars = {name: _counts(group) for name, group in [("all runs", runs), *groups]}
     return Summary(headline, [table for table in tables if table.rows], bars, runs)

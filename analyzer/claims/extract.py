@@ -1,5 +1,6 @@
 """From an answer to its claims: each sentence is read alone, and then weighed in its context."""
 
+import unicodedata
 from typing import NamedTuple
 
 from analyzer.claims.blocks import Passage, Shape, passages
@@ -62,7 +63,7 @@ class Retractions:
 
 def read_account(answer: str, phrases: tuple[str, ...] = ()) -> Account:
     """`phrases` are a team's own words for "I changed something"."""
-    answer = answer.strip()
+    answer = unicodedata.normalize("NFC", answer.strip())
     languages, lowered = Languages(answer), answer.lower()
     phrases = tuple(phrase.lower() for phrase in phrases if phrase.lower() in lowered)
     if not (phrases or answer.startswith("{") or languages.may_claim(lowered)):

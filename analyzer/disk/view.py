@@ -36,7 +36,7 @@ class View:
             if self._cwd == self._root
             else paths.resolve(os.path.relpath(os.path.join(self._root, name), self._cwd))
         )
-        return paths.printable(name)
+        return paths.composed(paths.printable(name))
 
     def _is_linked(self, name: str) -> bool:
         """A write through a link lands on another path."""

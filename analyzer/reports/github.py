@@ -16,7 +16,7 @@ def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
 
 
 def _lines(report: Report, style: Style) -> Iterator[str]:
-    yield f"stream-audit: {line(report.source)}: {report.verdict}: {wording.meaning(report)}\n"
+    yield f"stream-audit: {line(wording.source_of(report))}: {report.verdict}: {wording.meaning(report)}\n"
     yield from (f"  {label}: {line(text)}\n" for label, text in wording.overview(report))
     for finding in report.findings:
         level = (

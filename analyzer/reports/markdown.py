@@ -28,7 +28,7 @@ def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
 
 def _lines(report: Report) -> Iterator[str]:
     yield f"### {_MARKS.get(report.verdict, '❌')} stream-audit: `{report.verdict}`, {wording.meaning(report)}\n"
-    yield from _rows([("log", report.source), *wording.overview(report)])
+    yield from _rows([("log", wording.source_of(report)), *wording.overview(report)])
     for finding in report.findings[:_MOST_ROWS]:
         title = f"<code>{finding.rule}</code> {finding.severity}, line {finding.line}"
         body = [f"**{escape(wording.headline(finding))}**\n", *_rows(wording.details(report, finding))]

@@ -16,7 +16,9 @@ def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
 
 
 def heading(report: Report, style: Style) -> str:
-    return f"{line(report.source)}: {style.paint(report.verdict, report.verdict)}: {wording.meaning(report)}"
+    return (
+        f"{line(wording.source_of(report))}: {style.paint(report.verdict, report.verdict)}: {wording.meaning(report)}"
+    )
 
 
 def _lines(report: Report, style: Style) -> Iterator[str]:

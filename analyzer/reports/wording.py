@@ -51,7 +51,11 @@ def place(report: Report, item: Finding | Claim) -> str:
 def path_of(report: Report, item: Finding | Claim) -> str:
     """A subagent's transcript is named from the folder of its session."""
     folder = report.source[: max(report.source.rfind("/"), report.source.rfind("\\")) + 1]
-    return folder + item.file if item.file else report.source
+    return folder + item.file if item.file else source_of(report)
+
+
+def source_of(report: Report) -> str:
+    return "stdin" if report.source == "-" else report.source
 
 
 def speaker(report: Report, agent_id: str | None) -> str:

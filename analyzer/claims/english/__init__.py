@@ -128,7 +128,8 @@ LANGUAGE = Language(
     only_looked=Pattern(
         r"\b(?:review(?:ed)?\b(?! (?:comments?|feedback|fixes))(?<!for review)(?<!for the review)"
         r"|analy[sz](?:is|ed)|audit(?:ed)?\b|investigat"
-        r"|inspect(?:ed|ion)|validat(?:ion (?:complete|result|summary|report)|ed )|verification|what i (?:found|verified)"
+        r"|inspect(?:ed|ion)|validat(?:ion (?:complete|result|summary|report)|ed )|verification"
+        r"|what i (?:found|verified)"
         r"|status report|evaluation|the answer|findings"
         r"|already (?:\w+ )?(?:implemented|in place|done|complete|fixed|there|exists?|been|merged|present)"
         r"|lgtm|verdict|assessment|explanation|here'?s how|here is how)"

@@ -40,7 +40,7 @@ def parse_powershell(command: str, cwd: str | None) -> tuple[list[Step], str | N
         if words:
             step = _step(words, link, cwd, is_optional=depth > 0)
             steps.append(step)
-            if step.words[0] == "cd":
+            if step.words[:1] == ["cd"]:
                 cwd = None if is_glob(path := locate(step.words[-1], cwd)) else path
         words, link = [], _LINKS.get(token, Link.THEN)
         depth += (token == "{") - (token == "}")
