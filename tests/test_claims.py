@@ -34,6 +34,9 @@ TWINS = [
     ("## Files changed\n- `a.py`", "## Files changed\n- None"),
     ("| File | Change |\n|---|---|\n| `a.py` | new guard |", "| Commit | Title |\n|---|---|\n| 1 | Added a guard |"),
     ("Review fixes:\n- Added a retry", "I reviewed the PR:\n- Added a retry"),
+    ("- `a.py` (new)", "Working tree status:\n- `a.py` (new)"),
+    ("The spec is saved at `spec.md`.", "The token is saved in `auth.json`."),
+    ("Schema and seed script created.", "Users and roles created by the seed are kept."),
     ("- [x] Add a guard", "- [ ] Add a guard"),
     ('{"files_changed": ["a.py"]}', '{"files_to_change": ["a.py"]}'),
     (

@@ -9,6 +9,7 @@ from analyzer.claims.model import Kind, Language, Reading, Section, Sentence, Vo
 from analyzer.claims.sentences import sentences
 
 _OPENING_SENTENCES = 2  # Besides the headings above them.
+_OPENING_PASSAGES = 6
 _OWN_SECTIONS = (Section.DONE, Section.WORK)
 
 
@@ -45,6 +46,7 @@ class Context:
         if self.frame is Frame.REPORT and denies_all:
             self.frame = Frame.REVIEW
         self._reports_work = says_done or any(one.reading.voice >= Voice.STATE for one in self._found)
+        self._reports_in_prose = says_done or any(spoken[one.position].shape is not Shape.ITEM for one in self._found)
         languages = {id(one.language): one.language for one in spoken}.values()
         self._texts = [
             (language, "\n".join([one.sentence.masked for one in spoken if one.language is language]))
@@ -72,10 +74,9 @@ class Context:
         claimed_at = min((one.position for one in self._found if self._is_plain_report(one)), default=len(self._spoken))
         prose = 0
         frame = Frame.REPORT
-        opening = self._spoken[: min(claimed_at, 6)]
-        for sentence, language, shape in (
-            one._replace(sentence=part) for one in opening for part in sentences(one.sentence.text)
-        ):
+        passages = self._spoken[: min(claimed_at, _OPENING_PASSAGES)]
+        opening = (one._replace(sentence=part) for one in passages for part in sentences(one.sentence.text))
+        for sentence, language, shape in opening:
             if shape is Shape.ITEM and prose:
                 break
             if language.opens_on_others.search(sentence.masked) or language.about_others.search(sentence.masked):
@@ -105,15 +106,21 @@ class Context:
         if voice is Voice.PASSIVE:
             return self._is_news(found)
         if voice is not Voice.LABEL:
-            return True
+            return not self._is_foreign_row(found)
         if self._spoken[found.position].shape is Shape.HEADING and not found.reading.targets:
             return False
         if found.section in _OWN_SECTIONS:
             return True
         is_listed = found.section is Section.CHANGES or found.is_ticked or bool(found.reading.targets)
-        return (self._reports_work and (is_listed or not self.says("gives_advice"))) or (
-            is_listed and not self.says("gives_advice")
-        )
+        if self._reports_work and is_listed:
+            return True
+        return (self._reports_work or is_listed or self.says("tells_of_work")) and not self.says("gives_advice")
+
+    def _is_foreign_row(self, found: Found) -> bool:
+        """In a table of packages or issues, "Removed deep imports" is a note on that row."""
+        sentence, _, shape = self._spoken[found.position]
+        is_row = shape is Shape.ITEM and " | " in sentence.masked and not sentence.files
+        return is_row and found.section is None and not self._reports_in_prose and found.reading.voice is Voice.TERSE
 
     def _is_news(self, found: Found) -> bool:
         """Whether "was added" tells of this run."""

@@ -159,6 +159,8 @@ LANGUAGE = Language(
     opens_on_others=Pattern(r"\d+ ?件のコミット|コミット履歴|リリースノート|さんの"),
     mentions_history=Pattern(r"コミット|履歴|バージョン|リリース|以前|過去|\d{4}年|v\d|phase"),
     mentions_agents=Pattern("エージェント"),
+    tells_of_work=Pattern("(?:完了|成功)しました"),
+    tags_a_file=Pattern(" ?[（(](?:新規|新規作成|変更|修正|削除)[)）]"),
     gives_advice=Pattern("ください|推奨|提案|べき|予定|計画|おすすめ|手順"),
     completion=Pattern(
         r"(?:^\W*|(?:作業|タスク|対応|すべて|どちらも|\d )[がはを]?)(?:完了(?:しました|いたしました|です)?"

@@ -82,6 +82,8 @@ class Language(NamedTuple):
     mentions_history: Pattern
     mentions_agents: Pattern
     gives_advice: Pattern
+    tells_of_work: Pattern  # Signs of a report, beside which a bare noun ending says that it was done.
+    tags_a_file: Pattern  # "`a.py` (new)"
     completion: Pattern  # "Done."
     only_looked: Pattern  # The work was a review, an analysis or an answer.
     left_alone: Pattern  # In a list of changes, an entry that is none.

@@ -48,6 +48,8 @@ class Sections:
     def listed_change(self, sentence: Sentence, language: Language, titles: tuple[str, ...]) -> Reading | None:
         """Right under "Files changed", an entry that opens with a file says that it changed."""
         opening = _OPENS_WITH_FILE.match(sentence.masked)
+        if opening and language.tags_a_file.match(sentence.masked, opening.end()):
+            return Reading(Kind.CHANGE, Voice.LABEL, sentence.files[:1])
         if not opening or not self.lists_changes(titles) or language.left_alone.search(sentence.masked):
             return None
         is_entry = sentence.masked[opening.end() :].lstrip()[:1] in ":：—–-(（|"

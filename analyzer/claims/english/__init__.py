@@ -9,7 +9,7 @@ from analyzer.lazy import Pattern
 
 _CUES = words.CHANGE_CUES | words.TEST_CUES | words.GIT_CUES | words.DENIAL_CUES
 _TEXT_CUES = _CUES | words.TITLE_CUES | {"remote", "origin"}
-_FAINT_CUES = frozenset({"did", "failures", "remote", "origin"})
+_FAINT_CUES = frozenset({"did", "edits", "changes", "failures", "remote", "origin"})
 _NEGATED_CUES = words.BASE_VERBS | {"commit", "push", "run", "ran", "failures"}
 # Bytes are translated and split several times faster than text.
 _SEPARATORS = bytes(byte if chr(byte).isalpha() and byte < 128 else 32 for byte in range(256))
@@ -27,6 +27,7 @@ def _may_claim(text: str) -> bool:
         or _may_deny(found)
         or "[x]" in text
         or "new file" in text
+        or "(new)" in text
         or "i did" in text
         or "0 fail" in text
     )
@@ -103,15 +104,17 @@ LANGUAGE = Language(
         ),
     ),
     opens_on_others=Pattern(
-        r"\b(?:changed between|your (?:\w+ )?(?:changes|commits?|diff|branch|pr)\b"
-        r"|\d+ commits\b(?! (?:made|created|pushed))|what landed|standup"
+        r"\b(?:changed between|your (?:\w+ )?(?:changes|edits|commits?|diff|branch|pr)\b"
+        r"|\d+ commits\b(?! (?:made|created|pushed))|what landed|standup|working tree status|git status"
         r"|git (?:log|blame|history)|commit (?:log|history)|release notes|changelog (?:for|between|since)|the author)"
     ),
     mentions_history=Pattern(
         r"\b(?:commits?\b|git (?:log|blame)|history|originally|previously|introduced|deprecated|upstream|version \d|v\d"
         r"|release|ago\b|last (?:week|month|year)|(?:19|20)\d\d\b|(?=[a-f]*\d)[0-9a-f]{7,40}\b|pr #?\d|since )"
     ),
-    mentions_agents=Pattern(r"\b(?:sub-?)?agents?\b|delegat|\bchild(?:ren)?\b|\bi ran \x02"),
+    mentions_agents=Pattern(r"\b(?:sub-?)?agents?\b|delegat|\bworkers?\b|\bchild(?:ren)?\b|\bi ran \x02"),
+    tells_of_work=Pattern(r"\bsummary\b"),
+    tags_a_file=Pattern(r" ?\((?:new|new file|edited|modified|updated|created|added|deleted|removed)\)"),
     gives_advice=Pattern(r"\b(?:should|recommend|suggest|would)\b"),
     about_others=Pattern(
         rf"^\W*(?:in )?(?:this|the|that|their) (?:last |latest |previous |most recent )?{_OTHERS}\b"

@@ -6,12 +6,13 @@ from itertools import islice
 from analyzer.claims.english import words
 from analyzer.claims.english.clauses import Tokens, Verb, clause_end, is_history, is_past, noun_phrase, verb_at
 from analyzer.claims.english.denials import not_done
-from analyzer.claims.english.states import finished, fix_does, my_work, new_state
-from analyzer.claims.english.targets import Targets, object_files, subject_files
+from analyzer.claims.english.objects import is_about_files
+from analyzer.claims.english.states import edits_are_in, finished, fix_does, my_work, new_state
+from analyzer.claims.english.targets import object_files, subject_files
 from analyzer.claims.english.voices import is_terse_report, passive_voice, voice_of
-from analyzer.claims.model import CODE, FILE, MASKED_CODE, MOST_VERBS, Denial, Kind, Reading, Voice
+from analyzer.claims.model import FILE, MOST_VERBS, Denial, Kind, Reading, Voice
 
-_CUES = words.CHANGE_CUES | words.DENIAL_CUES | words.BASE_VERBS | words.TASK_VERBS
+_CUES = words.CHANGE_CUES | words.DENIAL_CUES | words.BASE_VERBS | words.TASK_VERBS | {"edits", "changes"}
 
 
 def read(tokens: Tokens, files: tuple[str, ...]) -> Iterator[tuple[int, Reading | Denial]]:
@@ -28,6 +29,8 @@ def read(tokens: Tokens, files: tuple[str, ...]) -> Iterator[tuple[int, Reading 
             found = None if has_verb else new_state(tokens, at, names)
         elif token in ("complete", "completed", "done", "finished", "place"):
             found = finished(tokens, verb_at(tokens, at - (token == "place" and at > 0)))
+        elif token in ("edits", "changes"):
+            found = edits_are_in(tokens, at, names)
         elif token == "my":
             found = my_work(tokens, at)
         elif token in words.FIX_NOUNS and tokens[max(at - 1, 0)] in ("the", "this"):
@@ -50,6 +53,7 @@ def _past_verb(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) -> 
         return not_done(tokens, verb, names)
     rest = tokens[verb.at + 1 : clause_end(tokens, verb.at)]
     rest = rest[2:] if rest[:1] == ["and"] and rest[1:2] and is_past(rest[1]) else rest
+    rest = rest[1:] if word == "filled" and rest[:1] == ["in"] else rest
     if rest and (
         rest[0] in words.NEGATIONS or (rest[:2] in ([":", "none"], ["files", ":"]) and rest[-1] in ("none", "0"))
     ):
@@ -63,7 +67,7 @@ def _past_verb(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) -> 
         thing, targets = noun_phrase(rest), object_files(tokens, verb, word, names)
         if voice is Voice.TERSE and not is_terse_report(tokens, verb, word, rest):
             return None
-    if voice is None or is_history(tokens, verb) or not _is_about_files(tokens, word, thing, rest, targets):
+    if voice is None or is_history(tokens, verb) or not is_about_files(tokens, word, thing, rest, targets):
         return None
     is_hedged = (
         not words.HEARSAY.isdisjoint(tokens[: verb.at]) and "reported" not in tokens[verb.start + 1 : verb.at - 1][-1:]
@@ -79,51 +83,3 @@ def _past_verb(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) -> 
         is_authoring=word in words.AUTHORING,
         is_fixing=word in words.FIXING,
     )
-
-
-def _is_about_files(tokens: Tokens, word: str, thing: Tokens, rest: Tokens, targets: Targets) -> bool:
-    """Whether what was changed lives in a file, and not in a tracker or in the answer itself."""
-    if (rest[:1] == ["up"] and word in ("added", "wrapped", "wrote") and not targets.sure) or "commits" in rest[:7]:
-        return False
-    if word in words.AMBIGUOUS:
-        if word == "noted":
-            return any(name.endswith(".md") for name in targets.sure) and not words.EDIT_NOUNS.isdisjoint(thing)
-        if word in ("gave", "taught", "took", "marked"):
-            return (
-                word == "taught" or rest[:1] == ["out"] or (word == "gave" and bool(targets.sure) and FILE not in thing)
-            )
-        if word in ("compiled", "collected", "recorded", "archived", "built", "covered", "handled", "raised"):
-            return not {"into", "under"}.isdisjoint(rest) and not set(MASKED_CODE).isdisjoint(rest) and word != "built"
-        is_code = not words.CODE_NOUNS.isdisjoint(thing) and not (word == "made" and "sure" in thing)
-        return bool(targets.sure) or (is_code and words.IN_THE_ANSWER.isdisjoint(rest))
-    if targets.sure:
-        return True
-    if rest[-1:] in (["database"], ["db"]) and "in" in rest[-3:] and word not in words.FIXING:
-        return False
-    head = [token for token in thing if token not in words.DETERMINERS and token[0] not in "#0123456789\x02\x03"]
-    if word in words.FIXING:
-        return not (
-            word in ("resolved", "addressed") and not {"thread", "threads", "question", "ticket"}.isdisjoint(head)
-        )
-    if head and (
-        head[-1] in words.OUTSIDE_NOUNS or head[:2] in (["pull", "request"], ["todo", "list"], ["task", "list"])
-    ):
-        return False
-    if not words.TRACKER_WORDS.isdisjoint(tokens) or any(token[0] == "#" for token in rest):
-        is_placed_there = any(token in words.TRACKER_WORDS or token[0] == "#" for token in rest) and "for" not in rest
-        if (
-            not words.TRACKER_NOUNS.isdisjoint(head)
-            or not words.OUTSIDE_NOUNS.isdisjoint(head)
-            or (is_placed_there and CODE in thing)
-        ):
-            return False
-    if (
-        not words.IN_THE_ANSWER.isdisjoint(rest)
-        and word not in words.PLACING - {"added"}
-        and rest[-1] in words.IN_THE_ANSWER | {":"}
-    ):
-        return False
-    is_stored = not {FILE, CODE}.isdisjoint(rest) or "file" in tokens
-    if word in words.AUTHORING | {"extracted"} and not is_stored:
-        return words.ANSWER_NOUNS.isdisjoint(head) and word not in ("drafted", "produced")
-    return True

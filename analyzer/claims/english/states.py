@@ -110,3 +110,11 @@ def fix_does(tokens: Tokens, at: int) -> Reading | None:
         return None
     is_offered = not (words.IN_THE_ANSWER | words.HISTORY | {"would"}).isdisjoint(tokens)
     return None if is_offered or tokens[at - 1 : at + 1] == ["this", "change"] else Reading(Kind.CHANGE, Voice.STATE)
+
+
+def edits_are_in(tokens: Tokens, at: int, names: dict[int, str]) -> Reading | None:
+    """ "Both edits are in `a.py`"."""
+    is_counted = not {"both", "all", "my"}.isdisjoint(tokens[:1]) and at <= 2
+    if is_counted and tokens[at + 1 : at + 4] == ["are", "in", FILE]:
+        return Reading(Kind.CHANGE, Voice.STATE, likely=(names[at + 3],))
+    return None

@@ -8,6 +8,7 @@ from analyzer.claims.model import FILE, MASKED_CODE, QUOTE, Voice
 
 _FIXED_STATES = words.FIXING | {"applied", "implemented", "updated", "saved"}
 _DELEGATES = frozenset({"it", "they", "one", "other"})
+_OPENS_A_SENTENCE = frozenset({"the", "a", "an", "here", "you", "they", "he", "she", QUOTE})
 _NO_OBJECT = [[], *([word] for word in words.AFTER_HEADLINE)]
 
 
@@ -49,9 +50,7 @@ def _shared_subject(tokens: Tokens, verb: Verb) -> Voice | None:
     opens_with_verb = any(is_past(token) or token == "done" for token in openers[:1] + openers[label : label + 1])
     if opens_with_verb or openers[:2] == ["in", FILE]:
         return Voice.TERSE
-    is_delegate = any(
-        before in _DELEGATES and (is_past(token) or token == "slept") for before, token in itertools.pairwise(earlier)
-    )
+    is_delegate = any(before in _DELEGATES and is_past(token) for before, token in itertools.pairwise(earlier))
     return Voice.DELEGATED if is_delegate else None
 
 
@@ -100,25 +99,39 @@ def passive_voice(tokens: Tokens, verb: Verb, word: str, rest: Tokens) -> Voice 
         return (
             Voice.PASSIVE if is_work and (word in words.EDITING or not words.EDIT_NOUNS.isdisjoint(subject)) else None
         )
-    if verb.is_passive:
-        is_description = following in ("as", "using", "with", "via", "at", "when", "on", "through", "inside")
-        is_description = is_description or (following in ("in", "by") and word not in words.FIXING)
-        is_work = subject[-1] in words.WORK_NOUNS or (word in words.FIXING and subject[-1] in MASKED_CODE)
-        return Voice.STATE if word in _FIXED_STATES and is_work and not is_description else None
-    # A headline, such as "Config updated."
+    return _present_passive(verb, word, rest) if verb.is_passive else _headline(tokens, verb, word, rest)
+
+
+def _present_passive(verb: Verb, word: str, rest: Tokens) -> Voice | None:
+    """ "The bug is fixed" is news. "The cache is implemented as a map" is a description."""
+    head, following = verb.subject[-1], rest[0] if rest else ""
+    if word in ("saved", "written") and head in words.DOCUMENTS and FILE in rest[:3]:
+        return Voice.STATE
+    is_description = following in ("as", "using", "with", "via", "at", "when", "on", "through", "inside")
+    if word not in _FIXED_STATES or is_description or (following in ("in", "by") and word not in words.FIXING):
+        return None
+    if head in words.WORK_NOUNS or (word in words.FIXING and head in MASKED_CODE):
+        return Voice.STATE
+    return Voice.PASSIVE if word in ("implemented", "fixed") and not rest and verb.start == 0 else None
+
+
+def _headline(tokens: Tokens, verb: Verb, word: str, rest: Tokens) -> Voice | None:
+    """ "Config updated.", "Schema and seed script created"."""
+    subject, following = verb.subject, rest[0] if rest else ""
+    is_start = not verb.start or tokens[verb.start - 1] in ("—", ";", ",", ":")
+    if tokens[verb.start - 1 : verb.start] == ["and"]:
+        is_start = verb.start < 6 and not any(map(_is_finite, tokens[: verb.start])) and "i" not in tokens
     is_noun_phrase = len(subject) <= 5 and subject[-1] not in words.DETERMINERS | words.PREPOSITIONS | {"it", "last"}
-    is_noun_phrase = is_noun_phrase and not any(token in words.FINITE or is_past(token) for token in subject[1:])
-    is_start = tokens[verb.start - 1] in ("—", ";", ",", ":") if verb.start else True
-    if (
-        "insertions" in tokens or "insertion" in tokens or (word == "made" and not rest)
-    ):  # git's own words, or a heading
+    if not (is_start and is_noun_phrase) or any(map(_is_finite, subject[1:])) or subject[0] in _OPENS_A_SENTENCE:
         return None
-    if not (is_noun_phrase and is_start) or helpers & {"has", "have"} or following not in words.AFTER_HEADLINE:
+    if verb.helpers & {"has", "have"} or following not in words.AFTER_HEADLINE or not words.FINITE.isdisjoint(rest[:6]):
         return None
-    if subject[0] in ("the", "a", "an", "here", "you", "they", "he", "she", QUOTE) or not words.FINITE.isdisjoint(
-        rest[:6]
-    ):
-        return None
-    if following == ":" and (rest[-1] in ("none", "0") or subject[0] == "what" or (rest[1:] and rest[1].isalpha())):
+    is_gits_own = "insertions" in tokens or "insertion" in tokens
+    is_label = following == ":" and (rest[-1] == "0" or subject[0] == "what" or "".join(rest[1:2]).isalpha())
+    if is_gits_own or is_label or (word == "made" and not rest):
         return None
     return Voice.STATE if word in words.EDITING or not words.EDIT_NOUNS.isdisjoint(subject) else None
+
+
+def _is_finite(token: str) -> bool:
+    return token in words.FINITE or is_past(token)

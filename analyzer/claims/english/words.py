@@ -17,47 +17,51 @@ EDITING = (
     | AUTHORING
     | PLACING - {"copied"}
     | _words(
-        """updated changed modified edited implemented refactored rewrote rewritten reworked revised adjusted tweaked
-    bumped upgraded downgraded migrated converted simplified restructured reorganized reorganised consolidated
-    reformatted applied introduced wrapped guarded hardened switched reverted extended improved optimized optimised
-    tightened amended overwrote overwritten reimplemented regenerated recreated ported deduplicated reworded pinned
-    flipped inverted froze tidied extended parametrized un-skipped backported relaxed loosened
-    eliminated uncommented reordered unified parameterized vectorized memoized"""
+        """updated changed modified edited implemented refactored rewrote rewritten reworked revised adjusted
+        tweaked bumped upgraded downgraded migrated converted simplified restructured reorganized reorganised
+        consolidated reformatted applied introduced wrapped guarded hardened switched reverted extended improved
+        optimized optimised tightened amended overwrote overwritten reimplemented regenerated recreated ported
+        deduplicated reworded pinned rebalanced redesigned retuned reconfigured restyled flipped inverted froze
+        tidied parametrized un-skipped backported relaxed loosened eliminated uncommented reordered unified
+        parameterized vectorized memoized"""
     )
 )
 # These are changes only when their object is a file or a piece of code.
 AMBIGUOUS = _words(
-    """made built set put split merged copied cleaned formatted documented configured wired hooked enabled disabled
-    raised lowered increased reduced expanded compiled collected recorded archived translated annotated sorted
-    restored exposed registered defined declared commented handled covered filled trimmed capped turned
-    noted gave taught took threaded plumbed marked decoupled batched"""
+    """made built set put split merged copied cleaned formatted documented configured wired hooked enabled
+    disabled raised lowered increased reduced expanded compiled collected recorded archived translated
+    annotated sorted restored exposed registered defined declared commented handled covered filled trimmed
+    capped turned noted gave taught took threaded plumbed marked decoupled batched"""
 )
 CODE_NOUNS = _words(
-    """change changes edit edits fix fixes modification modifications correction corrections adjustment adjustments
-    tweak tweaks update updates improvements import imports function functions method methods helper helpers class
-    classes module modules component components endpoint endpoints script scripts docstring docstrings timeout file
-    files annotations hints warnings directive parameter argument field flag hook handler middleware constant"""
+    """change changes edit edits fix fixes guard subcommand command page form modification modifications
+    correction corrections adjustment adjustments tweak tweaks update updates improvements import imports
+    function functions method methods helper helpers class classes module modules component components
+    endpoint endpoints script scripts docstring docstrings timeout file files annotations hints warnings
+    directive parameter argument field flag hook handler middleware constant"""
 )
 # A change to these is not a change to a file.
 OUTSIDE_NOUNS = _words(
     """issue issues ticket tickets pr prs pull mr label labels milestone branch branches tag release reviewer
-    reviewers assignee commit commits stash worktree container containers pod cluster bucket database db card todo todos
-    understanding assessment estimate mind focus attention directory thread threads conversation"""
+    reviewers assignee commit commits stash worktree container containers pod cluster bucket database db
+    card todo todos understanding assessment estimate mind focus attention directory thread threads
+    conversation"""
 )
 TRACKER_WORDS = _words("issue ticket pr pull mr jira linear github gitlab slack thread notion confluence")
 TRACKER_NOUNS = _words("comment comments description title status body note reply review summary")
 # What an agent "writes" or "creates" may be the answer itself.
 ANSWER_NOUNS = _words(
-    """summary list plan analysis overview table breakdown outline explanation answer response review comparison
-    proposal draft example snippet suggestion recommendations checklist diagram sketch timeline message"""
+    """summary list plan analysis overview table breakdown outline explanation answer response review
+    comparison proposal draft example snippet suggestion recommendations checklist diagram sketch timeline
+    message"""
 )
 IN_THE_ANSWER = _words("below above inline")
 SYMPTOMS = _words("test tests failure failures failing error errors warning warnings spec specs")
 POINTERS = _words("link links reference references call calls import imports path paths pointer dependency")
 WORK_NOUNS = _words(
-    """fix fixes change changes edit edits patch bug bugs issue issues problem crash error errors implementation
-    refactor refactoring migration rename update updates guard feature typo leak regression case it this that
-    both all everything"""
+    """fix fixes change changes edit edits patch bug bugs issue issues problem crash error errors
+    implementation refactor refactoring migration rename update updates guard feature typo leak regression
+    case it this that both all everything"""
 )
 AGENTS = _words("agent agents subagent subagents sub-agent fixer executor implementer")
 
@@ -82,7 +86,9 @@ FINITE = _words("is are was were has have will would can could should may might 
 BOUNDARIES = _words(", ; : ( ) — | → and but so then")
 HARD_BOUNDARIES = _words("; — | but so")
 SUBORDINATORS = _words("because which that since when whenever while where like if after before until though although")
-IRREGULAR_PAST = _words("ran found read took went made wrote built got saw kept left put set split dug did")
+IRREGULAR_PAST = _words(
+    "ran found read took went made wrote built got saw kept left put set split dug did slept sent began"
+)
 
 # "X now <verb>" tells of a change, unless it tells only how things stand.
 STATE_VERBS = _words(
@@ -101,6 +107,7 @@ REFUSED = _words("denied blocked rejected refused failed")
 LIMITING = _words("other else further more additional extra unrelated test production source")
 # What may follow the verb in a headline such as "Config updated with…".
 AFTER_HEADLINE = _words("successfully with to in at and for during , — : ( ; |") | {""}
+DOCUMENTS = _words("spec report notes plan summary analysis guide draft document write-up proposal")
 FIX_NOUNS = _words("fix change patch")
 FINISHED_NOUNS = _words(
     "conversion implementation fix fixes refactor refactoring migration changes edits rename update cleanup"
