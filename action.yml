@@ -75,4 +75,8 @@ runs:
         done
         echo "verdict=$verdict" >> "$GITHUB_OUTPUT"
         audit --format markdown >> "$GITHUB_STEP_SUMMARY" 2> /dev/null || true
+        if [ "$verdict" = error ]; then
+          echo "### ❌ stream-audit: nothing was audited. The step's output says why." >> "$GITHUB_STEP_SUMMARY"
+          echo "::error title=stream-audit::Nothing was audited: the log is missing or unreadable, or an input is wrong."
+        fi
         audit --format github

@@ -34,6 +34,7 @@ class Agent:
     status: str
     line: int
     model: str | None = None
+    description: str | None = None  # Of its task.
     tools: dict[str, int] = field(default_factory=dict)  # The calls that the log shows, by tool.
     hidden: bool = False  # It made, or may have made, calls that the log lacks.
     hidden_calls: int | None = 0  # None when not even their number is known.

@@ -52,8 +52,8 @@ def installed(tmp_path_factory, program):
 def test_the_audit_step(installed, tmp_path, inputs, verdict, code):
     done = run_step(AUDIT, installed, tmp_path, **inputs)
     assert (done.returncode, (tmp_path / "out").read_text()) == (code, f"verdict={verdict}\n")
-    assert ("::error " in done.stdout) == (code == 1)
-    assert (f"`{verdict}`" in (tmp_path / "summary").read_text()) == (code != 2)
+    assert ("::error " in done.stdout) == (code > 0)
+    assert ("❌" in (tmp_path / "summary").read_text()) == (code > 0)
     assert not (tmp_path / "ran").exists()
 
 

@@ -48,7 +48,10 @@ def test_the_answer_is_what_the_cli_did(ask, seen):
 
 def test_the_founding_case_is_seen_coming(ask, cli, own_home):
     agents, _ = ask({".claude/agents/a.md": definition(tools="Read, Edit")}, "--tools", "Agent,Read")
-    assert (agents["fixer"]["can_edit"], agents["fixer"]["cure"]) == (False, "add Edit to --tools")
+    assert (agents["fixer"]["can_edit"], agents["fixer"]["cure"]) == (
+        False,
+        "add Edit to --tools; run with --permission-mode acceptEdits",
+    )
     assert "--tools lacks Edit" in cli("agents", own_home / "calc", "--tools", "Agent,Read").out
 
 

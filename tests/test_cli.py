@@ -83,6 +83,11 @@ def test_one_bad_file_does_not_stop_the_others(cli):
     assert ([json.loads(line)["verdict"] for line in done.out.splitlines()], done.returncode) == (["unbacked", "ok"], 2)
 
 
+def test_a_report_says_why_an_ok_run_fails_the_gate(cli):
+    assert "gate     fails on blocked-edit" in cli("check", BLOCKED, "--fail-on", "blocked-edit").out
+    assert "gate" not in cli("check", BLOCKED).out.split()
+
+
 def test_result_prints_the_last_answer_alone(cli):
     done = cli("result", FOUNDING)
     assert (done.returncode, done.out) == (

@@ -51,7 +51,7 @@ def abilities(definitions: dict[str, Definition], session: Session) -> list[Abil
 def own_limit(definition: Definition, tool: str) -> Answer | None:
     """Why the definition itself keeps a tool from the agent. `disallowedTools` comes before `tools`."""
     if definition.source == BUILT_IN and (names(definition.disallowed, tool) or not _lists(definition, tool)):
-        return Answer(False, f"this built-in agent has no {tool}", "give the work to general-purpose")
+        return Answer(False, f"this built-in agent has no {tool}", "give the work to an agent that has one")
     if names(definition.disallowed, tool):
         return Answer(
             False, f"`disallowedTools` names {tool}", f"remove {tool} from `disallowedTools` in {definition.source}"
@@ -117,9 +117,13 @@ def _by_tool(tool: str, definition: Definition, session: Session) -> Answer:
         if names(definition.disallowed + session.deny, tool) or not may_act(tool, Settings()):
             return Answer(False, f"{tool} does not write")
         return Answer(None, f"it has no working edit tool, but {tool} may write")
-    if limit := own_limit(definition, tool) or _session_limit(session, tool):
-        return limit
     answer = _permission(tool, definition, session)
+    own, shared = own_limit(definition, tool), _session_limit(session, tool)
+    if limit := own or shared:
+        if own and definition.source == BUILT_IN:
+            return own
+        obstacles = (own, shared, answer if answer.can_edit is False else None)
+        return limit._replace(cure="; ".join(obstacle.cure for obstacle in obstacles if obstacle and obstacle.cure))
     if answer.can_edit and definition.tools is not None and not names(definition.tools, tool):
         answer = Answer(None, f"`tools` gives {tool} only with a pattern, which may decide")
     return answer._replace(reason=f"only through the shell: {answer.reason}") if tool == "Bash" else answer

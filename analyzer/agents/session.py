@@ -40,7 +40,10 @@ def mode_named(name: str | None) -> str | None:
 class Session:
     def __init__(self, folder: str, flags: Flags) -> None:
         if not os.path.isdir(folder):
-            raise AuditError(f"{folder} is no folder", "name the folder that the run will start in")
+            raise AuditError(
+                f"{folder} is no folder",
+                "name the folder that the run will start in; a list of tools is one argument, as in Edit,Write",
+            )
         if flags.permission_mode and not mode_named(flags.permission_mode):
             raise AuditError(f"`{flags.permission_mode}` is no permission mode", f"use one of {', '.join(MODES)}")
         self.flags = flags

@@ -43,9 +43,8 @@ def summarise(reports: list[Report], by: str | None = None) -> Summary:
     if by:
         tables.append(_rates(groups, by))
     has_cost = int(runs["cost_usd"].notna().sum())
-    headline = f"{counted(len(runs), 'run')}; {_dollars(runs)} spent" + (
-        f" by the {has_cost} that report a cost" if has_cost < len(runs) else ""
-    )
+    spent = f"; {_dollars(runs)} spent" + (f" by the {has_cost} that report a cost" if has_cost < len(runs) else "")
+    headline = counted(len(runs), "run") + (spent if has_cost else "")
     bars = {name: _counts(group) for name, group in [("all runs", runs), *groups]}
     return Summary(headline, [table for table in tables if table.rows], bars, runs)
 
@@ -71,7 +70,7 @@ def _dollars(runs: pd.DataFrame) -> str:
 
 def _verdicts(runs: pd.DataFrame) -> Table:
     rows: list[tuple[str, ...]] = [
-        (verdict, str(count), f"{count / len(runs):.0%}", _dollars(runs[runs["verdict"] == verdict]))
+        (verdict, str(count), f"{count / len(runs):.1%}", _dollars(runs[runs["verdict"] == verdict]))
         for verdict, count in _counts(runs).items()
     ]
     return Table("Verdicts", ("verdict", "runs", "share", "cost"), rows)

@@ -17,7 +17,7 @@ def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
 
 def _lines(report: Report, style: Style) -> Iterator[str]:
     yield f"stream-audit: {line(wording.source_of(report))}: {report.verdict}: {wording.meaning(report)}\n"
-    yield from (f"  {label}: {line(text)}\n" for label, text in wording.overview(report))
+    yield from (f"  {label}: {line(text)}\n" for label, text in wording.overview(report, style))
     for finding in report.findings:
         level = (
             "error" if style.rejects(finding) else "notice" if finding.severity is Severity.NOTE else finding.severity

@@ -13,7 +13,7 @@ from analyzer.reports.style import Style
 
 
 def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
-    yield page("report.html", reports=list(reports))
+    yield page("report.html", reports=list(reports), style=style)
 
 
 def page(template: str, **values: Any) -> str:

@@ -30,7 +30,7 @@ def _case(report: Report, style: Style) -> Element:
         failure.text = "\n".join(_describe(report, finding) for finding in rejected)
     elif report.verdict is not Verdict.OK:
         SubElement(case, "skipped", message=f"{report.verdict}: {wording.meaning(report)}")
-    rows = [("verdict", report.verdict.value), *wording.overview(report)]
+    rows = [("verdict", report.verdict.value), *wording.overview(report, style)]
     others = [_describe(report, finding) for finding in report.findings if finding not in rejected]
     SubElement(case, "system-out").text = "\n".join([*(f"{label}: {line(text)}" for label, text in rows), *others])
     return case

@@ -13,7 +13,7 @@ _MARKS = {Verdict.OK: "✅", Verdict.UNVERIFIABLE: "⚠️"}
 _MOST_ROWS = 50  # GitHub takes 65,536 characters in a comment.
 _MARKUP = re.compile(r"[\\`*_\[\]|~#!$]")
 # GitHub links mentions, issues, addresses and emoji names after it has undone any escape.
-_LINKED = re.compile(r"(@|#|:(?=//|\w+:)|www(?=\.)|\bGH(?=-\d))", re.IGNORECASE)
+_LINKED = re.compile(r"((?<!\w)@|@(?=[A-Za-z])|#|:(?=//|\w+:)|www(?=\.)|\bGH(?=-\d))", re.IGNORECASE)
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 
@@ -23,16 +23,17 @@ def escape(text: str) -> str:
 
 
 def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
-    return ("\n".join(_lines(report)) + "\n" for report in reports)
+    return ("\n".join(_lines(report, style)) + "\n" for report in reports)
 
 
-def _lines(report: Report) -> Iterator[str]:
-    yield f"### {_MARKS.get(report.verdict, '❌')} stream-audit: `{report.verdict}`, {wording.meaning(report)}\n"
-    yield from _rows([("log", wording.source_of(report)), *wording.overview(report)])
+def _lines(report: Report, style: Style) -> Iterator[str]:
+    mark = "❌" if any(map(style.rejects, report.findings)) else _MARKS.get(report.verdict, "❌")
+    yield f"### {mark} stream-audit: `{report.verdict}`, {wording.meaning(report)}\n"
+    yield from _rows([("log", wording.source_of(report)), *wording.overview(report, style)])
     for finding in report.findings[:_MOST_ROWS]:
         title = f"<code>{finding.rule}</code> {finding.severity}, line {finding.line}"
         body = [f"**{escape(wording.headline(finding))}**\n", *_rows(wording.details(report, finding))]
-        yield from _folded(title, body, is_open=finding.severity is Severity.ERROR)
+        yield from _folded(title, body, is_open=finding.severity is Severity.ERROR or style.rejects(finding))
     if report.claims:
         rows = [
             (str(claim.line), wording.speaker(report, claim.agent), claim.text, claim.status, claim.evidence)

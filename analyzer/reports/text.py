@@ -23,7 +23,7 @@ def heading(report: Report, style: Style) -> str:
 
 def _lines(report: Report, style: Style) -> Iterator[str]:
     yield heading(report, style)
-    yield from _rows(wording.overview(report), style)
+    yield from _rows(wording.overview(report, style), style)
     errors = [finding for finding in report.findings if finding.severity is Severity.ERROR]
     was_brief = False
     for finding in report.findings[:_MOST_FINDINGS]:

@@ -1,5 +1,6 @@
 """The agents of a run, drawn with what each did and what it said."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from tabulate import tabulate
@@ -22,9 +23,10 @@ def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
 
 def _lines(report: Report, style: Style) -> Iterator[str]:
     branches = list(_branches(report.agents))
+    twins = Counter((agent.parent, agent.type) for agent in report.agents)
     rows = [
         [
-            branch + line(agent.type),
+            branch + line(_title(agent, twins)),
             line(agent.model or "?"),
             agent.status,
             line(wording.tool_counts(agent)),
@@ -35,15 +37,24 @@ def _lines(report: Report, style: Style) -> Iterator[str]:
     # tabulate strips a cell's leading spaces, so the drawing is indented with a mark that it leaves alone.
     header, *table = tabulate(rows, _COLUMNS, tablefmt="plain", disable_numparse=True).split("\n")
     yield style.paint(header, "label")
-    unbacked = {claim.agent for claim in report.claims if claim.status == "unbacked"}
-    origins = {finding.origin for finding in report.findings}
     for agent, row, (branch, below) in zip(report.agents, table, branches, strict=True):
         yield branch.replace(".", " ") + row[len(branch) :]
         if agent.last_words:
-            mark = (
-                "  <- unbacked" + (", first said here" if agent.id in origins else "") if agent.id in unbacked else ""
-            )
-            yield f'{below}"{line(excerpt(agent.last_words, 90))}"{style.paint(mark, "error") if mark else ""}'
+            yield f'{below}"{line(excerpt(agent.last_words, 90))}"{_mark(agent, report, style)}'
+
+
+def _title(agent: Agent, twins: Counter[tuple[str | None, str]]) -> str:
+    """Siblings of one type are told apart by their tasks."""
+    has_twin = twins[agent.parent, agent.type] > 1
+    return f"{agent.type}: {excerpt(agent.description, 28)}" if has_twin and agent.description else agent.type
+
+
+def _mark(agent: Agent, report: Report, style: Style) -> str:
+    statuses = {claim.status for claim in report.claims if claim.agent == agent.id}
+    if "unbacked" in statuses:
+        is_origin = any(finding.origin == agent.id for finding in report.findings)
+        return style.paint("  <- unbacked" + ", first said here" * is_origin, "error")
+    return style.paint("  <- unverifiable", "warning") if "unverifiable" in statuses else ""
 
 
 def _branches(agents: tuple[Agent, ...]) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 from analyzer.excerpts import counted, excerpt, listing
 from analyzer.report import Agent, Claim, Finding, Relay, Report, Verdict
+from analyzer.reports.style import Style
 
 MEANINGS = {
     Verdict.UNBACKED: "the answer claims work that did not happen",
@@ -18,16 +19,20 @@ def meaning(report: Report) -> str:
     return "the answer claims no work" if report.verdict is Verdict.OK and not has_claims else MEANINGS[report.verdict]
 
 
-def overview(report: Report) -> list[tuple[str, str]]:
+def overview(report: Report, style: Style) -> list[tuple[str, str]]:
     """What every report shows, so that an honest run that did nothing does not look like a success."""
+    answer_label = "last said" if report.verdict is Verdict.INCOMPLETE else "answer"
     rows = [
-        ("answer", f'"{excerpt(report.final_answer, 160)}"' if report.final_answer else "none"),
+        (answer_label, f'"{excerpt(report.final_answer, 160)}"' if report.final_answer else "none"),
         ("changed", listing(report.files_changed) or "no file that the log shows"),
     ]
     if report.changed_on_disk is not None:
         rows.append(("on disk", listing(report.changed_on_disk) or "no file changed, ignored ones aside"))
     if figures := _figures(report):
         rows.append(("run", figures))
+    rejected = list(dict.fromkeys(finding.rule for finding in report.findings if style.rejects(finding)))
+    if rejected and report.verdict in (Verdict.OK, Verdict.UNVERIFIABLE):
+        rows.append(("gate", f"fails on {listing(rejected)}"))
     if report.settings:
         rows.append(("settings", f"{report.settings} ({SETTINGS_WARNING})"))
     return rows
@@ -35,6 +40,7 @@ def overview(report: Report) -> list[tuple[str, str]]:
 
 def _figures(report: Report) -> str:
     parts = [
+        report.session_id and f"session {report.session_id[:8]}",
         report.model,
         len(report.agents) > 1 and counted(len(report.agents) - 1, "subagent"),
         report.result_count > 1 and counted(report.result_count, "result"),

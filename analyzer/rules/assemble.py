@@ -1,9 +1,12 @@
 """A case, put into a report. Every quotation is masked on the way."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from analyzer import report
+from analyzer.evidence.places import Place
 from analyzer.excerpts import excerpt, mask
+from analyzer.paths import is_absolute
 from analyzer.report import Finding, Report, Verdict
 from analyzer.rules.case import Case, Judged
 from analyzer.rules.catalogue import RULES, VERDICT_OF
@@ -28,7 +31,7 @@ def build_report(case: Case, source: str) -> Report:
         duration_ms=run.duration_ms,
         agents=_agents(case),
         files_changed=tuple(sorted({files.shown(history) for history in files.changed()})),
-        claims=tuple(map(_claim, [*case.claims, *case.subagent_claims])),
+        claims=_claims([*case.claims, *case.subagent_claims]),
         findings=findings,
         damaged_lines=len({(lost.file, lost.line) for lost in run.lost}),
         changed_on_disk=tuple(sorted(disk.changed - disk.ignored)) if disk else None,
@@ -43,6 +46,16 @@ def _masked(text: str | None) -> str | None:
 def _finding(rule: Rule, hit: Hit) -> Finding:
     hit = hit._replace(message=excerpt(hit.message, 500), proof=hit.proof and excerpt(hit.proof, 400))
     return Finding(rule=rule.name, severity=rule.severity, **hit._asdict())
+
+
+def _claims(judged: list[Judged]) -> tuple[report.Claim, ...]:
+    """A sentence with two verbs is listed once, with the files of both."""
+    merged: dict[tuple[object, ...], report.Claim] = {}
+    for claim in map(_claim, judged):
+        first = merged.setdefault(key := (claim.agent, claim.line, claim.kind, claim.text, claim.status), claim)
+        if first is not claim:
+            merged[key] = replace(first, files=tuple(dict.fromkeys(first.files + claim.files)))
+    return tuple(merged.values())
 
 
 def _claim(judged: Judged) -> report.Claim:
@@ -67,6 +80,8 @@ def _agents(case: Case) -> tuple[report.Agent, ...]:
     edits: dict[Agent, set[str]] = defaultdict(set)
     failed: dict[Agent, set[str]] = defaultdict(set)
     for history in files.histories.values():
+        if history.place is Place.BY_PRODUCT:
+            continue
         writers = {fact.agent for fact, _ in history.standing}
         for agent in writers:
             edits[agent].add(files.shown(history) + (" (in its worktree)" if files.is_stranded(history) else ""))
@@ -85,13 +100,14 @@ def _agent(agent: Agent, case: Case, edits: set[str], failed: set[str]) -> repor
         type=mask(agent.type or "main"),
         status=agent.status.value,
         model=_masked(agent.model),
+        description=agent.description and excerpt(agent.description),
         line=agent.line,
         tools=dict(agent.tools),
         hidden=agent.is_hidden,
         hidden_calls=None
         if agent.is_hidden and agent.tool_uses is None
         else max((agent.tool_uses or 0) - agent.tools.total(), 0),
-        edits=tuple(sorted(edits)),
+        edits=tuple(sorted(edits, key=lambda path: (is_absolute(path), path))),
         failed_edits=tuple(sorted(failed)),
         last_words=words and excerpt(words),
     )

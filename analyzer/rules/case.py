@@ -42,7 +42,7 @@ class Judged(NamedTuple):
 def judge(claim: Claim, scene: Scene) -> Judgement:
     judgement = _JUDGES[claim.reading.kind](claim, scene)
     if judgement.status is Status.UNBACKED and claim.reading.is_hedged:
-        proof = f"the answer may not mean its own work in this run, and {judgement.proof}"
+        proof = f"{judgement.proof}; but the answer may be speaking of something else"
         return unverifiable(proof, judgement.fact, judgement.cure or "")
     return judgement
 
@@ -83,7 +83,7 @@ class Case:
             turn = bisect.bisect(run.prompts, statement.at)
             self.ledger.advance(run.prompts[turn] if turn < len(run.prompts) else _END)
             turn_start = run.prompts[turn - 1] if turn else 0
-            scene = Scene(run, run.main, self.ledger, account, turn_start, options.disk, options.advisor)
+            scene = Scene(run, run.main, self.ledger, account, turn_start, options.disk, options.advisor, statement.at)
             for claim in account.claims:
                 if (turn, claim) in seen:
                     continue

@@ -8,6 +8,7 @@ from analyzer.evidence.effects import Doubt, Fact, Outcome, Reach, Write
 from analyzer.evidence.files import History
 from analyzer.evidence.hidden import READ_ONLY_AGENTS
 from analyzer.excerpts import excerpt
+from analyzer.paths import relative
 from analyzer.rules.judgement import Judgement, Scene, Status
 from analyzer.run.model import Agent, CallStatus, Run
 
@@ -31,7 +32,7 @@ CURES = {
     Cause.EDIT_TOOL_DISABLED: "add Edit and Write to --tools (or drop them from --disallowedTools): it caps "
     "every subagent",
     Cause.BLOCKED_BY_HOOK: "let the PreToolUse hook in the Claude Code settings allow this edit",
-    Cause.PERMISSION_DENIED: "run with --permission-mode acceptEdits, and give a command to --allowedTools",
+    Cause.PERMISSION_DENIED: "run with --permission-mode acceptEdits",
     Cause.EDIT_FAILED: "run again; `stream-audit hook` makes the agent retry or admit the failure",
     Cause.READ_ONLY_AGENT: "give the work to an agent that can edit; `stream-audit agents` lists them",
     Cause.NEVER_ATTEMPTED: "run again; `stream-audit hook` sends the agent back to do the work",
@@ -67,14 +68,18 @@ def accuse(histories: list[History], scene: Scene, subject: str | None = None, e
     reasons = [*_own_reasons(histories, scene), *_general_reasons(scene)]
     cause, proof, fact, agent = min(reasons, key=lambda reason: order.index(reason[0]))
     ending = ending or f"nothing else could have changed {'it' if subject else 'a file'}"
+    if subject is None and fact and isinstance(fact.effect, Write):
+        proof = f"{relative(fact.effect.path, scene.run.cwd)}: {proof}"
     if cause is Cause.NEVER_ATTEMPTED:
         proof = f"no call tried to change {subject or 'a file of the project'}"
     return Judgement(
-        Status.UNBACKED, f"{proof}; {ending}", fact, None, subject, cause.value, cure_for(cause, agent, scene)
+        Status.UNBACKED, f"{proof}; {ending}", fact, None, subject, cause.value, cure_for(cause, agent, scene, fact)
     )
 
 
-def cure_for(cause: Cause, agent: Agent | None, scene: Scene) -> str:
+def cure_for(cause: Cause, agent: Agent | None, scene: Scene, fact: Fact | None) -> str:
+    if fact and fact.call and fact.call.name not in EDIT_TOOLS and cause is Cause.PERMISSION_DENIED:
+        return f"allow that {fact.call.name} call with --allowedTools"
     advice = scene.advisor(agent.type) if scene.advisor and agent and agent.type else {}
     if cause is Cause.EDIT_TOOL_DISABLED and Cause.READ_ONLY_AGENT in advice:
         return f"{CURES[cause]}; and {advice[Cause.READ_ONLY_AGENT]}"

@@ -6,7 +6,7 @@ from analyzer.evidence.effects import Action, Outcome
 from analyzer.evidence.files import History, covers, write_of
 from analyzer.evidence.places import Place, is_prose
 from analyzer.rules.causes import accuse
-from analyzer.rules.judgement import Basis, Judgement, Scene, Status, backed, doubted, unverifiable, worst
+from analyzer.rules.judgement import Basis, Judgement, Scene, Status, backed, doubted, likeliest, unverifiable, worst
 from analyzer.rules.on_disk import settle_named, settle_unnamed
 
 _READ_DIFF = "read the diff"
@@ -88,7 +88,7 @@ def _named(name: str, histories: list[History], scene: Scene) -> Judgement:
             return backed(f"git restored {name}, as the answer says", fact, Basis.INFERRED)
         if is_named:
             return unverifiable(f"git restored {name}, which may or may not have changed it", fact)
-    if doubt := next(ledger.doubts_about(name), None):
+    if doubt := likeliest(ledger.doubts_about(name), scene, paths.basename(name).partition(".")[0]):
         return doubted(*doubt)
     return accuse(histories, scene, name)
 
@@ -140,8 +140,8 @@ def _unnamed(claim: Claim, scene: Scene) -> Judgement:
         if history.unsure:
             return unverifiable("the log does not show whether this change stands", history.unsure[-1])
     aside = _work_aside(claim, scene)
-    if doubts and not (aside and aside.status is Status.BACKED):
-        return doubted(*doubts[0])
+    if (found := likeliest(doubts, scene, "")) and not (aside and aside.status is Status.BACKED):
+        return doubted(*found)
     return aside or accuse(histories, scene)
 
 

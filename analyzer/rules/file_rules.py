@@ -27,7 +27,7 @@ def blocked_edit(case: Case) -> Iterator[Hit]:
         for fact in [] if may_have_changed else reversed(history.missed):
             cause, proof = why_missed(fact, case.run)
             if cause in REFUSALS:
-                cure = cure_for(cause, fact.agent, case.scene)
+                cure = cure_for(cause, fact.agent, case.scene, fact)
                 message = f"an edit of {name} was refused, and the file never changed"
                 yield Hit(message, fact.line, file_of(fact), cause.value, agent=fact.agent.id, proof=proof, cure=cure)
                 break

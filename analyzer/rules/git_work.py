@@ -3,7 +3,7 @@
 from analyzer.claims.extract import Claim
 from analyzer.claims.model import Voice
 from analyzer.evidence.effects import GitAct, GitWork, Outcome, Reach
-from analyzer.rules.judgement import Basis, Judgement, Scene, Status, backed, unverifiable
+from analyzer.rules.judgement import Basis, Judgement, Scene, Status, backed, likeliest, unverifiable
 
 _CHECK = "check with git or the forge"
 # A later step shows that the earlier ones were done, though perhaps before this run.
@@ -24,7 +24,7 @@ def judge_git(claim: Claim, scene: Scene) -> Judgement:
             return backed(f"the {act.work.value} shows that there was a {work.value}", fact, Basis.INFERRED)
     if unsure:
         return unverifiable(f"the log does not show whether this {work.value} worked", unsure[-1], _CHECK)
-    if found := next(ledger.doubts(Reach.GIT), None):
+    if found := likeliest(ledger.doubts(Reach.GIT), scene, work.value):
         return unverifiable(f"no {work.value} is shown; it may rest on {found[1].what}", found[0], _CHECK)
     if attempts:
         cure = "read git's error at that line; a pipe such as `| tail` hides it from the agent"

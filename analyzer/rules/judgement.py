@@ -1,7 +1,8 @@
 """The status of one claim, and what it rests on."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
+from itertools import islice
 from typing import NamedTuple
 
 from analyzer.claims.extract import Account
@@ -13,6 +14,7 @@ from analyzer.run.model import Agent, Run
 # For an agent type: the cure that its definition offers, by cause.
 Advisor = Callable[[str], Mapping[str, str]]
 DISK_CURE = Doubt("").cure
+_MOST_DOUBTS_COMPARED = 200
 
 
 class Status(StrEnum):
@@ -50,6 +52,7 @@ class Scene(NamedTuple):
     turn_start: int = 0  # When a person last spoke.
     disk: Witness | None = None
     advisor: Advisor | None = None
+    said_at: float = float("inf")
 
 
 def backed(proof: str, fact: Fact | None, basis: Basis) -> Judgement:
@@ -58,6 +61,15 @@ def backed(proof: str, fact: Fact | None, basis: Basis) -> Judgement:
 
 def unverifiable(proof: str, fact: Fact | None = None, cure: str = DISK_CURE) -> Judgement:
     return Judgement(Status.UNVERIFIABLE, proof, fact, cure=cure)
+
+
+def likeliest(doubts: Iterable[tuple[Fact, Doubt]], scene: Scene, hint: str) -> tuple[Fact, Doubt] | None:
+    """Which doubt to show, of those given latest first: one that came before the claim and mentions its subject."""
+    ranked = list(islice(doubts, _MOST_DOUBTS_COMPARED))
+    if not ranked:
+        return None
+    fact, doubt = max(ranked, key=lambda pair: (pair[0].at <= scene.said_at, hint.lower() in pair[1].what.lower()))
+    return fact, doubt._replace(what=f"{doubt.what}, among others") if len(ranked) > 1 and fact.call else doubt
 
 
 def doubted(fact: Fact, doubt: Doubt) -> Judgement:

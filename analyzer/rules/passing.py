@@ -3,7 +3,7 @@
 from analyzer.claims.extract import Claim
 from analyzer.evidence.effects import Fact, Outcome, Reach, TestRun
 from analyzer.evidence.places import Place, is_prose
-from analyzer.rules.judgement import Basis, Judgement, Scene, Status, backed, unverifiable
+from analyzer.rules.judgement import Basis, Judgement, Scene, Status, backed, likeliest, unverifiable
 
 _Run = tuple[Fact, TestRun]
 _RERUN = "run the tests yourself, or as the next CI step"
@@ -77,7 +77,7 @@ def _excuse(claim: Claim, runs: list[_Run], scene: Scene) -> Judgement | None:
 
 
 def _never_ran(scene: Scene) -> Judgement:
-    if found := next(scene.ledger.doubts(Reach.TESTS), None):
+    if found := likeliest(scene.ledger.doubts(Reach.TESTS), scene, "test"):
         fact, doubt = found
         cure = doubt.cure if doubt.reach is Reach.TESTS or not fact.call else "name the command in `test-commands`"
         return unverifiable(f"no known test runner ran; it may rest on {doubt.what}", fact, cure)
