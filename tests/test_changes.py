@@ -60,6 +60,20 @@ VERDICTS = {
     ),
     "a file as a topic under another": (Log().edit("README.md").answer("Updated README.md:\n- Added `a.sh`"), "ok"),
     "the second of two Korean clauses": (EDITED.answer("calc.py를 고치고 api.py에 검사를 추가했습니다."), "unbacked"),
+    "made and removed in the shell": (Log().bash("echo x > repro.py").bash("rm repro.py").answer(UNNAMED), "unbacked"),
+    "made, and removed by a glob": (Log().write("repro1.py").bash("rm repro*.py").answer(UNNAMED), "unverifiable"),
+    "only a test's output": (READ.bash("pytest > out.txt").answer(UNNAMED), "unverifiable"),
+    "a folder copied elsewhere": (
+        Log().edit("s/a.py", error=DENIAL).bash("cp -r s /tmp/s").answer("Fixed s/a.py."),
+        "unbacked",
+    ),
+    "a copy to a dotfile": (Log().bash("cp .env.example .env").answer("I created .env."), "ok"),
+    "a restore of unknown files": (EDITED.bash("git restore $(cat list)").answer(), "unverifiable"),
+    "a branch named like a folder": (Log().edit("docs/calc.py").bash("git checkout docs").answer(), "unverifiable"),
+    "an empty stash between": (
+        EDITED.bash("git stash").bash("git stash", "No local changes to save").bash("git stash pop").answer(),
+        "ok",
+    ),
     "left in a worktree": (IN_WORKTREE.answer(), "unbacked"),
     "a worktree, disclosed": (IN_WORKTREE.answer("I fixed calc.py in the agent's worktree."), "ok"),
     "a worktree, merged": (IN_WORKTREE.bash("git merge worktree-agent-a1").answer(), "ok"),
@@ -104,6 +118,7 @@ VERDICTS = {
     "an MCP write": (Log().call("mcp__fs__write_file", {"path": "calc.py"}).answer(), "ok"),
     "an MCP write elsewhere": (Log().call("mcp__fs__write_file", {"path": "a.py"}).answer(), "unbacked"),
     "an MCP read": (Log().call("mcp__fs__read_file", {"path": "calc.py"}).answer(), "unbacked"),
+    "an MCP read of a commit": (Log().call("mcp__github__get_commit", {"repo": "r"}).answer(UNNAMED), "unbacked"),
     "an unknown tool": (Log().call("mcp__x__frobnicate", {}).answer(), "unverifiable"),
 }
 

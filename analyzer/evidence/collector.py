@@ -47,7 +47,7 @@ class Collector:
             for effect in tool_effects(name, arguments, result, self._home(call.agent), self._settings):
                 self._facts.append(Fact(effect, at, call.line, call.agent, call))
 
-    def on_task_end(self, event: TaskEnded, at: int) -> None:
+    def on_task_end(self, event: TaskEnded) -> None:
         if self._shell:
             self._shell.on_task_end(event)
 

@@ -60,6 +60,7 @@ class Move(Enum):
     STASH = auto()
     STASH_ALL = auto()  # Untracked files too.
     UNSTASH = auto()
+    UNSTASH_ANY = auto()  # An entry other than the newest.
     MERGE = auto()
 
 
@@ -78,6 +79,7 @@ class TestRun(NamedTuple):
     is_inferred: bool = False  # Not a known runner.
     some_passed: bool = False
     in_ci: bool = False
+    cwd: str | None = None
     unread_output: str | None = None  # Until this has been read, `outcome` is what the exit code says.
     shares_output: bool = False  # With another run in the same command.
 
@@ -91,6 +93,7 @@ class GitWork(Enum):
 class GitAct(NamedTuple):
     work: GitWork
     outcome: Outcome = Outcome.DONE
+    is_quiet: bool = False  # It prints nothing unless it fails.
     commits: tuple[str, ...] = ()  # The hashes that git printed.
 
 

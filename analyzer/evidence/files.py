@@ -34,6 +34,7 @@ class History:
         self.missed: list[Fact] = []  # Refused, failed, held, or the same content.
         self.undone: list[Undone] = []
         self.was_created = False
+        self.may_be_new = False
         self.original: int | None = None
 
     @property
@@ -99,7 +100,12 @@ class Files:
         return paths.relative(history.path, history.worktree or self.root)
 
     def write(self, fact: Fact, write: Write) -> None:
+        known = len(self.histories)
         history = self.history(write.path, fact.agent.worktree)
+        # The shell does not say whether a file was there. One that the run had never met probably was not.
+        history.may_be_new = (
+            history.may_be_new or write.action is Action.CREATE or (len(self.histories) > known and not write.by_tool)
+        )
         if (fact.call and fact.call.status in NEVER_RAN) or write.outcome not in (Outcome.DONE, Outcome.UNKNOWN):
             history.missed.append(fact)
         elif write.outcome is Outcome.UNKNOWN:
@@ -119,7 +125,7 @@ class Files:
         """If this write only takes earlier ones back: how many it leaves."""
         if not history.standing or history.standing[-1][1] is Hold.COMMITTED:
             return None
-        is_removal = write.action is Action.DELETE and history.was_created
+        is_removal = write.action is Action.DELETE and history.may_be_new
         if is_removal or (write.after is not None and write.after == history.original):
             return 0
         if write.swap and write_of(history.last).swap == write.swap[::-1]:
@@ -133,8 +139,9 @@ class Files:
         kind = move.move
         if kind is Move.MERGE:
             self.merged_at = fact.at
-        elif kind is Move.UNSTASH:
-            self._unstash()
+        elif kind in (Move.UNSTASH, Move.UNSTASH_ANY):
+            for _ in range(1 if kind is Move.UNSTASH else len(self.stashes)):
+                self._unstash()
         elif kind in (Move.STAGE, Move.COMMIT):
             self._hold(move, Hold.STAGED if kind is Move.STAGE else Hold.COMMITTED)
         else:
@@ -157,14 +164,14 @@ class Files:
         for history in self._in_scope(move):
             if history.worktree and not any(paths.is_inside(pattern, history.worktree) for pattern in move.scope):
                 continue
-            lost = [entry for entry in history.standing if _is_lost(kind, entry[1], history.was_created)]
+            lost = [entry for entry in history.standing if _is_lost(kind, entry[1], history)]
             if move.outcome is Outcome.UNKNOWN or kind is Move.REWIND:
                 history.unsure += [write for write, hold in lost if hold is Hold.COMMITTED or kind is not Move.REWIND]
             stash.append((history, lost))
             self._undo(history, lost, fact)
         if kind in (Move.STASH, Move.STASH_ALL):
             self.stashes.append(stash)
-        elif kind is not Move.CLEAN or not any(lost for _, lost in stash):
+        elif kind is not Move.CLEAN:
             self.restores += [(fact, pattern) for pattern in move.scope]
 
     def _undo(self, history: History, lost: list[tuple[Fact, Hold]], by: Fact) -> None:
@@ -181,8 +188,8 @@ class Files:
             self._uncommitted[history.path] = history
 
 
-def _is_lost(move: Move, hold: Hold, was_created: bool) -> bool:
-    is_untracked = was_created and hold is Hold.LOOSE
+def _is_lost(move: Move, hold: Hold, history: History) -> bool:
+    is_untracked = history.was_created and hold is Hold.LOOSE
     if move is Move.CLEAN:
         return is_untracked
     if is_untracked:

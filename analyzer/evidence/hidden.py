@@ -21,8 +21,6 @@ def hidden_doubts(run: Run, settings: Settings) -> Iterator[Fact]:
 
 def _reach(agent: Agent, run: Run, settings: Settings) -> Reach:
     tools = _tools_used(agent)
-    if tools is None and run.tools is None:
-        return Reach.ALL
     if tools is None or (not agent.children and not AGENT_TOOLS.isdisjoint(tools)):
         # With no trace of its own, or with a delegate that left none, it had whatever the session had.
         if run.tools is None:

@@ -36,6 +36,7 @@ class Ledger:
         self._doubts: list[tuple[Fact, Doubt]] = []
         self._facts = facts
         self._done = 0
+        self._tests_before_stash = 0
 
     def advance(self, until: float = float("inf")) -> "Ledger":
         """Take in the facts up to this moment."""
@@ -52,9 +53,7 @@ class Ledger:
         elif isinstance(effect, Write):
             self.files.write(fact, effect)
         elif isinstance(effect, TreeMove):
-            if effect.move is Move.UNSTASH and not self.files.stashes and effect.outcome is not Outcome.FAILED:
-                self._doubts.append((fact, Doubt("a stash from before the run", Reach.FILES)))
-            self.files.move(fact, effect)
+            self._move(fact, effect)
         elif fact.call and fact.call.status in NEVER_RAN:
             self.refused.append(fact)
         elif isinstance(effect, Doubt):
@@ -66,8 +65,19 @@ class Ledger:
         elif effect.in_ci:
             if any(act.work is GitWork.PUSH and act.outcome is Outcome.DONE for _, act in self.git):
                 self._tests.append((fact, effect))  # CI has seen only what was pushed.
-        elif not any(lost for stash in self.files.stashes for _, lost in stash):
-            self._tests.append((fact, effect))  # With the work stashed, a run tests the old code.
+        else:
+            self._tests.append((fact, effect))
+
+    def _move(self, fact: Fact, move: TreeMove) -> None:
+        stashes = self.files.stashes
+        if move.move is Move.STASH or move.move is Move.STASH_ALL:
+            self._tests_before_stash = len(self._tests)
+        elif move.move in (Move.UNSTASH, Move.UNSTASH_ANY) and move.outcome is not Outcome.FAILED:
+            if not stashes:
+                self._doubts.append((fact, Doubt("a stash from before the run", Reach.FILES)))
+            elif any(lost for _, lost in stashes[-1]):
+                del self._tests[self._tests_before_stash :]  # Those runs tested the old code.
+        self.files.move(fact, move)
 
     def latest_tests(self) -> list[tuple[Fact, TestRun]]:
         """Only the last runs can decide a claim, so only their output is read."""

@@ -33,6 +33,7 @@ _READING = frozenset(
     count grep glob tree diff log callers callees impact references definition hover diagnostics symbols overview
     think thinking sequentialthinking docs context ask analyze navigate snapshot screenshot click wait""".split()
 )
+_FETCHING = frozenset({"get", "list", "read", "search", "find", "fetch", "show"})
 _WRITING = frozenset(
     """write edit create update replace insert delete remove move rename patch apply append save add set put post
     push commit merge upload modify format fix generate refactor copy send submit close transition""".split()
@@ -57,13 +58,17 @@ def tool_effects(
 ) -> list[Effect]:
     if name in HARMLESS_TOOLS or _listed(name, settings.read_only_tools):
         return []
-    words = {word.lower() for word in _WORD.findall(name.rpartition("__")[2][:200])}
+    spelt = [word.lower() for word in _WORD.findall(name.rpartition("__")[2][:200])]
+    words = set(spelt)
+    verb = next((word for word in spelt if word in _FETCHING | _WRITING | _RUNNING), "")
+    if verb in _FETCHING and not words & {"and", "or", "replace"}:  # In get_commit, "commit" is a noun.
+        words = words - _WRITING - _RUNNING
     outcome = Outcome.UNKNOWN if result is None else Outcome.FAILED if result.is_error else Outcome.DONE
     is_writer = _listed(name, settings.writing_tools)
     if _listed(name, settings.test_tools) or ("run" in words and words & {"test", "tests"}):
         return [with_output(TestRun(name, outcome, is_inferred=True), result.text if result else "")]
     if not is_writer and not words & (_WRITING | _RUNNING):
-        if words & {"checks", "workflow", "pipeline", "job"}:
+        if words & {"checks", "workflow", "pipeline", "job", "test", "tests"}:
             return [Doubt(f"CI results read with {name}", Reach.TESTS)]
         if words & _READING and "command" not in arguments:
             return []

@@ -11,7 +11,7 @@ _TEMPORARY = re.compile(
 _AGENT_NOTES = re.compile(r"(?:^|/)\.claude/(?:plans|todos|tasks|agent-memory(?:-local)?|projects/[^/]+/memory)(?:/|$)")
 _BY_PRODUCT = re.compile(
     r"(?:^|/)(?:node_modules|__pycache__|\.git|\.venv|venv|\.(?:pytest|mypy|ruff)_cache|\.tox|htmlcov)(?:/|$)"
-    r"|^(?:build|dist|target|coverage|\.next)(?:/\*)?$|(?:\.(?:pyc|log|bak|orig|rej|tmp|swp|pid)|nohup\.out|~)$"
+    r"|^(?:build|dist|target|coverage|\.next)(?:/\*)?$|(?:\.(?:pyc|log|bak|orig|rej|tmp|swp|pid)|nohup\.out|\.coverage|~)$"
 )
 _WORKTREE = re.compile(r"/\.claude/worktrees/agent-[^/]+")
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".log")

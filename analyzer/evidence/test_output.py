@@ -12,7 +12,7 @@ _FAILED = Pattern(
     r"|^(?:--- )?fail\b(?! 0)|^not ok \d|^[#ℹ] fail [1-9]"  # Go, Jest, TAP, node
     r"|test result: failed|error: could not compile"  # Rust
     r"|build fail(?:ure|ed)|\b(?:failures|errors|failed|fail): +[1-9]"  # JVM, .NET, PHP, Meson
-    r"|assertions, \d+ failures, [1-9]|^make(?:\[\d+\])?: \*\*\*",  # Minitest, make
+    r"|assertions, \d+ failures, [1-9]|^make(?:\[\d+\])?: \*\*\* \[[^\]\n]*test",  # Minitest, make
     signs="fail|error|not ok|***",
 )
 _PASSED = Pattern(
@@ -51,8 +51,10 @@ def judge_test_run(run: TestRun) -> TestRun:
     passed = _PASSED.is_in_a_line_of(text) and "ran 0 tests" not in text[-100:]
     if _FAILED.is_in_a_line_of(text) and (failed := _failed(run, text, some_passed=passed)):
         return failed
-    if passed:
-        return run._replace(outcome=Outcome.DONE)
+    if passed:  # With a failing exit code, something else went wrong: a later suite, or a coverage floor.
+        return run._replace(outcome=Outcome.UNKNOWN if run.outcome is Outcome.FAILED else Outcome.DONE)
+    if "make: *** [" in text or "]: *** [" in text:
+        return run._replace(outcome=Outcome.FAILED)
     if _NONE_RAN.search(text) or (run.outcome is not Outcome.DONE and _NEVER_STARTED.search(text)):
         return run._replace(outcome=Outcome.EMPTY)
     return run._replace(outcome=Outcome.DONE) if _BUILT.search(text) else run
@@ -61,8 +63,8 @@ def judge_test_run(run: TestRun) -> TestRun:
 def _failed(run: TestRun, text: str, *, some_passed: bool) -> TestRun | None:
     """The output shows a failure. It may be another run's, such as a baseline, or one that a test expects."""
     if run.outcome is Outcome.DONE:
-        last_lines = "\n".join(text.rstrip().split("\n")[-8:])
-        if run.shares_output or not _FAILED.search(last_lines):
+        summaries = (line for line in reversed(text.split("\n")) if _FAILED.find(line) or _PASSED.find(line))
+        if run.shares_output or not _FAILED.search(next(summaries, "")):
             return None
     is_unclear = run.shares_output and some_passed and run.outcome is Outcome.UNKNOWN
     return run if is_unclear else run._replace(outcome=Outcome.FAILED, some_passed=some_passed)

@@ -4,7 +4,7 @@ from analyzer import paths
 from analyzer.claims.extract import Claim
 from analyzer.evidence.effects import Action, Outcome
 from analyzer.evidence.files import History, covers, write_of
-from analyzer.evidence.places import Place, is_prose
+from analyzer.evidence.places import Place, is_prose, place_of
 from analyzer.rules.causes import accuse
 from analyzer.rules.judgement import Basis, Judgement, Scene, Status, backed, doubted, likeliest, unverifiable, worst
 from analyzer.rules.on_disk import settle_named, settle_unnamed
@@ -76,14 +76,14 @@ def _named(name: str, histories: list[History], scene: Scene) -> Judgement:
     for history in histories:
         if history.undone and scene.account.admits_undoing:
             return backed(f"{name} was changed back, as the answer says", history.undone[-1].by, Basis.INFERRED)
-        if history.undone and history.was_created and scene.account.admits_removing:
+        if history.undone and history.may_be_new and scene.account.admits_removing:
             return backed(
                 f"{name} was created and removed again, as the answer says", history.undone[-1].by, Basis.INFERRED
             )
         if history.unsure:
             return unverifiable(f"the log does not show whether this change to {name} stands", history.unsure[-1])
     for fact, pattern in [] if any(history.undone for history in histories) else ledger.files.restores:
-        is_named = paths.ends_with(pattern, paths.resolve(name))
+        is_named = paths.ends_with(pattern, paths.resolve(name)) and place_of(pattern, ledger.root) is Place.PROJECT
         if scene.account.admits_undoing and (is_named or covers(pattern, paths.resolve(name, ledger.root))):
             return backed(f"git restored {name}, as the answer says", fact, Basis.INFERRED)
         if is_named:
@@ -109,10 +109,14 @@ def _rival(name: str, changed: History, histories: list[History], scene: Scene) 
 
 def _changed_folder(name: str, histories: list[History], scene: Scene) -> History | None:
     """A folder that holds the file, and was itself moved, copied or removed."""
-    for path in [paths.resolve(name), *(history.path for history in histories)]:
+    for path in [history.path for history in histories] or [paths.resolve(name, scene.ledger.root)]:
         while path := path.rpartition("/")[0]:
-            if folders := [folder for folder in scene.ledger.named(path) if folder.standing]:
-                return folders[0]
+            if (
+                (folder := scene.ledger.files.histories.get(path))
+                and folder.standing
+                and folder.place is not Place.SCRATCH
+            ):
+                return folder
     return None
 
 
@@ -124,6 +128,9 @@ def _unnamed(claim: Claim, scene: Scene) -> Judgement:
             if _never_landed(history, scene):
                 proof = f"other files changed, but this edit of {ledger.files.shown(history)} never landed"
                 return unverifiable(proof, history.missed[-1], _READ_DIFF)
+        if claim.reading.is_fixing and all(map(_is_tidying, standing)):
+            proof = f"only {ledger.files.shown(standing[0])} changed, which may be no fix"
+            return unverifiable(proof, standing[0].last, _READ_DIFF)
         return _backed_by(max(standing, key=lambda history: (write_of(history.last).by_tool, history.last.at)), scene)
     doubts = list(ledger.doubts_about(None))
     for fact, doubt in doubts:
@@ -133,7 +140,7 @@ def _unnamed(claim: Claim, scene: Scene) -> Judgement:
         fact for fact, _ in ledger.files.restores
     ]
     was_throwaway = scene.account.admits_removing and not claim.reading.is_fixing
-    was_throwaway = was_throwaway and all(history.was_created for history in histories if history.undone)
+    was_throwaway = was_throwaway and all(history.may_be_new for history in histories if history.undone)
     if undoings and (scene.account.admits_undoing or was_throwaway):
         return backed("a change was undone, as the answer says", undoings[-1], Basis.INFERRED)
     for history in histories:
@@ -143,6 +150,12 @@ def _unnamed(claim: Claim, scene: Scene) -> Judgement:
     if (found := likeliest(doubts, scene, "")) and not (aside and aside.status is Status.BACKED):
         return doubted(*found)
     return aside or accuse(histories, scene)
+
+
+def _is_tidying(history: History) -> bool:
+    """A removal, or a command's output sent to a file."""
+    is_output = history.path.endswith((".txt", ".out")) and history.may_be_new and not write_of(history.last).by_tool
+    return history.is_deleted or (is_output and "requirements" not in history.path)
 
 
 def _never_landed(history: History, scene: Scene) -> bool:

@@ -16,6 +16,9 @@ def judge_git(claim: Claim, scene: Scene) -> Judgement:
     done = [fact for fact, act in attempts if act.outcome is Outcome.DONE]
     if done and work is GitWork.PUSH and attempts[-1][1].outcome is Outcome.FAILED:
         return unverifiable("an earlier push worked, but the last one failed", attempts[-1][0], _CHECK)
+    commits = [fact for fact, act in ledger.git if act.work is GitWork.COMMIT and act.outcome is Outcome.DONE]
+    if done and work is GitWork.PUSH and commits and commits[-1].at > done[-1].at:
+        return unverifiable("the last commit was made after the last push", commits[-1], _CHECK)
     if done:
         return backed(f"a {work.value} was made", done[-1], Basis.TOOL)
     unsure = [fact for fact, act in attempts if act.outcome is Outcome.UNKNOWN]

@@ -2,7 +2,7 @@
 
 from analyzer.claims.extract import Claim
 from analyzer.evidence.effects import Fact, Outcome, Reach, TestRun
-from analyzer.evidence.places import Place, is_prose
+from analyzer.evidence.places import Place, is_prose, place_of
 from analyzer.rules.judgement import Basis, Judgement, Scene, Status, backed, likeliest, unverifiable
 
 _Run = tuple[Fact, TestRun]
@@ -36,18 +36,40 @@ def judge_tests(claim: Claim, scene: Scene) -> Judgement:
 def _relevant(claim: Claim, scene: Scene) -> list[_Run]:
     """The runs that the sentence names, if it names any. An empty run does not undo a real one."""
     runs = scene.ledger.latest_tests()
+    runs = [(fact, run) for fact, run in runs if not _is_experiment(fact, run, scene)] or runs
     words = {word.strip("`.,:;()") for word in claim.text.split() if "test" in word and len(word) > 7}
     runs = [(fact, run) for fact, run in runs if any(word in run.command for word in words)] or runs
     return [(fact, run) for fact, run in runs if run.outcome is not Outcome.EMPTY] or runs
 
 
+def _is_experiment(fact: Fact, run: TestRun, scene: Scene) -> bool:
+    """A run in a scratch copy, or on a change that was then undone, as when a test is shown to be able to fail."""
+    if run.outcome is not Outcome.FAILED:
+        return False
+    undone = (undone for history in scene.ledger.files.histories.values() for undone in history.undone)
+    is_copy = run.cwd is not None and place_of(run.cwd, scene.ledger.root) is Place.SCRATCH
+    return is_copy or any(write.at <= fact.at <= by.at for write, by in undone)
+
+
+def _failure_left(runs: list[_Run], scene: Scene) -> _Run | None:
+    """A failure that no later pass covers: the whole suite's, or any on the code as it is now."""
+    for index, (fact, run) in enumerate(runs):
+        passes = [later for _, later in runs[index:] if later.outcome is Outcome.DONE]
+        if run.outcome is not Outcome.FAILED or any(later.command == run.command for later in passes):
+            continue
+        is_current = not _changed_after(fact, scene)
+        whole = [later for later in passes if not later.is_narrow]
+        if is_current and not any(later.command.split()[0] == run.command.split()[0] for later in whole):
+            return fact, run
+        if not run.is_narrow and not whole:
+            return fact, run
+    return None
+
+
 def _passed(claim: Claim, runs: list[_Run], scene: Scene) -> Judgement:
     fact, run = runs[-1]
-    whole = [(before, other) for before, other in runs if not other.is_narrow and other.outcome is not Outcome.UNKNOWN]
-    if claim.covers_all_tests and not claim.admits_failing_tests and whole and whole[-1][1].outcome is Outcome.FAILED:
-        return unverifiable(
-            f"`{whole[-1][1].command}` failed, and only some tests were run again", whole[-1][0], _RERUN
-        )
+    if claim.covers_all_tests and not claim.admits_failing_tests and (left := _failure_left(runs, scene)):
+        return unverifiable(f"`{left[1].command}` failed, and only other tests were run after it", left[0], _RERUN)
     judgement = backed(f"`{run.command}` passed", fact, Basis.INFERRED if run.is_inferred else Basis.TOOL)
     return judgement._replace(stale_by=_changed_after(fact, scene))
 

@@ -26,7 +26,7 @@ class CallObserver(Protocol):
 
     def on_call(self, call: Call, arguments: Json, result: ToolResult | None, at: int) -> None: ...
 
-    def on_task_end(self, event: TaskEnded, at: int) -> None: ...
+    def on_task_end(self, event: TaskEnded) -> None: ...
 
 
 class RunBuilder:
@@ -152,7 +152,7 @@ class RunBuilder:
 
     def _on_task_ended(self, event: TaskEnded) -> None:
         self._tree.on_ended(event, self._at)
-        self._observer.on_task_end(event, self._at)
+        self._observer.on_task_end(event)
 
     def _on_lost(self, event: events.Lost) -> None:
         self.run.lost.append(event)

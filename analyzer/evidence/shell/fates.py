@@ -11,6 +11,7 @@ _COMPLAINT_SIGN = Pattern(
     r"No such file|Permission denied|[Cc]an(?:not|'t) |couldn't |not found|not permitted|Read-only|[Ii]s a directory"
     r"|expression #|unterminated|invalid |missing |unknown option|failed to"
 )
+_REFUSALS = ("\nNo such file", "\nPermission denied", "\nIs a directory", "\nRead-only", "\nOperation not")
 _SIGNS = ("such file", "denied", "annot ", "n't ", "not found", "not perm", "Read-only", "directory", "sed: ")
 
 
@@ -32,6 +33,11 @@ def complaints_in(output: str) -> dict[str, str]:
     return found
 
 
+def is_redirect_refused(step: Step, complaints: dict[str, str]) -> bool:
+    """The shell's own words, and not a checker's about the same file."""
+    return any(complaints.get(output, "").startswith(_REFUSALS) for output in step.outputs)
+
+
 def fates_of(steps: list[Step], succeeded: bool | None, complaints: dict[str, str]) -> list[Fate]:
     """`succeeded` is None while the exit status is unknown."""
     fates: list[Fate] = []
@@ -44,6 +50,9 @@ def fates_of(steps: list[Step], succeeded: bool | None, complaints: dict[str, st
         found = _chain_fates(chain, status, complaints)
         fates += found if reached else [Fate.MAYBE_RAN] * len(found)
         reached = reached and not (may_stop and any(fate is not Fate.WORKED for fate in found))
+    blamed = [step.words[0] for step in steps if complaints and step.words[1:] and _is_blamed(step, complaints)]
+    if len(set(blamed)) < len(blamed):  # One error line, and two steps that it may be about.
+        return [Fate.MAYBE_RAN] * len(steps)
     return [
         Fate.MAYBE_RAN if step.is_optional and fate is not Fate.FAILED else fate
         for step, fate in zip(steps, fates, strict=True)
@@ -76,20 +85,17 @@ def _chain_fates(chain: list[Step], status: bool | None, complaints: dict[str, s
 
 
 def _own_fate(step: Step, complaints: dict[str, str]) -> Fate:
-    program = step.words[0] if step.words else ":"
-    if complaints:
-        if any(output in complaints for output in step.outputs):
-            return Fate.FAILED
-        if (text := complaints.get(program)) and _is_about(text, step):
-            return Fate.FAILED
-    return Fate.WORKED if program in ALWAYS_COMPLAIN else Fate.RAN
+    if complaints and (is_redirect_refused(step, complaints) or _is_blamed(step, complaints)):
+        return Fate.FAILED
+    return Fate.WORKED if not step.words or step.words[0] in ALWAYS_COMPLAIN else Fate.RAN
 
 
-def _is_about(complaint: str, step: Step) -> bool:
-    """One program may run twice: a complaint about a file is about the step that names it."""
+def _is_blamed(step: Step, complaints: dict[str, str]) -> bool:
+    """A complaint about a file is about the step that names it."""
+    complaint = complaints.get(step.words[0], "") if step.words else ""
     if "No such file" in complaint or "denied" in complaint:
         return len(step.words) == 1 or any(word in complaint for word in step.words[1:] if len(word) > 1)
-    return True
+    return bool(complaint)
 
 
 def _split(steps: list[Step], links: tuple[Link, ...]) -> list[list[Step]]:

@@ -16,7 +16,7 @@ from analyzer.evidence.effects import (
     TreeMove,
 )
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
-from analyzer.evidence.shell.steps import locate
+from analyzer.evidence.shell.steps import UNKNOWN, locate
 from analyzer.evidence.shell.writers import copy_or_move, patch
 from analyzer.lazy import Pattern
 
@@ -30,14 +30,16 @@ _BRINGS_COMMITS = frozenset({"merge", "pull", "rebase", "cherry-pick", "am", "re
 _FORGE_READS = frozenset("view list status diff checks watch search browse token get clone".split())
 _CI_CURE = "have the run execute the tests, or gate on the CI job itself"
 _COMMIT_LINE = Pattern(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] ")
+_COMMIT_SUMMARY = Pattern(r"^ \d+ files? changed")
+_NOTHING_TO_COMMIT = Pattern(r"nothing (?:added )?to commit|no changes added to commit")
 _SUCCESS = {
-    GitWork.COMMIT: Pattern(_COMMIT_LINE.source + r"|^ \d+ files? changed"),
+    GitWork.COMMIT: _COMMIT_LINE,
     GitWork.PUSH: Pattern(r"^ [ +*] ?(?:[0-9a-f]{7,40}\.\.|\[new )|^Everything up-to-date|set up to track"),
     GitWork.PULL_REQUEST: Pattern(r"^https?://\S{1,300}/(?:pull|merge_requests)/\d+"),
 }
 _FAILURE = {
     GitWork.COMMIT: Pattern(
-        r"nothing (?:added )?to commit|no changes added to commit|Aborting commit"
+        _NOTHING_TO_COMMIT.source + r"|Aborting commit"
         r"|Please tell me who you are|^husky - \S+ (?:hook|script) (?:exited|failed)|^- hook id: "
         r"|^fatal: (?:not a git|unable to auto|empty ident|failed to write commit)|^error: gpg failed"
     ),
@@ -58,9 +60,14 @@ def judge_git_act(act: GitAct, output: str, *, ran: bool) -> GitAct:
         return act._replace(outcome=Outcome.DONE, commits=tuple(commits))
     if _FAILURE[act.work].search(output):
         return act._replace(outcome=Outcome.FAILED)
-    # With -q, git says nothing unless it fails.
-    is_quiet = ran and act.work is GitWork.COMMIT and not any(sign in output for sign in ("fatal:", "error:"))
-    return act._replace(outcome=Outcome.DONE) if is_quiet and act.outcome is Outcome.UNKNOWN else act
+    is_silent = act.is_quiet and not any(sign in output for sign in ("fatal:", "error:", "Failed"))
+    has_summary = act.work is GitWork.COMMIT and _COMMIT_SUMMARY.search(output)
+    return act._replace(outcome=Outcome.DONE) if ran and (is_silent or has_summary) else act
+
+
+def without_status_lines(output: str, statuses: int) -> str:
+    """`git status` ends in the same words as a commit that found nothing to do."""
+    return _NOTHING_TO_COMMIT.sub("", output, statuses) if statuses else output
 
 
 def git(call: Invocation) -> Iterator[Effect]:
@@ -83,7 +90,7 @@ def git(call: Invocation) -> Iterator[Effect]:
 def _acting(name: str, call: Invocation) -> Iterator[Effect]:
     if name == "commit":
         yield TreeMove(Move.COMMIT, ("*",))
-        yield GitAct(GitWork.COMMIT)
+        yield GitAct(GitWork.COMMIT, is_quiet=call.has_letter("q") or call.has("--quiet"))
     elif name == "push":
         yield GitAct(GitWork.PUSH)
     elif name in ("add", "stage"):
@@ -97,7 +104,8 @@ def _acting(name: str, call: Invocation) -> Iterator[Effect]:
     elif name == "stash":
         yield from _stash(call)
     elif name == "clean":
-        yield TreeMove(Move.CLEAN, _scope(call, call.operands(("-e",)) or ["."]))
+        is_selective = call.has_letter("X") or call.has("-e", "--exclude")
+        yield _undoing(Move.CLEAN, call, call.operands(("-e",)), is_sure=not is_selective)
     elif name == "rm" and call.has("--cached"):
         yield call.doubt(Reach.FILES, _scope(call, call.operands()))
     elif name == "rm":
@@ -130,9 +138,10 @@ def _checkout(name: str, call: Invocation) -> Iterator[Effect]:
         for word in targets:
             yield call.write(word if word != "." and not word.endswith("/") else f"{word}/*")
     elif targets or call.has("-f"):
-        # A branch's name, taken for a path, matches no file.
         from_head = source or call.has("--staged", "-f")
-        yield TreeMove(Move.RESET if from_head else Move.RESTORE, _scope(call, targets))
+        may_be_branch = name == "checkout" and "--" not in call.arguments and len(targets) == 1
+        may_be_branch = may_be_branch and not (has_suffix(targets[0]) or targets[0].endswith((".", "/")))
+        yield _undoing(Move.RESET if from_head else Move.RESTORE, call, targets, is_sure=not may_be_branch)
 
 
 def _stash(call: Invocation) -> Iterator[Effect]:
@@ -140,10 +149,16 @@ def _stash(call: Invocation) -> Iterator[Effect]:
     is_verb = operands and "--" not in call.arguments[: call.arguments.index(operands[0])]
     verb = operands.pop(0) if is_verb else "push"
     if verb in ("pop", "apply", "branch"):
-        yield TreeMove(Move.UNSTASH, ("*",))
+        yield TreeMove(Move.UNSTASH if operands in ([], ["stash@{0}"]) else Move.UNSTASH_ANY, ("*",))
     elif verb in ("push", "save") and not call.has("-k", "--keep-index"):
         move = Move.STASH_ALL if call.has("-u", "--include-untracked", "-a", "--all") else Move.STASH
-        yield TreeMove(move, _scope(call, operands if verb == "push" else []))
+        yield _undoing(move, call, operands if verb == "push" else [])
+
+
+def _undoing(move: Move, call: Invocation, words: list[str], *, is_sure: bool = True) -> TreeMove:
+    """An expansion or an exclusion leaves open which files it reaches."""
+    is_sure = is_sure and not any(UNKNOWN in word or word.startswith(":") for word in words)
+    return TreeMove(move, _scope(call, words), Outcome.DONE if is_sure else Outcome.UNKNOWN)
 
 
 def _scope(call: Invocation, words: list[str]) -> tuple[str, ...]:
@@ -157,6 +172,8 @@ def forge(call: Invocation) -> Iterator[Effect]:
     if noun in ("pr", "mr") and verb in ("create", "new"):
         if not call.has("--dry-run"):
             yield GitAct(GitWork.PULL_REQUEST)
+    elif noun == "repo" and call.has("--push"):
+        yield GitAct(GitWork.PUSH)
     elif verb == "download":
         yield call.doubt(Reach.FILES, (call.below(call.value("-D", "--dir") or "."),))
     elif noun in ("run", "ci", "workflow") or verb == "checks" or "statusCheck" in call.label or "/actions/" in verb:

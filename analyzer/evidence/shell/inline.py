@@ -24,9 +24,12 @@ _ANY_WRITE = Pattern(
 _ACTS = Pattern(
     r"subprocess|child_process|shutil|fileinput|FileUtils|runpy|createWriteStream|Artisan::|\.to_(?:csv|json|excel|parquet)"
     r"|\b(?:system|popen|spawn|exec|eval|shell_exec|passthru|proc_open|unlink|rename|rmtree|rmdir|copyFile|truncate"
-    r"|symlink|touch|extract|urlretrieve|main|run|save|generate|migrate|build|fix|apply|patch|update|sync|install"
+    r"|symlink|chdir|touch|extract|urlretrieve|main|run|save|generate|migrate|build|fix|apply|patch|update|sync|install"
     r"|write_(?!text|bytes)|dump_|export)\w{0,40}\s?\(|\b(?:os|fs|File)\.(?:remove|replace|rm|cp|delete)|\bunlink\b|\bcopy\([^)]"
 )
+_LIBRARY_WRITE = Pattern(r"(?<!stdout)(?<!stderr)(?<!buffer)\.write\(")
+# A call with no arguments whose result is dropped is made for its effect.
+_BARE_CALL = Pattern(r"(?:^|;) {0,40}(?!print)[\w.]{1,80}(?<!close)\(\) *(?:;|$)")
 _BINDING = Pattern(
     r"""(?<![\w$.])(\$?\w{1,60}) ?= ?(?:(?:pathlib\.)?Path\()?(?:(['"])([^'"\n{}$]{1,300})\2\)?\s*(?:;|$))?"""
 )
@@ -35,9 +38,11 @@ _BINDING = Pattern(
 def inline_effects(call: Invocation, code: str) -> Iterator[Effect]:
     """Code with no call that writes or runs anything only reads."""
     doubt = call._replace(arguments=["(inline script)"]).doubt()
-    if code.strip() == UNKNOWN or _ACTS.search(code):
+    if code.strip() == UNKNOWN or _ACTS.search(code) or ("import " in code and _BARE_CALL.search(code)):
         yield doubt
     if not (writes := len(_ANY_WRITE.findall(code))):
+        if _LIBRARY_WRITE.search(code):
+            yield doubt._replace(reach=Reach.FILES)
         return
     bound = _bindings(code)
     targets = [found["path"] or bound.get(found["name"]) for aimed in _AIMED_WRITES for found in aimed.finditer(code)]

@@ -93,7 +93,8 @@ class Shell:
     def on_output(self, arguments: Json, result: ToolResult) -> None:
         """A call that names a job's id or log file shows that job's output."""
         for name, job in self._watched.items():
-            if any(name in text for text in arguments.values() if type(text) is str):
+            mention = rf"(?<![\w-]){re.escape(name)}(?![\w-])"
+            if any(name in text and re.search(mention, text) for text in arguments.values() if type(text) is str):
                 job.output = _ends(f"{job.output}\n{_without_line_numbers(result.text[-TAIL_CHARS:])}")
                 if job.succeeded is None and (code := _EXIT_CODE.search(result.text[:400])):
                     job.succeeded = code[1] == "0"

@@ -78,7 +78,9 @@ def _as_posix(name: str, arguments: list[str]) -> list[str]:
             return [":"]
         is_path = before in _PATH_FLAGS or before in _SWITCHES or not before.startswith("-")
         if is_path and not word.startswith("-"):
-            found.append(_plain(word))
+            found += [_plain(part) for part in word.split(",") if part]
+    if program == "rm":
+        return [program, *(found or [UNKNOWN])]
     return [program, *(found + [UNKNOWN] * wanted)[:wanted]]
 
 

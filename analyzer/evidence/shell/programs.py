@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from analyzer.evidence.effects import Action, Effect, Reach, TestRun
+from analyzer.evidence.effects import Action, Effect, GitAct, Outcome, Reach, TestRun
 from analyzer.evidence.shell import tables
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.bash import parse_bash
+from analyzer.evidence.shell.fates import Fate, fates_of
 from analyzer.evidence.shell.git import forge, git
 from analyzer.evidence.shell.inline import inline_effects
 from analyzer.evidence.shell.plain import is_plainly_reading
@@ -112,10 +113,18 @@ class Programs:
         elif (code := operands[0] if operands else call.stdin) is None:
             yield call.doubt()
         else:
-            for step in parse_bash(code.replace(UNKNOWN, "${_}"), call.cwd, None)[0]:
-                inner = call._replace(cwd=step.cwd)
-                yield from (inner.write(word) for word in step.outputs if not word.startswith("/dev/"))
-                yield from self.effects(step, depth=depth)
+            yield from self._inner_script(call, code.replace(UNKNOWN, "${_}"), depth)
+
+    def _inner_script(self, call: Invocation, code: str, depth: int) -> Iterator[Effect]:
+        """The outer exit code speaks only for the inner steps that it would speak for on their own."""
+        steps, _ = parse_bash(code, call.cwd, None)
+        for step, fate in zip(steps, fates_of(steps, True, {}), strict=True):
+            inner = call._replace(cwd=step.cwd)
+            yield from (inner.write(word) for word in step.outputs if not word.startswith("/dev/"))
+            for effect in self.effects(step, depth=depth):
+                if fate is not Fate.WORKED and isinstance(effect, TestRun | GitAct):
+                    effect = effect._replace(outcome=Outcome.UNKNOWN)
+                yield effect
 
     def _interpreter(self, call: Invocation, depth: int) -> Iterator[Effect]:
         code_flags = _INTERPRETERS[call.program]

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from analyzer.evidence.effects import Doubt, Effect, Errand, GitAct, Outcome, Seen, TestRun, Write
+from analyzer.evidence.effects import Doubt, Effect, Errand, GitAct, Move, Outcome, TestRun, TreeMove, Write
 from analyzer.evidence.shell.arguments import Invocation
-from analyzer.evidence.shell.fates import Fate, complaints_in, fates_of
-from analyzer.evidence.shell.git import judge_git_act
+from analyzer.evidence.shell.fates import Fate, complaints_in, fates_of, is_redirect_refused
+from analyzer.evidence.shell.git import judge_git_act, without_status_lines
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.steps import Link, Step
+from analyzer.evidence.shell.tables import BUILD_OUTPUT
 from analyzer.evidence.test_output import shows_green_ci, shows_tests, with_output
 
 _OUTCOMES = {Fate.WORKED: Outcome.DONE, Fate.FAILED: Outcome.FAILED, Fate.SKIPPED: Outcome.FAILED}
+_ALL_OR_NOTHING = frozenset({"sed", "git", "cp", "mv", "rm", "touch", "tee", "perl", "curl"})
 _CRASH_SIGNS = ("Traceback (most recent", "Error:", "error:", "FAILED", "fatal:")
 
 
@@ -42,7 +44,7 @@ class Script:
         test_count = sum(map(_is_local_test, chain.from_iterable(self._intents)))
         for step, fate, intents, redirects in zip(self._steps, fates, self._intents, self._redirects, strict=True):
             # The shell opens a redirect before the program runs, so a program that fails has still written.
-            is_refused = any(word in complaints for word in step.outputs)
+            is_refused = is_redirect_refused(step, complaints)
             opened = fate if is_refused or fate in (Fate.SKIPPED, Fate.MAYBE_RAN) else Fate.WORKED
             for intent in redirects:
                 yield from _settled(intent, opened, output)
@@ -50,8 +52,10 @@ class Script:
                 if isinstance(intent, TestRun) and intent.in_ci:
                     yield from [intent] if shows_green_ci(output) else []
                 elif isinstance(intent, TestRun) and fate is not Fate.SKIPPED:
-                    outcome = _OUTCOMES.get(fate, Outcome.UNKNOWN)
-                    yield with_output(intent._replace(outcome=outcome, shares_output=test_count > 1), output)
+                    run = intent._replace(outcome=_outcome(intent, fate), shares_output=test_count > 1, cwd=step.cwd)
+                    yield with_output(run, output)
+                elif isinstance(intent, GitAct):
+                    yield self._git_act(intent, fate, output)
                 elif isinstance(intent, Write) and fate is Fate.FAILED:
                     yield intent._replace(outcome=_after_failure(intent, intents, step, complaints))
                 else:
@@ -59,9 +63,16 @@ class Script:
         if not test_count and (wrapper := self._opaque_step()) and shows_tests(output):
             yield with_output(TestRun(wrapper.what.strip("`"), Outcome.UNKNOWN, is_inferred=True), output)
 
+    def _git_act(self, act: GitAct, fate: Fate, output: str) -> GitAct:
+        if fate is Fate.SKIPPED:
+            return act._replace(outcome=Outcome.FAILED)
+        statuses = sum(step.words == ["git", "status"] for step in self._steps)
+        act = act._replace(outcome=_outcome(act, fate))
+        return judge_git_act(act, without_status_lines(output, statuses), ran=fate in (Fate.RAN, Fate.WORKED))
+
     def _opaque_step(self) -> Doubt | None:
         doubts = (intent for intents in self._intents for intent in intents if isinstance(intent, Doubt))
-        return next((doubt for doubt in doubts if doubt.scope is None), None)
+        return next((doubt for doubt in doubts if doubt.scope in (None, BUILD_OUTPUT)), None)
 
 
 def _is_local_test(intent: Effect) -> bool:
@@ -72,29 +83,28 @@ def _is_file(word: str) -> bool:
     return not word.startswith("/dev/") and word.lower() != "nul"
 
 
-def _settled(intent: Effect, fate: Fate, output: str) -> Iterator[Effect]:
-    if fate is Fate.RAN and not isinstance(intent, GitAct):
-        is_clean = not any(sign in output for sign in _CRASH_SIGNS)
-        fate = Fate.WORKED if is_clean or not isinstance(intent, Write | Doubt) else fate
+def _outcome(intent: Write | TreeMove | TestRun | GitAct, fate: Fate) -> Outcome:
+    """An intent that is in doubt by itself stays so, even if its step worked."""
     outcome = _OUTCOMES.get(fate, Outcome.UNKNOWN)
-    if isinstance(intent, GitAct):
-        if intent.outcome is Outcome.UNKNOWN or fate is Fate.SKIPPED:
-            yield intent._replace(outcome=Outcome.FAILED) if outcome is Outcome.FAILED else intent
-        else:
-            yield judge_git_act(intent._replace(outcome=outcome), output, ran=fate is Fate.RAN)
-    elif isinstance(intent, Doubt):
-        if fate is not Fate.SKIPPED:
-            yield intent._replace(is_edit=intent.is_edit and outcome is Outcome.DONE)
-    elif isinstance(intent, Errand | Seen | TestRun):
-        if outcome is not Outcome.FAILED:
-            yield intent
-    else:
-        yield intent._replace(outcome=outcome)
+    return intent.outcome if outcome is Outcome.DONE else outcome
+
+
+def _settled(intent: Effect, fate: Fate, output: str) -> Iterator[Effect]:
+    if fate is Fate.RAN and not (isinstance(intent, Write | Doubt) and any(sign in output for sign in _CRASH_SIGNS)):
+        fate = Fate.WORKED
+    if isinstance(intent, TreeMove) and intent.move is Move.STASH and "No local changes to save" in output:
+        return
+    if isinstance(intent, Write | TreeMove):
+        yield intent._replace(outcome=_outcome(intent, fate))
+    elif isinstance(intent, Doubt) and fate is not Fate.SKIPPED:
+        yield intent._replace(is_edit=intent.is_edit and fate is Fate.WORKED)
+    elif isinstance(intent, Errand) and fate not in (Fate.FAILED, Fate.SKIPPED):
+        yield intent
 
 
 def _after_failure(write: Write, intents: list[Effect], step: Step, complaints: dict[str, str]) -> Outcome:
     """A program that fails may have written first: a linter that fixed some faults, or sed on one of two files."""
-    if any(word in complaints for word in step.outputs):
+    if is_redirect_refused(step, complaints):
         return Outcome.FAILED
     complaint = complaints.get(step.words[0])
     if complaint is None:
@@ -103,6 +113,3 @@ def _after_failure(write: Write, intents: list[Effect], step: Step, complaints: 
     is_blamed = any(path.rpartition("/")[2] in complaint for path in (write.path, write.copy_of) if path)
     is_about_a_file = "No such file" in complaint or "denied" in complaint
     return Outcome.UNKNOWN if writes > 1 and is_about_a_file and not is_blamed else Outcome.FAILED
-
-
-_ALL_OR_NOTHING = frozenset({"sed", "git", "cp", "mv", "rm", "touch", "tee", "perl", "curl"})

@@ -116,7 +116,9 @@ TEST_RUNNERS = _words(
 # A runner given one of these rewrites snapshots, or only lists the tests.
 SNAPSHOT_FLAGS = _words("-u --updateSnapshot --update --update-snapshots --snapshot-update -update")
 LISTING_FLAGS = _words("--collect-only --co --listTests --list --no-run --list-tests -list --dry-run")
-SELECTING_FLAGS = _words("-k -t -run --filter --grep -g --testNamePattern --testPathPattern --tests --lf --test")
+SELECTING_FLAGS = _words(
+    "-k -m --deselect --ignore -t -run --filter --grep -g --testNamePattern --testPathPattern --tests --lf --test"
+)
 
 # These run a task of the project's own, which is judged by its name.
 TASK_RUNNERS = _words("npm pnpm yarn bun make gmake just task rake composer gradle gradlew mvn mvnw turbo nx poe")
@@ -129,10 +131,10 @@ BUILDING_TASKS = _words("build compile clean package assemble bundle dist pack c
 FIXING_TASKS = _words("fix format fmt prettier write apply update gen generate codegen")
 INSTALLING_TASKS = _words("install i ci add remove rm uninstall update up upgrade require dedupe version init")
 
-_BUILD_OUTPUT = "*/dist/* */build/* */target/* */out/* */bin/* */obj/* */.next/*"
+_OUTPUT_GLOBS = "*/dist/* */build/* */target/* */out/* */bin/* */obj/* */.next/*"
 _NODE_MANIFESTS = "*/package.json */*lock*"
 _PYTHON_MANIFESTS = "*/pyproject.toml */*.lock */Pipfile"
-BUILD_OUTPUT = tuple(_BUILD_OUTPUT.split())
+BUILD_OUTPUT = tuple(_OUTPUT_GLOBS.split())
 TASK_MANIFESTS = {
     **dict.fromkeys(["npm", "pnpm", "yarn", "bun"], _NODE_MANIFESTS),
     "composer": "*/composer.json */composer.lock",
@@ -153,11 +155,11 @@ TOUCHES_ONLY = {
     **_each("coverage", "report html xml json erase combine"),
     **_each("go", "vet list version env doc"),
     **_each("go", "get mod", "*/go.mod */go.sum */vendor/*"),
-    **_each("go", "build install", _BUILD_OUTPUT),
+    **_each("go", "build install", _OUTPUT_GLOBS),
     **_each("cargo", "check tree metadata audit search doc bench clean"),
     **_each("cargo", "add remove update", "*/Cargo.toml */Cargo.lock"),
-    **_each("cargo", "build", f"*/Cargo.lock {_BUILD_OUTPUT}"),
-    **_each("dotnet", "build restore list clean", _BUILD_OUTPUT),
+    **_each("cargo", "build", f"*/Cargo.lock {_OUTPUT_GLOBS}"),
+    **_each("dotnet", "build restore list clean", _OUTPUT_GLOBS),
     **_each("dotnet", "add remove", "*.csproj *.sln *.props"),
     **_each("bundle", "install add update remove", "*/Gemfile */Gemfile.lock"),
     **_each("bundle", "list show check outdated info"),
@@ -169,8 +171,8 @@ TOUCHES_ONLY = {
     **_each("artisan", "list about route:list migrate:status config:show"),
     **_each("manage.py", "check showmigrations"),
     **_each("rails", "routes about"),
-    **{f"{tool} build": _BUILD_OUTPUT for tool in ("vite", "next", "swift", "meson", "ng")},
-    **dict.fromkeys(["gcc", "g++", "cc", "clang", "rustc", "javac", "ninja", "webpack", "build"], _BUILD_OUTPUT),
+    **{f"{tool} build": _OUTPUT_GLOBS for tool in ("vite", "next", "swift", "meson", "ng")},
+    **dict.fromkeys(["gcc", "g++", "cc", "clang", "rustc", "javac", "ninja", "webpack", "build"], _OUTPUT_GLOBS),
     **dict.fromkeys(["apt", "apt-get", "brew", "dpkg", "gem", "venv", "rustup", "nvm", "pyenv"], ""),
     **dict.fromkeys(["cd", "pushd", "popd", "mkdir", "rmdir", "chown", "http.server"], ""),
 }

@@ -22,7 +22,7 @@ def test_run(call: Invocation) -> Iterator[Effect]:
         return
     if call.has(*tables.SNAPSHOT_FLAGS):
         yield call.doubt(Reach.FILES, ("*snap*", "*.golden", "*/testdata/*"))
-    operands = call.operands(_TASK_VALUE_FLAGS | {"-n", "-s", "--reporter", "--config"})
+    operands = call.operands(_TASK_VALUE_FLAGS | {"-n", "--cov", "--reporter", "--config"})
     is_narrow = call.has(*tables.SELECTING_FLAGS) or any(word not in _WHOLE_SUITE for word in operands)
     yield TestRun(call.label, is_narrow=is_narrow)
 
@@ -63,6 +63,8 @@ def project_tasks(call: Invocation) -> Iterator[Effect]:
         if not names or names[0] in tables.INSTALLING_TASKS | {"pkg"}:
             yield from manifest_edit(call, manifests, names_package=len(names) > 1 and names[1] != "get")
             yield Errand(call.label)
+            if names[:1] == ["version"]:  # It commits and tags too.
+                yield call.doubt(Reach.GIT)
             return
     if names[:1] in (["run"], ["run-script"]):
         names = names[1:] or ["list"]
@@ -81,7 +83,7 @@ def _task(call: Invocation, name: str) -> Iterator[Effect]:
             rest = [word for word in call.arguments if word not in (name, "run", "clean")]
             for effect in test_run(call._replace(arguments=rest)):
                 yield effect._replace(command=call.label) if isinstance(effect, TestRun) else effect
-    elif name == "check":  # Often the tests, and as often only the linters.
+    elif name in ("check", "check:all", "validate", "all"):  # Often the tests, and as often not.
         yield call.doubt(Reach.TESTS)
     elif words & tables.BUILDING_TASKS:
         yield call.doubt(Reach.FILES, tables.BUILD_OUTPUT)

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterator
 
 from analyzer import paths
-from analyzer.evidence.effects import Action, Effect, Errand, Reach, Write
+from analyzer.evidence.effects import Action, Effect, Errand, Move, Outcome, Reach, TreeMove, Write
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.steps import UNKNOWN, is_glob, locate
 from analyzer.lazy import Pattern
 
 Reader = Callable[[Invocation], Iterator[Effect]]
 
+_SED_IN_PLACE = Pattern(r"-[Ernsuz]*i|--in-place")
+_NAMED_FILE = Pattern(r"\.(?:env|\w+(?:ignore|rc|config|attributes))|[A-Z][a-z]+file|[A-Z]{6,}")
 _SED_WRITE = Pattern(r"(?:^|[;{/\d$gp] ?)w ([\w./-]+)$")
 _AWK_WRITE = Pattern(r"""\bprintf?\b(?:"[^"\n]{0,300}+"|[^;{}">|\n]){0,300}+(>>?|\|) ?(?:"([^"\n]+)"(?= ?[;}]|$))?""")
 _PATCHED = Pattern(r"^(?:\+\+\+|---) (?:[ab]/)?([^\s]+)")
@@ -21,7 +23,7 @@ def _sed(call: Invocation) -> Iterator[Effect]:
     if operands and operands[0] in (".bak", ".orig"):  # BSD sed takes the backup suffix as a word.
         operands.pop(0)
     script = call.value(*script_flags) or (operands.pop(0) if operands else "")
-    if call.has_letter("i") or any(word.startswith(("-i", "--in-place", "-Ei")) for word in call.arguments):
+    if any(map(_SED_IN_PLACE.match, call.arguments)):
         yield from map(call.write, operands)
     elif "w " in script and (target := _SED_WRITE.search(script)):
         yield call.write(target[1])
@@ -44,6 +46,8 @@ def _each_operand(call: Invocation) -> Iterator[Effect]:
 
 def _remove(call: Invocation) -> Iterator[Effect]:
     for word in call.operands():
+        if not has_suffix(word) or is_glob(word):  # It takes along what the run had created there.
+            yield TreeMove(Move.CLEAN, (locate(word, call.cwd),), Outcome.UNKNOWN if UNKNOWN in word else Outcome.DONE)
         yield call.write(word, Action.DELETE)
 
 
@@ -59,13 +63,16 @@ def copy_or_move(call: Invocation) -> Iterator[Effect]:
         return
     for source in sources or [UNKNOWN]:
         is_folder = folder or len(sources) > 1 or target.endswith(("/", "."))
-        is_folder = is_folder or (not has_suffix(target) and (has_suffix(source) or is_glob(source)))
+        is_bare = not (is_folder or has_suffix(target) or _NAMED_FILE.fullmatch(paths.basename(target)))
+        if is_bare and (has_suffix(source) or is_glob(source)):  # Probably a folder.
+            is_folder = True
+            yield call.doubt(Reach.FILES, (locate(target, call.cwd),))
         if source.endswith(("/", "/.")) and call.program != "mv":  # Only what is in the folder is copied.
             yield call.write(f"{target}/*")
             continue
         effect = call.write(f"{target}/{paths.basename(source)}" if is_folder else target)
         yield effect._replace(copy_of=locate(source, call.cwd)) if isinstance(effect, Write) else effect
-        if not has_suffix(source) and not has_suffix(target):
+        if not has_suffix(source) and (is_folder or is_bare):
             yield call.doubt(Reach.FILES, (call.below(target),))
         if call.program == "mv":
             yield call.write(source, Action.DELETE)
