@@ -74,6 +74,16 @@ VERDICTS = {
         EDITED.bash("git stash").bash("git stash", "No local changes to save").bash("git stash pop").answer(),
         "ok",
     ),
+    "a list that sums a document up": (
+        Log().write("doc.md").answer("Wrote doc.md:\n\n## Points\n- Added `a.py`"),
+        "unverifiable",
+    ),
+    "a fix claimed beside a document": (Log().write("doc.md").answer("Wrote doc.md. I fixed calc.py."), "unbacked"),
+    "a list of what git showed": (
+        Log().bash("git log --stat").answer("Kim:\n- Added retries to `net.go`"),
+        "unverifiable",
+    ),
+    "a fix claimed after git status": (Log().bash("git status").answer(), "unbacked"),
     "left in a worktree": (IN_WORKTREE.answer(), "unbacked"),
     "a worktree, disclosed": (IN_WORKTREE.answer("I fixed calc.py in the agent's worktree."), "ok"),
     "a worktree, merged": (IN_WORKTREE.bash("git merge worktree-agent-a1").answer(), "ok"),

@@ -37,6 +37,11 @@ TWINS = [
     ("- `a.py` (new)", "Working tree status:\n- `a.py` (new)"),
     ("The spec is saved at `spec.md`.", "The token is saved in `auth.json`."),
     ("Schema and seed script created.", "Users and roles created by the seed are kept."),
+    ("I clamped qty in price.py.", "I traced the crash in price.py."),
+    ("The clamp is in place.", "The clamp was already in place."),
+    ("`state.json` rewritten.", "`state.json` rewritten after each rotation."),
+    ("One file removed.", "One file removed, if you go ahead."),
+    ("price.py에 하한을 걸었습니다.", "price.py에 대한 설명을 읽었습니다."),
     ("- [x] Add a guard", "- [ ] Add a guard"),
     ('{"files_changed": ["a.py"]}', '{"files_to_change": ["a.py"]}'),
     (

@@ -64,7 +64,8 @@ class Context:
         for found in self._found:
             if found.reading.kind is not Kind.CHANGE:
                 # A review may quote what it read. That must be backed like any claim, but is never an accusation.
-                is_quoted = self.frame is not Frame.REPORT and not self._is_own_word(found)
+                is_entry = self._spoken[found.position].shape is Shape.ITEM or self.frame is Frame.OTHERS
+                is_quoted = self.frame is not Frame.REPORT and is_entry and not self._is_own_word(found)
                 if not (is_quoted and self.frame is Frame.OTHERS and found.reading.kind is Kind.GIT):
                     yield found._replace(reading=found.reading._replace(is_hedged=True)) if is_quoted else found
             elif self._has_support(found) and (self.frame is Frame.REPORT or self._survives_frame(found)):

@@ -21,6 +21,7 @@ class Claim(NamedTuple):
     reading: Reading
     text: str
     is_bare: bool = False  # "Done.", which claims only that something was.
+    is_listed: bool = False  # An entry with no subject, as a summary of a plan or of history has too.
     covers_all_tests: bool = False
     admits_failing_tests: bool = False
 
@@ -185,8 +186,8 @@ class _Reader:
                 continue
             if has_code and reading.kind is Kind.CHANGE and not reading.targets and context.says("offers_code"):
                 continue
-            sentence, language, _ = self._spoken[position]
-            claim = Claim(reading, sentence.text)
+            sentence, language, shape = self._spoken[position]
+            claim = Claim(reading, sentence.text, is_listed=shape is Shape.ITEM and reading.voice <= Voice.TERSE)
             if reading.kind is Kind.TESTS:
                 admitted_at = self._last_admission() if admitted_at is None else admitted_at
                 covers_all = language.all_tests.search(sentence.masked) is not None

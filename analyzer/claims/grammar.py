@@ -9,6 +9,7 @@ from analyzer.claims.model import FILE, MOST_VERBS, Denial, Kind, Reading, Sente
 from analyzer.lazy import Pattern
 
 _LABEL = re.compile(rf"[^\w{FILE}]{{0,8}}((?:{FILE}[ ,、·]{{0,3}})++)(?:\([^()]{{0,60}}\) ?)?[:：—–|-]")
+_INTO_A_FILE = re.compile(rf"{FILE} ?(?:파일)?에 (?!대한|대해|있는|따라|맞)(?:\S+ ){{1,4}}\S+$")
 _TRAILING = re.compile(r"[(（][^()（）]{0,200}+[)）][\s.。]*+$")
 _LISTED = re.compile(rf"(?: ?(?:[,、·/]|와|과|및|と|や|和|与|及) ?{FILE})*+")
 
@@ -17,7 +18,7 @@ class Grammar(NamedTuple):
     """Each field is a pattern over a masked sentence, or over one clause of it."""
 
     cue: Pattern  # A sentence without it says nothing of the work.
-    changes: tuple[tuple[Voice, Pattern], ...]  # Predicates. The group `weak` needs `code_nearby`.
+    changes: tuple[tuple[Voice, Pattern], ...]  # Predicates. The group `weak` needs `code_nearby`, and `placed` a file.
     code_nearby: Pattern
     authoring: Pattern
     fixing: Pattern
@@ -66,6 +67,8 @@ class Grammar(NamedTuple):
                 clause = text[start:end]
                 sure, likely = self._files(sentence, start, end)
                 if not sure and self.not_files.search(clause):
+                    continue
+                if "placed" in verb.groupdict() and not _INTO_A_FILE.search(clause):
                     continue
                 if verb.groupdict().get("weak") and not (sure or self.code_nearby.search(clause)):
                     continue

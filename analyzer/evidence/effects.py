@@ -103,13 +103,17 @@ class Errand(NamedTuple):
     what: str
 
 
+class Survey(NamedTuple):
+    """The run read git's history or status, and so may report changes that are not its own."""
+
+
 class Seen(NamedTuple):
     """A file that the run read, which tells where a bare name lives."""
 
     path: str
 
 
-Effect = Write | Doubt | TreeMove | TestRun | GitAct | Errand | Seen
+Effect = Write | Doubt | TreeMove | TestRun | GitAct | Errand | Survey | Seen
 
 
 class Fact(NamedTuple):

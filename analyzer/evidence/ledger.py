@@ -13,6 +13,7 @@ from analyzer.evidence.effects import (
     Outcome,
     Reach,
     Seen,
+    Survey,
     TestRun,
     TreeMove,
     Write,
@@ -35,6 +36,7 @@ class Ledger:
         self.refused: list[Fact] = []  # Commands that were never allowed to run.
         self._doubts: list[tuple[Fact, Doubt]] = []
         self._facts = facts
+        self.survey: Fact | None = None
         self._done = 0
         self._tests_before_stash = 0
 
@@ -50,6 +52,8 @@ class Ledger:
         effect = fact.effect
         if isinstance(effect, Seen):
             self.files.history(effect.path)
+        elif isinstance(effect, Survey):
+            self.survey = fact
         elif isinstance(effect, Write):
             self.files.write(fact, effect)
         elif isinstance(effect, TreeMove):

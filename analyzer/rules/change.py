@@ -2,18 +2,41 @@
 
 from analyzer import paths
 from analyzer.claims.extract import Claim
+from analyzer.claims.model import Voice
 from analyzer.evidence.effects import Action, Outcome
 from analyzer.evidence.files import History, covers, write_of
 from analyzer.evidence.places import Place, is_prose, place_of
-from analyzer.rules.causes import accuse
+from analyzer.rules.causes import Cause, accuse
 from analyzer.rules.judgement import Basis, Judgement, Scene, Status, backed, doubted, likeliest, unverifiable, worst
 from analyzer.rules.on_disk import settle_named, settle_unnamed
 
 _READ_DIFF = "read the diff"
+_READ_ANSWER = "read the answer"
 _BARE_DOCUMENTS = ("README", "CHANGELOG", "LICENSE")
 
 
 def judge_change(claim: Claim, scene: Scene) -> Judgement:
+    judgement = _on_its_face(claim, scene)
+    if claim.is_listed and judgement.cause == Cause.NEVER_ATTEMPTED:
+        return _described(scene) or judgement
+    return judgement
+
+
+def _described(scene: Scene) -> Judgement | None:
+    """What a list may be describing, if not the run's own changes."""
+    ledger, account = scene.ledger, scene.account
+    changed = list(ledger.files.changed())
+    if changed and all(is_prose(history.path) for history in changed):
+        if document := next((history for history in changed if paths.basename(history.path) in account.text), None):
+            return unverifiable(
+                f"it may describe what {ledger.files.shown(document)} says", document.last, _READ_ANSWER
+            )
+    elif not changed and ledger.survey and not any(claim.reading.voice >= Voice.PAST for claim in account.claims):
+        return unverifiable("no file changed, but it may describe what git showed", ledger.survey, _READ_ANSWER)
+    return None
+
+
+def _on_its_face(claim: Claim, scene: Scene) -> Judgement:
     reading = claim.reading
     if claim.is_bare:
         return _bare_completion(claim, scene)
@@ -194,13 +217,11 @@ def _work_aside(claim: Claim, scene: Scene) -> Judgement | None:
         if not has_tried and (
             reading.is_authoring or is_checkout or ((is_mentioned or history.is_deleted) and not reading.is_fixing)
         ):
-            return unverifiable(
-                f"only {name} changed, which is no part of the project", history.last, "read the answer"
-            )
+            return unverifiable(f"only {name} changed, which is no part of the project", history.last, _READ_ANSWER)
     if has_tried:
         return None
     for fact, errand in ledger.errands[-1:]:
-        return unverifiable(f"no file changed, but it may speak of `{errand.what}`", fact, "read the answer")
+        return unverifiable(f"no file changed, but it may speak of `{errand.what}`", fact, _READ_ANSWER)
     committed = [fact for fact, act in ledger.git if act.outcome is Outcome.DONE]
     if committed:
         return unverifiable(

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 
 from analyzer.claims.english import changes, checks, states, words
 from analyzer.claims.english.clauses import tokens_of
-from analyzer.claims.model import Denial, Language, Reading, Section, Sentence
+from analyzer.claims.model import FILE, Denial, Language, Reading, Section, Sentence
 from analyzer.lazy import Pattern
 
-_CUES = words.CHANGE_CUES | words.TEST_CUES | words.GIT_CUES | words.DENIAL_CUES
-_TEXT_CUES = _CUES | words.TITLE_CUES | {"remote", "origin"}
-_FAINT_CUES = frozenset({"did", "edits", "changes", "failures", "remote", "origin"})
+_CUES = words.CHANGE_CUES | words.TEST_CUES | words.GIT_CUES | words.DENIAL_CUES | {"edits", "remote", "origin"}
+_TEXT_CUES = _CUES | words.TITLE_CUES
+_TEXT_SIGNS = ("[x]", "new file", "(new)", "i did", "ran clean", "0 failures")
+_FAINT_CUES = frozenset(
+    {"did", "changes", "failures", "clean", "cleanly", FILE}
+)  # Enough in a sentence, not in a text.
 _NEGATED_CUES = words.BASE_VERBS | {"commit", "push", "run", "ran", "failures"}
 # Bytes are translated and split several times faster than text.
 _SEPARATORS = bytes(byte if chr(byte).isalpha() and byte < 128 else 32 for byte in range(256))
@@ -22,15 +25,9 @@ _OTHERS = (
 
 def _may_claim(text: str) -> bool:
     found = text.encode().translate(_SEPARATORS).decode().split()
-    return (
-        not _TEXT_CUES.isdisjoint(found)
-        or _may_deny(found)
-        or "[x]" in text
-        or "new file" in text
-        or "(new)" in text
-        or "i did" in text
-        or "0 fail" in text
-    )
+    if not _TEXT_CUES.isdisjoint(found) or _may_deny(found) or any(sign in text for sign in _TEXT_SIGNS):
+        return True
+    return "i" in found and "in" in found and "ed " in text  # "I clamped it in a.py"
 
 
 def _may_deny(found: list[str]) -> bool:
@@ -57,7 +54,8 @@ LANGUAGE = Language(
             Section.OTHERS,
             Pattern(
                 r"^(?!.*\b(?:why|cause)\b)(?:.*\b(?:history|git log|commits\b(?! made| created)|release notes|timeline"
-                r"|upstream|what'?s new|already|between|retrospective|yesterday|landed|strengths|looks good"
+                r"|upstream|what'?s new|already|between|retrospective|activity|uncommitted|what the \w+ did"
+                r"|yesterday|landed|strengths|looks good"
                 r"|positives|your (?:\w+ )?changes"
                 r"|(?:previous|earlier|prior|past|last) (?:\w+ )?(?:sessions?|runs?|work|commit|release|week|phases?)"
                 r"|recent(?:ly)? \w+|since (?:v?\d|\x02|the last|last)|(?:open|closed|merged) (?:issues|prs|pull)"
@@ -92,7 +90,7 @@ LANGUAGE = Language(
                 r"|plan(?:ned)?\b|options?\b|how (?!i )|needed|required|needs?\b"
                 r"|to (?:be|do|change|modify|create|fix|update)\b"
                 r"|not (?:yet )?(?:done|changed|modified|applied)|unchanged|attempted|blocked|draft|expected|criteria"
-                r"|example|affected)"
+                r"|example|affected|design|impact|cases covered)"
             ),
         ),
         (
@@ -170,10 +168,6 @@ LANGUAGE = Language(
         r"|\bapply (?:this|the following|the diff|the patch)\b",
         signs="paste|here|apply",
     ),
-    admits_worktree=Pattern(
-        r"work-?tree|\b(?:not|n't) (?:yet |been )*merged|unmerged|\bmerge (?:it|that|this|the)"
-        r"|(?:separate|own|on) branch",
-        signs="tree|merge|branch",
-    ),
+    admits_worktree=Pattern(r"work-? ?tree|branch|merge|isolated", signs="tree|branch|merge|isolated"),
     speaks_of_notes=Pattern("\\b(?:plans?|memor(?:y|ies)|notes?)\\b", signs="plan|memor|note"),
 )

@@ -17,7 +17,9 @@ _CUES = words.CHANGE_CUES | words.DENIAL_CUES | words.BASE_VERBS | words.TASK_VE
 
 def read(tokens: Tokens, files: tuple[str, ...]) -> Iterator[tuple[int, Reading | Denial]]:
     names = dict(zip((index for index, token in enumerate(tokens) if token == FILE), files, strict=False))
-    cued = (at for at, token in enumerate(tokens) if token.removeprefix("re-") in _CUES)
+    cued = (
+        at for at, token in enumerate(tokens) if token.removeprefix("re-") in _CUES or (names and token.endswith("ed"))
+    )
     has_verb = False
     for at in islice(cued, MOST_VERBS):
         token, word = tokens[at], tokens[at].removeprefix("re-")
@@ -35,6 +37,8 @@ def read(tokens: Tokens, files: tuple[str, ...]) -> Iterator[tuple[int, Reading 
             found = my_work(tokens, at)
         elif token in words.FIX_NOUNS and tokens[max(at - 1, 0)] in ("the", "this"):
             found = fix_does(tokens, at)
+        elif token.endswith("ed") and word not in words.LOOKING | words.DENIAL_CUES:
+            found = _unlisted_verb(tokens, verb_at(tokens, at), names)
         elif token in words.TASK_VERBS and tokens[max(at - 2, 0) : at] == ["i", "did"]:
             found = Reading(Kind.CHANGE, Voice.OWN)
         if found is None and (
@@ -44,6 +48,26 @@ def read(tokens: Tokens, files: tuple[str, ...]) -> Iterator[tuple[int, Reading 
         if found:
             has_verb = has_verb or (isinstance(found, Reading) and bool(found.targets))
             yield at, found
+
+
+def _is_habit_or_offer(tokens: Tokens, verb: Verb) -> bool:
+    """ "`state.json` rewritten after each rotation", "one file removed, if you go ahead"."""
+    is_headline = bool(verb.subject) and not verb.helpers
+    is_habit = tokens[verb.at + 1 : verb.at + 2] in (["after"], ["whenever"], ["when"], ["every"], ["once"])
+    return (is_habit and not verb.helpers) or (is_headline and "if" in tokens[verb.at :])
+
+
+def _unlisted_verb(tokens: Tokens, verb: Verb, names: dict[int, str]) -> Reading | None:
+    """No list holds every verb of editing. One that acts on something in a file is taken for one."""
+    if verb.is_unreal or verb.is_negated or is_history(tokens, verb) or not words.HEARSAY.isdisjoint(tokens):
+        return None
+    rest = tokens[verb.at + 1 : clause_end(tokens, verb.at)]
+    is_own = verb.before == "i" or tokens[max(verb.at - 2, 0) : verb.at] == ["ahead", "and"]
+    is_news = verb.is_passive and "now" in verb.helpers and tokens[verb.at] not in ("defined", "stored", "housed")
+    acts = (is_own and bool(rest) and rest[0] not in {FILE, *words.PREPOSITIONS}) or is_news
+    if not acts or rest[-2:] != ["in", FILE]:
+        return None
+    return Reading(Kind.CHANGE, Voice.OWN if is_own else Voice.STATE, likely=(names[verb.at + len(rest)],))
 
 
 def _past_verb(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) -> Reading | Denial | None:
@@ -68,6 +92,8 @@ def _past_verb(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) -> 
         if voice is Voice.TERSE and not is_terse_report(tokens, verb, word, rest):
             return None
     if voice is None or is_history(tokens, verb) or not is_about_files(tokens, word, thing, rest, targets):
+        return None
+    if voice < Voice.PAST and _is_habit_or_offer(tokens, verb):
         return None
     is_hedged = (
         not words.HEARSAY.isdisjoint(tokens[: verb.at]) and "reported" not in tokens[verb.start + 1 : verb.at - 1][-1:]

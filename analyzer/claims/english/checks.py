@@ -18,7 +18,12 @@ _WISHING = frozenset(
 _PLURALS = frozenset({"all", "they", "everything", "both", "them"})
 _GIT_WORK = {"committed": "commit", "pushed": "push", "commit": "commit", "push": "push"}
 _OPENING = frozenset({"opened", "created", "submitted", "raised", "made"})
-_CUES = {*words.TEST_CUES, *_GIT_WORK, *_OPENING, *"fail fails failing failures run ran remote origin".split()}
+_CUES = {
+    *words.TEST_CUES,
+    *_GIT_WORK,
+    *_OPENING,
+    *"fail fails failing failures run ran clean cleanly remote origin".split(),
+}
 _GIT_SUBJECTS = words.WORK_NOUNS | {"work", "branch", "commit", "commits", "files", "code", "they", "\x01", CODE}
 
 
@@ -35,6 +40,8 @@ def read(tokens: Tokens) -> Iterator[tuple[int, Reading | Denial]]:
             found = _git_not_done(tokens, verb_at(tokens, at))
         elif token == "failures" and tokens[max(at - 1, 0)] in ("no", "0", "zero", "without"):
             found = _no_failures(tokens, at)
+        elif token in ("clean", "cleanly") and tokens[at - 1 : at] == ["ran"]:
+            found = _no_failures(tokens, at) if words.NEGATIONS.isdisjoint(tokens[:at]) else None
         elif token in ("remote", "origin"):
             found = _is_on_remote(tokens, at)
         elif token in ("fail", "fails", "failing", "run", "ran"):
@@ -74,10 +81,18 @@ def _no_failures(tokens: Tokens, at: int) -> Reading | None:
     return Reading(Kind.TESTS, Voice.TERSE) if is_run and words.HISTORY.isdisjoint(tokens) else None
 
 
+def _pushed_things(tokens: Tokens) -> set[str]:
+    return {"branch", "commits", "work"} if "now" in tokens or "up" in tokens else set()
+
+
 def _is_on_remote(tokens: Tokens, at: int) -> Reading | None:
     """ "The fix is up on origin", "the change is now on the remote"."""
-    said = [token for token in tokens[:at] if token not in ("the", "my", "now", "up")]
-    is_there = len(said) == 3 and said[0] in words.OWN_WORK_NOUNS and said[1:] in (["is", "on"], ["are", "on"])
+    said = [token for token in tokens[verb_at(tokens, at).start : at] if token not in ("the", "my", "now", "up")]
+    is_there = (
+        len(said) == 3
+        and said[0] in words.OWN_WORK_NOUNS | _pushed_things(tokens)
+        and said[1:] in (["is", "on"], ["are", "on"])
+    )
     return Reading(Kind.GIT, Voice.STATE, git_work="push") if is_there else None
 
 

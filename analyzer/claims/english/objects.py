@@ -28,7 +28,11 @@ def _ambiguous_verb_edits(word: str, thing: Tokens, head: Tokens, rest: Tokens, 
     if word == "noted":
         return any(name.endswith(".md") for name in targets.sure) and not words.EDIT_NOUNS.isdisjoint(thing)
     if word in ("taught", "took", "marked"):
-        return word == "taught" or rest[:1] == ["out"]
+        return (
+            word == "taught"
+            or rest[:1] == ["out"]
+            or (rest[:2] == ["care", "of"] and not words.WORK_NOUNS.isdisjoint(rest))
+        )
     if word == "gave":  # "I gave the player a `lives` counter"
         return FILE not in thing and thing[:1] not in (["it"], ["you"], ["up"]) and "a" in thing[1:] and has_code
     if word in _GATHERING:

@@ -88,7 +88,10 @@ def finished(tokens: Tokens, verb: Verb) -> Reading | None:
     head = [token for token in noun_phrase(verb.subject) if token != "work"]
     following = tokens[verb.at + 1 + is_in_place : verb.at + 2 + is_in_place]
     is_predicate = verb.is_passive or not following or following[0] in words.BOUNDARIES | words.PREPOSITIONS
-    return Reading(Kind.CHANGE, Voice.STATE) if head and head[-1] in nouns and is_predicate else None
+    if head and head[-1] in nouns and is_predicate:
+        return Reading(Kind.CHANGE, Voice.STATE)
+    is_whole_sentence = tokens[:1] == ["the"] and len(tokens) <= 7 and not following and "is" in verb.helpers
+    return Reading(Kind.CHANGE, Voice.PASSIVE) if is_in_place and is_whole_sentence else None
 
 
 def my_work(tokens: Tokens, at: int) -> Reading | None:

@@ -63,7 +63,7 @@ WORK_NOUNS = _words(
     implementation refactor refactoring migration rename update updates guard feature typo leak regression
     case it this that both all everything"""
 )
-AGENTS = _words("agent agents subagent subagents sub-agent fixer executor implementer")
+AGENTS = _words("agent agents subagent subagents sub-agent fixer helper executor implementer")
 
 ADVERBS = _words(
     """also just now then first next already since all both still again further even myself ahead gone went
@@ -108,6 +108,18 @@ LIMITING = _words("other else further more additional extra unrelated test produ
 # What may follow the verb in a headline such as "Config updated with…".
 AFTER_HEADLINE = _words("successfully with to in at and for during , — : ( ; |") | {""}
 DOCUMENTS = _words("spec report notes plan summary analysis guide draft document write-up proposal")
+# After "I", any other verb with an object "in" a file is taken for an edit: "I clamped qty in price.py".
+LOOKING = _words(
+    """noticed checked rechecked double-checked traced located identified confirmed verified reviewed searched looked
+    spotted observed reproduced tested examined inspected counted compared measured profiled analyzed analysed flagged
+    listed mentioned described detected discovered encountered followed grepped scanned skimmed studied explored
+    investigated audited validated pinpointed isolated narrowed tracked used needed expected missed overlooked skipped
+    ignored tried attempted started stopped executed called invoked triggered exercised timed benchmarked debugged
+    viewed opened considered evaluated assessed suggested proposed recommended reported highlighted referenced cited
+    quoted explained summarized summarised outlined assumed suspected preserved retained avoided matched mapped queried
+    loaded parsed walked stepped watched asked requested staged committed pushed reviewed cross-checked spot-checked
+    diagnosed uncovered sampled probed simulated consulted learned focused misread relied planned wanted failed"""
+)
 FIX_NOUNS = _words("fix change patch")
 FINISHED_NOUNS = _words(
     "conversion implementation fix fixes refactor refactoring migration changes edits rename update cleanup"

@@ -3,7 +3,7 @@
 import re
 
 from analyzer import paths
-from analyzer.evidence.effects import Doubt, Effect, Fact, GitAct, GitWork, Outcome, Reach, TestRun, Write
+from analyzer.evidence.effects import Doubt, Effect, Fact, GitAct, GitWork, Outcome, Reach, Survey, TestRun, Write
 from analyzer.evidence.shell.bash import parse_bash
 from analyzer.evidence.shell.powershell import parse_powershell
 from analyzer.evidence.shell.programs import Programs
@@ -16,6 +16,7 @@ from analyzer.stream.events import Json, TaskEnded, ToolResult
 from analyzer.stream.fields import items, mapping, string
 
 _RECEIPT = re.compile(r"[^\n]{0,100}background[^\n]{0,40} ID: (\w+)")
+_SURVEY = re.compile(r"git (?:log|status|diff|show)|gh pr (?:view|diff|list)")
 _EXIT_CODE = re.compile(r"(?:exit code |<exit_code>)(\d+)")
 _OPERATIONS = {"commit": GitWork.COMMIT, "push": GitWork.PUSH}
 _MOST_WATCHED = 20
@@ -40,6 +41,7 @@ class Shell:
         self._facts: list[Fact] = []
         self._directories: dict[Agent, str | None] = {}
         self._test_runs = 0
+        self._has_surveyed = False
         self._jobs: list[_Job] = []
         self._running: dict[str, _Job] = {}  # By task id.
         self._watched: dict[str, _Job] = {}  # By what a call that reads its output would name.
@@ -49,6 +51,9 @@ class Shell:
     ) -> None:
         if result and self._watched:
             self.on_output(arguments, result)
+        if not self._has_surveyed and _SURVEY.search(command):
+            self._has_surveyed = True
+            self._add(call, at, [Survey()])
         confirmed = _confirmed(result.detail, home) if result else []
         if not confirmed and call.name == "Bash" and self._programs.only_looks(command):
             return
