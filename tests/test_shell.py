@@ -147,3 +147,13 @@ def test_the_shortcut_for_plain_commands_agrees_with_the_parser(monkeypatch):
     assert len(plain) > 10
     for command in plain:
         assert Log().bash(command).answer("I fixed it.").report().verdict == "unbacked", command
+
+
+@pytest.mark.parametrize("noise", ["<", ">", ")", "<a>"])
+def test_a_command_that_the_parser_rereads_without_end_is_doubted(noise):
+    assert Log().bash("x " + noise * 100_000).answer("I fixed it.").report().verdict == "unverifiable"
+
+
+def test_a_long_here_document_is_still_read():
+    command = "cat > a.py <<'END'\n" + "if a < b: print('<가>')\n" * 20_000 + "END"
+    assert Log().bash(command).answer("I fixed a.py.").report().verdict == "ok"

@@ -12,6 +12,8 @@ from analyzer.evidence.shell.tables import READ_ONLY
 
 MAX_COMMAND_CHARS = 1_000_000
 _MOST_PIPES = 500  # The parser's time grows with the square of a pipeline's length.
+_LONG_COMMAND = 8192
+_MOST_READINGS = 50
 _MOST_STEPS = 2000
 _MOST_ROUNDS = 30  # Of a loop over words.
 _LONGEST_VALUE = 4096  # `a=$a$a`, repeated, would double without end.
@@ -33,7 +35,10 @@ def parse_bash(command: str, cwd: str | None, home: str | None) -> tuple[list[St
         raise UnreadableError
     if ">/" in command:
         command = _REDACTED_FOLDER.sub(r"‹\1›", command)
-    root = _PARSER.parse(command.encode()).root_node
+    source = command.encode()
+    if len(source) > _LONG_COMMAND and _is_reread_without_end(source):
+        raise UnreadableError
+    root = _PARSER.parse(source).root_node
     if root.has_error:
         raise UnreadableError
     walker = _Walker(cwd, home)
@@ -42,6 +47,20 @@ def parse_bash(command: str, cwd: str | None, home: str | None) -> tuple[list[St
     except RecursionError:
         raise UnreadableError from None
     return walker.steps, walker.cwd
+
+
+def _is_reread_without_end(source: bytes) -> bool:
+    """The parser recovers from some errors, such as a run of `<`, by reading the rest again at every byte."""
+    budget = _MOST_READINGS * len(source)
+
+    def read(offset: int, _point: object) -> bytes:
+        nonlocal budget
+        chunk = source[offset : offset + 256] if budget > 0 else b""
+        budget -= len(chunk)
+        return chunk
+
+    _PARSER.parse(read)
+    return budget <= 0
 
 
 def _pipes(command: str) -> int:
