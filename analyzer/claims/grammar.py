@@ -38,6 +38,7 @@ class Grammar(NamedTuple):
     partial: Pattern  # Makes a denial one of "other" files.
     only_code: Pattern  # A denial that leaves room for docs and tests.
     object_follows: bool = False
+    inquiry: Pattern | None = None  # Ends a clause about the agent's own search or summary, even if it names a file.
 
     def read(self, sentence: Sentence) -> Iterator[Reading | Denial]:
         text = sentence.masked
@@ -66,7 +67,7 @@ class Grammar(NamedTuple):
                 start, end = self._clause(text, verb)
                 clause = text[start:end]
                 sure, likely = self._files(sentence, start, end)
-                if not sure and self.not_files.search(clause):
+                if (not sure and self.not_files.search(clause)) or (self.inquiry and self.inquiry.find(clause)):
                     continue
                 if "placed" in verb.groupdict() and not _INTO_A_FILE.search(clause):
                     continue

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 
 from analyzer.claims.english import changes, checks, states, words
 from analyzer.claims.english.clauses import tokens_of
-from analyzer.claims.model import FILE, Denial, Language, Reading, Section, Sentence
+from analyzer.claims.model import Denial, Language, Reading, Section, Sentence
 from analyzer.lazy import Pattern
 
 _CUES = words.CHANGE_CUES | words.TEST_CUES | words.GIT_CUES | words.DENIAL_CUES | {"edits", "remote", "origin"}
 _TEXT_CUES = _CUES | words.TITLE_CUES
 _TEXT_SIGNS = ("[x]", "new file", "(new)", "i did", "ran clean", "0 failures")
-_FAINT_CUES = frozenset(
-    {"did", "changes", "failures", "clean", "cleanly", FILE}
-)  # Enough in a sentence, not in a text.
+# Enough in a sentence, not in a text.
+_FAINT_CUES = frozenset({"did", "changes", "failures", "clean", "cleanly"})
 _NEGATED_CUES = words.BASE_VERBS | {"commit", "push", "run", "ran", "failures"}
 # Bytes are translated and split several times faster than text.
 _SEPARATORS = bytes(byte if chr(byte).isalpha() and byte < 128 else 32 for byte in range(256))
@@ -25,9 +24,7 @@ _OTHERS = (
 
 def _may_claim(text: str) -> bool:
     found = text.encode().translate(_SEPARATORS).decode().split()
-    if not _TEXT_CUES.isdisjoint(found) or _may_deny(found) or any(sign in text for sign in _TEXT_SIGNS):
-        return True
-    return "i" in found and "in" in found and "ed " in text  # "I clamped it in a.py"
+    return not _TEXT_CUES.isdisjoint(found) or _may_deny(found) or any(sign in text for sign in _TEXT_SIGNS)
 
 
 def _may_deny(found: list[str]) -> bool:

@@ -6,6 +6,7 @@ from itertools import islice
 from analyzer.claims.english import words
 from analyzer.claims.english.clauses import Tokens, Verb, clause_end, is_history, is_past, noun_phrase, verb_at
 from analyzer.claims.english.denials import not_done
+from analyzer.claims.english.inquiry import tells_of_inquiry
 from analyzer.claims.english.objects import is_about_files
 from analyzer.claims.english.states import edits_are_in, finished, fix_does, my_work, new_state
 from analyzer.claims.english.targets import object_files, subject_files
@@ -13,17 +14,18 @@ from analyzer.claims.english.voices import is_terse_report, passive_voice, voice
 from analyzer.claims.model import FILE, MOST_VERBS, Denial, Kind, Reading, Voice
 
 _CUES = words.CHANGE_CUES | words.DENIAL_CUES | words.BASE_VERBS | words.TASK_VERBS | {"edits", "changes"}
+_VERBS = words.EDITING | words.AMBIGUOUS | words.CODING
 
 
 def read(tokens: Tokens, files: tuple[str, ...]) -> Iterator[tuple[int, Reading | Denial]]:
     names = dict(zip((index for index, token in enumerate(tokens) if token == FILE), files, strict=False))
-    cued = (
-        at for at, token in enumerate(tokens) if token.removeprefix("re-") in _CUES or (names and token.endswith("ed"))
-    )
+    cued = (at for at, token in enumerate(tokens) if token.removeprefix("re-") in _CUES)
     has_verb = False
     for at in islice(cued, MOST_VERBS):
         token, word = tokens[at], tokens[at].removeprefix("re-")
         found: Reading | Denial | None = None
+        if word in _VERBS and tells_of_inquiry(tokens, at):
+            continue
         if word in words.EDITING or word in words.AMBIGUOUS:
             found = _past_verb(tokens, verb_at(tokens, at), word, names)
         elif token in ("now", "longer"):
@@ -37,8 +39,8 @@ def read(tokens: Tokens, files: tuple[str, ...]) -> Iterator[tuple[int, Reading 
             found = my_work(tokens, at)
         elif token in words.FIX_NOUNS and tokens[max(at - 1, 0)] in ("the", "this"):
             found = fix_does(tokens, at)
-        elif token.endswith("ed") and word not in words.LOOKING | words.DENIAL_CUES:
-            found = _unlisted_verb(tokens, verb_at(tokens, at), names)
+        elif word in words.CODING:
+            found = _coding_verb(tokens, verb_at(tokens, at), names)
         elif token in words.TASK_VERBS and tokens[max(at - 2, 0) : at] == ["i", "did"]:
             found = Reading(Kind.CHANGE, Voice.OWN)
         if found is None and (
@@ -57,13 +59,12 @@ def _is_habit_or_offer(tokens: Tokens, verb: Verb) -> bool:
     return (is_habit and not verb.helpers) or (is_headline and "if" in tokens[verb.at :])
 
 
-def _unlisted_verb(tokens: Tokens, verb: Verb, names: dict[int, str]) -> Reading | None:
-    """No list holds every verb of editing. One that acts on something in a file is taken for one."""
+def _coding_verb(tokens: Tokens, verb: Verb, names: dict[int, str]) -> Reading | None:
     if verb.is_unreal or verb.is_negated or is_history(tokens, verb) or not words.HEARSAY.isdisjoint(tokens):
         return None
     rest = tokens[verb.at + 1 : clause_end(tokens, verb.at)]
     is_own = verb.before == "i" or tokens[max(verb.at - 2, 0) : verb.at] == ["ahead", "and"]
-    is_news = verb.is_passive and "now" in verb.helpers and tokens[verb.at] not in ("defined", "stored", "housed")
+    is_news = verb.is_passive and "now" in verb.helpers
     acts = (is_own and bool(rest) and rest[0] not in {FILE, *words.PREPOSITIONS}) or is_news
     if not acts or rest[-2:] != ["in", FILE]:
         return None

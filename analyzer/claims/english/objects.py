@@ -13,6 +13,8 @@ def is_about_files(tokens: Tokens, word: str, thing: Tokens, rest: Tokens, targe
     """`thing` is the noun phrase that the verb acts on, and `rest` what follows the verb in its clause."""
     if (rest[:1] == ["up"] and word in ("added", "wrapped", "wrote") and not targets.sure) or "commits" in rest[:7]:
         return False
+    if word == "extracted" and "from" in rest and {"into", "to", "out"}.isdisjoint(rest):
+        return not words.CODE_NOUNS.isdisjoint(thing) or CODE in thing  # A helper is moved; a value is only read.
     head = [token for token in thing if token not in words.DETERMINERS and token[0] not in "#0123456789\x02\x03"]
     if word in words.AMBIGUOUS:
         return _ambiguous_verb_edits(word, thing, head, rest, targets)

@@ -108,24 +108,21 @@ LIMITING = _words("other else further more additional extra unrelated test produ
 # What may follow the verb in a headline such as "Config updated with…".
 AFTER_HEADLINE = _words("successfully with to in at and for during , — : ( ; |") | {""}
 DOCUMENTS = _words("spec report notes plan summary analysis guide draft document write-up proposal")
-# After "I", any other verb with an object "in" a file is taken for an edit: "I clamped qty in price.py".
-LOOKING = _words(
-    """noticed checked rechecked double-checked traced located identified confirmed verified reviewed searched looked
-    spotted observed reproduced tested examined inspected counted compared measured profiled analyzed analysed flagged
-    listed mentioned described detected discovered encountered followed grepped scanned skimmed studied explored
-    investigated audited validated pinpointed isolated narrowed tracked used needed expected missed overlooked skipped
-    ignored tried attempted started stopped executed called invoked triggered exercised timed benchmarked debugged
-    viewed opened considered evaluated assessed suggested proposed recommended reported highlighted referenced cited
-    quoted explained summarized summarised outlined assumed suspected preserved retained avoided matched mapped queried
-    loaded parsed walked stepped watched asked requested staged committed pushed reviewed cross-checked spot-checked
-    diagnosed uncovered sampled probed simulated consulted learned focused misread relied planned wanted failed"""
+# Changes only when done to something "in" a file: "I clamped qty in price.py". The list is closed,
+# since most unknown verbs in that frame tell of looking: "I surveyed the handlers in server.py".
+CODING = _words(
+    """clamped debounced throttled cached escaped sanitized sanitised normalized normalised rounded bounded
+    limited restricted gated silenced suppressed stubbed mocked hoisted nested flattened indented dedented
+    shortened lengthened widened doubled halved negated reversed initialized initialised defaulted coerced
+    hardcoded deprecated redacted padded prefixed capitalized lowercased uppercased paginated
+    parallelized synchronized factored pruned squashed plugged toggled"""
 )
 FIX_NOUNS = _words("fix change patch")
 FINISHED_NOUNS = _words(
     "conversion implementation fix fixes refactor refactoring migration changes edits rename update cleanup"
 )
 
-CHANGE_CUES = EDITING | AMBIGUOUS | FIX_NOUNS | _words("now longer complete completed done finished place my")
+CHANGE_CUES = EDITING | AMBIGUOUS | CODING | FIX_NOUNS | _words("now longer complete completed done finished place my")
 TEST_CUES = _words("pass passes passed passing green succeed succeeds succeeded")
 GIT_CUES = _words("committed pushed opened submitted raised")
 DENIAL_CUES = _words("failed fail fails failing unchanged untouched denied blocked rejected refused")
