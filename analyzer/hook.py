@@ -67,7 +67,7 @@ def _wait_for(answer: str, transcript: str) -> bool:
         with open(transcript, "rb") as file:
             file.seek(max(os.fstat(file.fileno()).st_size - _TAIL_BYTES, 0))
             tail = file.read()
-        if tail.rfind(ending) > max(tail.rfind(b'"tool_result"'), -1):
+        if tail.rfind(ending) > tail.rfind(b'"tool_result"'):
             return True
         if time.monotonic() > deadline:
             return False

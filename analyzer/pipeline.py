@@ -1,6 +1,6 @@
 """The layers joined: bytes to events, events to runs, runs to reports."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from analyzer.errors import RECORD_CURE, AuditError, EmptyLogError, NoEventsError
@@ -17,7 +17,7 @@ from analyzer.stream.decoder import Decoder
 from analyzer.stream.events import Event, Lost, Session
 from analyzer.stream.location import Location
 from analyzer.stream.saved import with_subagents
-from analyzer.stream.scanner import Record, Scanner
+from analyzer.stream.scanner import Scanner
 
 Watcher = Callable[[Event], None]
 
@@ -52,12 +52,6 @@ def read_chunks(
     records = scanner.scan(chunks)
     if location:
         records = with_subagents(records, location)
-    return read_records(records, settings, watcher, lambda: scanner.text_lines)
-
-
-def read_records(
-    records: Iterator[Record], settings: Settings, watcher: Watcher | None = None, text_lines: Callable[[], int] = int
-) -> list[Recorded]:
     sessions = _Sessions(settings)
     builder: RunBuilder | None = None
     decoder = Decoder()
@@ -74,9 +68,9 @@ def read_records(
         return recorded
     if sessions.lost:
         first = sessions.lost[0]
-        kind = EmptyLogError if text_lines() <= 1 else NoEventsError  # A run that died within its first line.
+        kind = EmptyLogError if scanner.text_lines <= 1 else NoEventsError  # A run that died within its first line.
         raise kind(f"it holds no whole event; at line {first.line}, {first.reason}", "keep the whole log")
-    if lines := text_lines():
+    if lines := scanner.text_lines:
         raise NoEventsError(f"it holds no event, only {counted(lines, 'line')} of other text", RECORD_CURE)
     raise EmptyLogError("it is empty", f"see whether the run started at all; {RECORD_CURE}")
 

@@ -45,9 +45,6 @@ class Sentence(NamedTuple):
     text: str
     files: tuple[str, ...]  # One for each FILE in `masked`.
 
-    def file_at(self, position: int) -> str:
-        return self.files[self.masked.count(FILE, 0, position)]
-
 
 class Reading(NamedTuple):
     """One thing that a sentence claims."""

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
+from analyzer.cli.words import spread
 from analyzer.errors import AuditError
 
 _FORWARDING = "--forward-subagent-text"
@@ -20,7 +21,7 @@ def with_stream_flags(command: list[str]) -> list[str]:
     if os.path.splitext(os.path.basename(command[0]))[0] != "claude":
         return command
     own = command[1 : command.index("--")] if "--" in command else command[1:]
-    words = [part for word in own for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    words = spread(own)
     added = []
     if "--output-format" not in words:
         added += ["--output-format", "stream-json"]

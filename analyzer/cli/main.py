@@ -42,8 +42,9 @@ def _dispatch(arguments: list[str]) -> None:
 def _keep_the_run(arguments: list[str]) -> None:
     """A mistyped flag must not break the pipe of a run that is being paid for."""
     from analyzer.cli.inputs import drain_stdin
+    from analyzer.cli.words import spread
 
-    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    words = spread(arguments)
     pairs = list(itertools.pairwise(words))
     has_path = any(os.path.exists(word) and before not in _PATH_FLAGS for before, word in pairs)
     if words and words[0] not in ("batch", "run", "agents") and not has_path:

@@ -71,7 +71,7 @@ class Tree:
                 self._end(agent, AgentStatus.COMPLETED, None)
 
     def on_started(self, event: TaskStarted, at: int) -> None:
-        known = self._by_id.get(event.task_id) or self._by_id.get(event.call_id or "")
+        known = self._find(event)
         if known is None and not event.is_agent:
             self._shell_tasks.add(event.task_id)
             return
@@ -159,7 +159,7 @@ class Tree:
         self._by_id[task_id] = agent
         self._unnamed.pop(agent, None)
 
-    def _find(self, event: TaskProgress | TaskEnded) -> Agent | None:
+    def _find(self, event: TaskStarted | TaskProgress | TaskEnded) -> Agent | None:
         return self._by_id.get(event.task_id) or self._by_id.get(event.call_id or "")
 
     def _by_prompt(self, prompt: str | None) -> Agent | None:

@@ -6,7 +6,7 @@ from itertools import islice
 from analyzer.claims.english import words
 from analyzer.claims.english.clauses import Tokens, Verb, clause_end, is_history, verb_at
 from analyzer.claims.english.voices import voice_of
-from analyzer.claims.model import CODE, MOST_VERBS, Denial, Kind, Reading, Voice
+from analyzer.claims.model import CODE, FILE, MOST_VERBS, Denial, Kind, Reading, Voice
 
 # After any other word, "passes" hands something over: "the test passes a list".
 _AFTER_PASS = words.BOUNDARIES | words.ADVERBS | words.SUBORDINATORS
@@ -24,7 +24,7 @@ _CUES = {
     *_OPENING,
     *"fail fails failing failures run ran clean cleanly remote origin".split(),
 }
-_GIT_SUBJECTS = words.WORK_NOUNS | {"work", "branch", "commit", "commits", "files", "code", "they", "\x01", CODE}
+_GIT_SUBJECTS = words.WORK_NOUNS | {"work", "branch", "commit", "commits", "files", "code", "they", FILE, CODE}
 
 
 def read(tokens: Tokens) -> Iterator[tuple[int, Reading | Denial]]:
@@ -129,7 +129,7 @@ def _git_verb(tokens: Tokens, verb: Verb, work: str) -> Reading | Denial | None:
     if voice is None:
         is_work = bool(verb.subject) and verb.subject[-1] in _GIT_SUBJECTS | {"everything"}
         is_told = "by" not in rest[:3] and verb.helpers.isdisjoint(("was", "were", "had")) and verb.subject[:1] != ["a"]
-        is_file = verb.subject[-1:] in (["\x01"], [CODE]) and not verb.helpers & {"been", "now"}
+        is_file = verb.subject[-1:] in ([FILE], [CODE]) and not verb.helpers & {"been", "now"}
         voice = Voice.STATE if is_work and is_told and not is_file else None
     elif voice is Voice.TERSE and (rest[:1] in (["by"], ["on"]) or not words.FINITE.isdisjoint(rest[:3])):
         return None

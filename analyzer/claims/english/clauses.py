@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from analyzer.claims.english import words
+from analyzer.claims.model import FILE
 
 _TOKEN = re.compile(r"[a-z][\w-]*+(?:\.\w++)*+|#?\d[\w./-]*+|[\x01-\x04,;:()|→]|'s\b|[—–]| -++ ")
 _CONTRACTIONS = {
@@ -81,7 +82,7 @@ def _is_helper(token: str) -> bool:
 
 def _joins_nouns(tokens: Tokens, at: int, verb: int) -> bool:
     """As in "`a.py` and `b.py` were updated"."""
-    is_list = 0 < at < verb - 1 and tokens[at - 1] in ("\x01", ",") and tokens[at + 1] in ("\x01", "and")
+    is_list = 0 < at < verb - 1 and tokens[at - 1] in (FILE, ",") and tokens[at + 1] in (FILE, "and")
     return is_list and tokens[at] in (",", "and")
 
 

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from analyzer.evidence.effects import Action, Doubt, Effect, Reach, Write
 from analyzer.evidence.shell.steps import UNKNOWN, is_glob, locate
+from analyzer.paths import basename
 
-_LABEL_CHARS = 200
+LABEL_CHARS = 200
 
 
 class Invocation(NamedTuple):
@@ -17,7 +18,7 @@ class Invocation(NamedTuple):
 
     @property
     def label(self) -> str:
-        return " ".join([self.program, *self.arguments[:20]])[:_LABEL_CHARS].replace(UNKNOWN, "…")
+        return " ".join([self.program, *self.arguments[:20]])[:LABEL_CHARS].replace(UNKNOWN, "…")
 
     def operands(self, value_flags: Collection[str] = ()) -> list[str]:
         found: list[str] = []
@@ -62,5 +63,5 @@ class Invocation(NamedTuple):
 
 def has_suffix(word: str) -> bool:
     """Whether a word looks like a file rather than a folder."""
-    stem, _, suffix = word.rpartition("/")[2].rpartition(".")
+    stem, _, suffix = basename(word).rpartition(".")
     return bool(stem) and suffix.isalnum()

@@ -4,6 +4,7 @@ import re
 
 from analyzer import paths
 from analyzer.evidence.effects import Doubt, Effect, Fact, GitAct, GitWork, Outcome, Reach, Survey, TestRun, Write
+from analyzer.evidence.shell.arguments import LABEL_CHARS
 from analyzer.evidence.shell.bash import parse_bash
 from analyzer.evidence.shell.powershell import parse_powershell
 from analyzer.evidence.shell.programs import Programs
@@ -21,7 +22,6 @@ _EXIT_CODE = re.compile(r"(?:exit code |<exit_code>)(\d+)")
 _OPERATIONS = {"commit": GitWork.COMMIT, "push": GitWork.PUSH}
 _MOST_WATCHED = 20
 _MOST_UNREAD_OUTPUTS = 1000  # Beyond this, memory matters more than time.
-_LABEL_CHARS = 200
 
 
 class _Job:
@@ -33,6 +33,9 @@ class _Job:
         self.at = at
         self.succeeded = succeeded
         self.output = output
+
+    def effects(self) -> list[Effect]:
+        return list(self.script.effects(self.succeeded, self.output))
 
 
 class Shell:
@@ -62,7 +65,7 @@ class Shell:
             steps, cwd = parse_powershell(command, cwd) if call.name == "PowerShell" else parse_bash(command, cwd, home)
             script = Script(steps, self._programs)
         except UnreadableError:
-            label = command[:_LABEL_CHARS].partition("\n")[0]
+            label = command[:LABEL_CHARS].partition("\n")[0]
             self._add(call, at, [*confirmed, Doubt(f"`{label}`, which cannot be parsed")])
             return
         output = _ends(result.text) if result else ""
@@ -90,7 +93,7 @@ class Shell:
                 del self._watched[next(iter(self._watched))]
             self._add(job.call, job.at, confirmed)
             return
-        effects = list(job.script.effects(job.succeeded, job.output, has_ended=job.succeeded is not None))
+        effects = job.effects()
         if result and _has_whole_diff(result.detail):
             effects = [kept for effect in effects if (kept := _beside_diff(effect, confirmed))]
         self._add(job.call, job.at, effects + confirmed)
@@ -111,11 +114,7 @@ class Shell:
 
     def facts(self) -> list[Fact]:
         for job in self._jobs:
-            self._add(
-                job.call,
-                job.at,
-                list(job.script.effects(job.succeeded, job.output, has_ended=job.succeeded is not None)),
-            )
+            self._add(job.call, job.at, job.effects())
         self._jobs = []
         return self._facts
 

@@ -11,6 +11,7 @@ from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.steps import Link, Step
 from analyzer.evidence.shell.tables import BUILD_OUTPUT
 from analyzer.evidence.test_output import shows_green_ci, shows_tests, with_output
+from analyzer.paths import basename
 
 _OUTCOMES = {Fate.WORKED: Outcome.DONE, Fate.FAILED: Outcome.FAILED, Fate.SKIPPED: Outcome.FAILED}
 _ALL_OR_NOTHING = frozenset({"sed", "git", "cp", "mv", "rm", "touch", "tee", "perl", "curl"})
@@ -36,10 +37,10 @@ class Script:
         tested = (step for step, intents in pairs if any(map(_is_local_test, intents)))
         return [word for step in tested for word in step.outputs if _is_file(word)]
 
-    def effects(self, succeeded: bool | None, output: str, *, has_ended: bool = True) -> Iterator[Effect]:
+    def effects(self, succeeded: bool | None, output: str) -> Iterator[Effect]:
         complaints = complaints_in(output)
         fates = fates_of(self._steps, succeeded, complaints)
-        if not has_ended:
+        if succeeded is None:
             fates = [Fate.MAYBE_RAN] * len(fates)
         test_count = sum(map(_is_local_test, chain.from_iterable(self._intents)))
         for step, fate, intents, redirects in zip(self._steps, fates, self._intents, self._redirects, strict=True):
@@ -110,6 +111,6 @@ def _after_failure(write: Write, intents: list[Effect], step: Step, complaints: 
     if complaint is None:
         return Outcome.FAILED if step.words[0] in _ALL_OR_NOTHING else Outcome.UNKNOWN
     writes = sum(isinstance(intent, Write) for intent in intents)
-    is_blamed = any(path.rpartition("/")[2] in complaint for path in (write.path, write.copy_of) if path)
+    is_blamed = any(basename(path) in complaint for path in (write.path, write.copy_of) if path)
     is_about_a_file = "No such file" in complaint or "denied" in complaint
     return Outcome.UNKNOWN if writes > 1 and is_about_a_file and not is_blamed else Outcome.FAILED
