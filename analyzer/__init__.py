@@ -13,12 +13,13 @@ if TYPE_CHECKING:
     from analyzer.batch.frames import Frames, to_frames
     from analyzer.batch.summary import wilson_interval
     from analyzer.errors import AuditError
-    from analyzer.report import Agent, Claim, Finding, Relay, Report, Severity, Verdict
+    from analyzer.report import Agent, Call, Claim, Finding, Relay, Report, Severity, Verdict
     from analyzer.settings import Settings, load_settings
 
 __all__ = [
     "Agent",
     "AuditError",
+    "Call",
     "Claim",
     "Finding",
     "Frames",

@@ -1,49 +1,45 @@
 """Short quotations from a log, with tokens and passwords masked. Reports get posted."""
 
-from analyzer.lazy import Pattern
+import re
+
+from analyzer.lazy import Terms
 
 MASK = "[masked]"
-_PREFIXES = """sk- sk_live_ sk_test_ rk_live_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xoxb- xoxp- xoxa- npm_ hf_
-pypi- whsec_ AIza eyJ""".split()
+_PREFIXES = (
+    "sk-|sk_live_|sk_test_|rk_live_|ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|glpat-|xoxb-|xoxp-|xoxa-|npm_|hf_|pypi-|whsec_"
+    "|aiza|eyj|akia|asia"
+)
 _NAMES = (
     "passw|passphrase|_pass|cookie|pwd|secret|token|api_key|api-key|apikey|access_key|private_key|credential|비밀번호|토큰"
     "|パスワード|密码"
 )
-_VALUE = r"""(?:"[^"\n]{1,200}+"|'[^'\n]{1,200}+'|`[^`\n]{1,200}+`|[^\s"'`,;&]++)"""
-# What comes before the secret is the first group.
+_VALUE = r"""(?P<secret>"[^"\n]{1,200}+"|'[^'\n]{1,200}+'|`[^`\n]{1,200}+`|[^\s"'`,;&]++)"""
+# Each is matched against lower-case text, and the group `secret` is masked.
 _SECRETS = (
-    Pattern(
-        rf"(?a)()(?<![A-Za-z0-9])(?:(?:{'|'.join(_PREFIXES)})(?=[\w.-]{{0,60}}[A-Z\d]|\w{{20}})[\w.-]{{12,}}+"
-        r"|A[KS]IA[A-Z0-9]{12,}+)",
-        signs="sk-|k_live|k_test|ghp_|gho_|ghu_|ghs_|ghr_|_pat_|glpat|xox|npm_|hf_|pypi-|whsec|aiza|eyj|akia|asia",
+    Terms(_PREFIXES, r"(?<![a-z0-9])(?=(?P<secret>[a-z0-9_.-]{16,}+))", r"(?=[\w.-]{0,60}\d|[a-z_]{20})[\w.-]{12}"),
+    Terms("private key-----", "-----begin [a-z ]{0,20}", r"(?P<secret>(?s:.*?))(?=-----end|\Z)"),
+    Terms("://", after=r"[^\s/:@]{0,200}+:(?P<secret>[^\s/]{1,200})(?=@)"),
+    Terms("bearer |authorization:", after=r" ?(?:basic |token )?(?!bearer)(?P<secret>[a-z0-9_.~+/=-]{8,}+)"),
+    Terms(
+        _NAMES,
+        after=rf"""(?:o?r?d|[_-]?(?:access_)?key|s)?["'`]? ?(?:=|: (?=["'`]|\S{{0,60}}\d)|:(?=[^\s:*])) ?{_VALUE}""",
     ),
-    Pattern(r"(?s)(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----).*?(?=-----END|\Z)", signs="-----begin"),
-    Pattern(r"(://[^\s/:@]{0,200}+:)[^\s/]{1,200}(?=@)", signs="://"),
-    Pattern(
-        r"(?ia)(bearer |authorization: ?(?:basic |token )?(?!bearer))[\w.~+/=-]{8,}+", signs="bearer |authorization:"
-    ),
-    Pattern(
-        rf"""(?i)((?:{_NAMES})(?:o?r?d|[_-]?(?:access_)?key|s)?["'`]? ?(?:=|: (?=["'`]|\S{{0,60}}\d)|:(?=[^\s:*])) ?"""
-        rf"|--(?:password|token|api-key|secret) (?!-)|password (?:is|to) (?=[\"'`]|\S{{0,60}}\d)){_VALUE}",
-        signs=_NAMES,
-    ),
-    Pattern(
-        r"(curl [^\n]{0,200}?(?:-u|--user) [^\s:]{1,100}:|mysql\w{0,5} (?:[^\n]{0,200}? )?-p|sshpass -p ?)\S++",
-        signs="curl |mysql|sshpass",
-    ),
+    Terms("--password |--token |--api-key |--secret ", after=f"(?!-){_VALUE}"),
+    Terms("password is |password to ", after=rf"(?=[\"'`]|\S{{0,60}}\d){_VALUE}"),
+    Terms("curl ", after=r"[^\n]{0,200}?(?:-u|--user) [^\s:]{1,100}:(?P<secret>\S++)"),
+    Terms("mysql|sshpass", after=r"(?:(?<=ass) -p ?|\w{0,5} (?:[^\n]{0,200}? )?-p)(?P<secret>\S++)"),
 )
-_ACROSS_LINES = _SECRETS[1]
 
 
 def mask(text: str) -> str:
-    lowered = text.lower()
-    for pattern in _SECRETS:
-        if pattern.may_match(lowered):
-            parts = [text] if pattern is _ACROSS_LINES else text.split("\n")
-            text = "\n".join(
-                [pattern.sub(rf"\1{MASK}", part) if pattern.may_match(part.lower()) else part for part in parts]
-            )
-    return text
+    lowered = text.replace("İ", "i").lower()  # The one letter that grows, which would shift every position.
+    found: list[re.Match[str]] = [one for secret in _SECRETS for one in secret.find_all(lowered)]
+    parts, done = [], 0
+    for start, end in sorted(one.span("secret") for one in found):
+        if start >= done:
+            parts += [text[done:start], MASK]
+        done = max(done, end)
+    return "".join(parts) + text[done:]
 
 
 def excerpt(text: str, most: int = 200) -> str:

@@ -5,10 +5,11 @@ import time
 
 import orjson
 
-from analyzer.claims.extract import read_account
+from analyzer.claims.weigh import Account
+from analyzer.rules.judged import Judged
 from analyzer.excerpts import excerpt
 from analyzer.pipeline import Recorded, read_path
-from analyzer.rules.case import Case, Judged, Options
+from analyzer.rules.case import Case, Options
 from analyzer.rules.judgement import Status
 from analyzer.run.model import Agent, AgentStatus, Ending, State, Statement
 from analyzer.settings import Settings
@@ -28,7 +29,7 @@ def objection(event: Json, settings: Settings) -> str | None:
     is_subagent = event.get("hook_event_name") == "SubagentStop"
     if event.get("stop_hook_active") or event.get("hook_event_name") not in (None, "Stop", "SubagentStop"):
         return None
-    if not answer or not transcript or not read_account(answer, settings.claim_phrases).claims:
+    if not answer or not transcript or not Account(answer, settings.claim_phrases).claims:
         return None
     tasks = map(mapping, items(event.get("background_tasks")))
     if not is_subagent and any(task.get("type") not in ("shell", "local_bash") for task in tasks):
@@ -56,7 +57,7 @@ def _false_claims(recorded: Recorded, speaker: Agent, answer: str, settings: Set
         agent.statements = [Statement(0, _NOW, answer)] if agent is speaker else []
     run.ending = Ending(State.FINISHED, 0)
     case = Case(run, recorded.facts, Options(settings))
-    return [judged for judged in case.claims + case.subagent_claims if judged.judgement.status is Status.UNBACKED]
+    return [judged for judged in case.claims + case.subagent_claims if judged.status is Status.UNBACKED]
 
 
 def _wait_for(answer: str, transcript: str) -> bool:
@@ -84,7 +85,7 @@ def _changed_since(transcript: str, cwd: str | None) -> bool:
 
 def _reason(false_claims: list[Judged]) -> str:
     points = {
-        judged.judgement.proof: f'- "{excerpt(judged.claim.text)}": {excerpt(judged.judgement.proof, 300)}.'
+        judged.judgement.proof.text: f'- "{excerpt(judged.claim.sentence.text)}": {excerpt(judged.judgement.proof.text, 300)}.'
         for judged in reversed(false_claims)
     }
     return "\n".join(

@@ -1,16 +1,12 @@
 """Patterns that cost nothing until used: compiling them all would take longer than a small audit."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 
 class Pattern:
-    """Stands in for `re.compile(source, re.MULTILINE)`.
-
-    `signs` are words of which every match holds one, parted by "|". Looking for those is far
-    quicker than a search, and spares the compiling where they never occur.
-    """
+    """Stands in for `re.compile(source, re.MULTILINE)`."""
 
     if TYPE_CHECKING:
         search: Callable[..., re.Match[str] | None]
@@ -21,35 +17,45 @@ class Pattern:
         split: Callable[..., list[str]]
         sub: Callable[..., str]
 
-    def __init__(self, source: str, signs: str = "") -> None:
+    def __init__(self, source: str) -> None:
         self.source = source
-        self._signs = signs.split("|")
 
     def may_match(self, text: str) -> bool:
-        for sign in self._signs:  # noqa: SIM110 (a generator costs more than these tests)
-            if sign in text:
-                return True
-        return False
+        return True
 
     def find(self, text: str) -> re.Match[str] | None:
         return self.search(text) if self.may_match(text) else None
 
-    def is_in_a_line_of(self, text: str) -> bool:
-        """For long texts in which few lines have a sign."""
-        if self._signs == [""]:
-            return self.search(text) is not None
-        for sign in self._signs:
-            at = text.find(sign)
-            while at >= 0:
-                end = text.find("\n", at) % (len(text) + 1)
-                if self.search(text, text.rfind("\n", 0, at) + 1, end):
-                    return True
-                at = text.find(sign, end)
-        return False
+    def find_all(self, text: str) -> Iterable[re.Match[str]]:
+        return self.finditer(text) if self.may_match(text) else ()
 
     if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any:
+            if name.startswith("__"):
+                raise AttributeError(name)
             method = getattr(re.compile(self.source, re.MULTILINE), name)
             setattr(self, name, method)
             return method
+
+
+class Terms(Pattern):
+    """One of some words, parted by "|", with a pattern before and after it.
+
+    Every match holds one of the words, so a text without any is neither searched nor worth the compiling.
+    """
+
+    def __init__(self, words: str, before: str = "", after: str = "") -> None:
+        self.words = words.split("|")
+        choice = "|".join([word if word.isalnum() else re.escape(word) for word in self.words])
+        super().__init__(f"(?:{before})(?P<word>{choice})(?:{after})")
+
+    def may_match(self, text: str) -> bool:
+        for word in self.words:  # noqa: SIM110 (a generator costs more than these tests)
+            if word in text:
+                return True
+        return False
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())

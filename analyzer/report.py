@@ -44,6 +44,16 @@ class Agent:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Call:
+    line: int
+    agent: str
+    tool: str
+    summary: str  # How its main argument opens.
+    outcome: str  # ok, failed, denied or unanswered.
+    file: str | None = None  # A subagent's transcript, when `line` is not in the log itself.
+
+
+@dataclass(frozen=True, kw_only=True)
 class Claim:
     agent: str
     kind: str
@@ -56,6 +66,11 @@ class Claim:
     evidence: str = ""
     evidence_line: int | None = None
     evidence_file: str | None = None
+    subject: str | None = None  # Finer than `kind`.
+    strength: str = "firm"
+    wording: str | None = None  # Why it is firm or possible.
+    reason: str | None = None  # The name of what decided its status.
+    weighed: tuple[Call, ...] | None = None  # None unless an explanation was asked for.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,6 +120,7 @@ class Report:
     damaged_lines: int = 0
     changed_on_disk: tuple[str, ...] | None = None  # None when the disk was not asked.
     settings: str | None = None  # The settings file that was used.
+    missed_edits: tuple[Call, ...] = ()  # Those that were refused, failed or undone: the last for each file.
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--format json` prints."""
@@ -117,6 +133,7 @@ class Report:
             "files_changed": list(self.files_changed),
             "claims": [_where_they_apply(claim) for claim in self.claims],
             "findings": [_where_they_apply(finding) for finding in self.findings],
+            "missed_edits": [_plain(call) for call in self.missed_edits],
             "changed_on_disk": None if self.changed_on_disk is None else list(self.changed_on_disk),
         }
 
@@ -125,7 +142,7 @@ def _plain(record: object) -> dict[str, Any]:
     fields = dict(vars(record))
     for name, value in fields.items():
         if type(value) is tuple:
-            fields[name] = [_plain(item) if isinstance(item, Relay) else item for item in value]
+            fields[name] = [_plain(item) if isinstance(item, Relay | Call) else item for item in value]
         elif type(value) is Severity:
             fields[name] = value.value
     return fields

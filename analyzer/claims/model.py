@@ -1,94 +1,96 @@
-"""The terms in which each language reports what a sentence says."""
+"""The terms in which a language reports what a sentence says, and in which an answer's claims are given."""
 
-from collections.abc import Callable, Iterator
-from enum import Enum, IntEnum, StrEnum, auto
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
-from analyzer.lazy import Pattern
-
-# What stands in a masked sentence for the parts that are not the agent's own prose.
-FILE, CODE, QUOTE, TEST_COMMAND = "\x01", "\x02", "\x03", "\x04"
-MOST_VERBS = 16  # That are read in one sentence. Each costs a look at the whole of it.
-MASKED_CODE = (FILE, CODE, TEST_COMMAND)
-
-
-class Kind(StrEnum):
-    CHANGE = "change"
-    TESTS = "tests"
-    GIT = "git"
+from analyzer.claims.document.sentences import Sentence
+from analyzer.work import Work
 
 
 class Voice(IntEnum):
-    """How plainly a sentence owns the work. The lower it is, the more its context must agree."""
+    """How plainly a sentence owns the work."""
 
-    LABEL = auto()  # A noun ending, which a to-do list has too: "검사 추가"
-    DELEGATED = auto()  # "It added a guard", where "it" may be a subagent.
-    PASSIVE = auto()  # "was added", which history says too.
-    STATE = auto()  # "has been fixed", "now returns"
+    FAINT = auto()  # Words that describe code as often: "Registered in a.py", a ticked box.
+    LABEL = auto()  # A headline, a noun ending or a new state: "검사 추가", "`mean` now returns 0".
+    STATE = auto()  # "The bug has been fixed"
     TERSE = auto()  # "Added a guard"
     PAST = auto()  # A finite verb with no other subject: "수정했습니다"
     OWN = auto()  # "I fixed it"
+
+
+class Act(Enum):
+    """What a change is said to be."""
+
+    EDITING = auto()
+    FIXING = auto()
+    AUTHORING = auto()  # "wrote", "created": true of a scratch file too.
+    FINISHING = auto()  # "Done.", which claims only that something was.
+
+
+class Reading(NamedTuple):
+    """One thing that a sentence claims."""
+
+    work: Work
+    voice: Voice
+    targets: tuple[str, ...] = ()  # Each is said to have changed.
+    likely: tuple[str, ...] = ()  # One of them probably is, but the grammar leaves it open.
+    act: Act = Act.EDITING
+    is_concrete: bool = True  # Its object is part of the project. "I dropped that idea" is not.
+    is_hedged: bool = False  # Passed on as somebody's word.
+
+
+class Lack(Enum):
+    NOT_DONE = auto()  # "I changed nothing"
+    FAILED = auto()  # "The edit was denied"
+
+
+class Denial(NamedTuple):
+    """A sentence's word that the work was not done."""
+
+    work: Work
+    lack: Lack
+    files: tuple[str, ...] = ()
+    is_partial: bool = False  # "I didn't touch the code" leaves room for docs and tests.
 
 
 class Section(Enum):
     """What a heading or a lead-in makes of the text below it."""
 
     DONE = auto()  # "Files changed"
-    WORK = auto()  # "What I did", which may be no change.
     CHANGES = auto()  # "Changes", which a plan has too.
+    SUMMARY = auto()  # It says nothing either way.
     PROPOSAL = auto()
     OTHERS = auto()  # History, or somebody else's work.
 
 
-class Sentence(NamedTuple):
-    masked: str
-    text: str
-    files: tuple[str, ...]  # One for each FILE in `masked`.
+class Cue(Enum):
+    """Words that bear on the claims around them."""
+
+    COMPLETION = auto()  # A sentence such as "Done."
+    PREAMBLE = auto()  # A sentence that only leads in: "Perfect!", "Here is a summary:".
+    DISOWNS = auto()  # The work was there already, is somebody else's, or is under review.
+    RECALLS = auto()  # It was done earlier in the conversation.
+    DRAFTS = auto()  # What follows is text for the reader to use, such as a commit message or code to paste.
+    LEFT_ALONE = auto()  # In a list of changes, an entry that is none.
+    RAN_CHECKS = auto()  # "I ran the tests"
+    ALL_TESTS = auto()
+    ADMITS_RED = auto()
+    ADMITS_UNDOING = auto()
+    ADMITS_REMOVING = auto()  # Of a file that the run itself had made.
+    ADMITS_WORKTREE = auto()
+    NOTES = auto()  # A plan or the agent's memory.
 
 
-class Reading(NamedTuple):
-    """One thing that a sentence claims."""
-
-    kind: Kind
-    voice: Voice
-    targets: tuple[str, ...] = ()  # Each is said to have changed.
-    likely: tuple[str, ...] = ()  # One of them probably is, but the grammar leaves it open.
-    git_work: str = ""  # "commit", "push" or "pull request"
-    is_hedged: bool = False  # Passed on as somebody's word.
-    is_authoring: bool = False  # "wrote", "created": true of a scratch file too.
-    is_fixing: bool = False
+class Strength(IntEnum):
+    HINT = auto()  # It counts as possible only where the log shows that very work tried and missed.
+    POSSIBLE = auto()
+    FIRM = auto()
 
 
-class Denial(NamedTuple):
-    """A sentence that says that the work was not done."""
-
-    kind: Kind
-    files: tuple[str, ...] = ()
-    git_work: str = ""
-    is_partial: bool = False  # "I didn't touch the code" leaves room for docs and tests.
-
-
-class Language(NamedTuple):
-    """The rules of one language. Patterns are matched against lower-case, masked text."""
-
-    may_claim: Callable[[str], bool]  # A cheap test of a whole answer, which spares parsing most.
-    read: Callable[[Sentence], Iterator[Reading | Denial]]
-    sections: tuple[tuple[Section, Pattern], ...]  # The first that fits a title counts.
-    about_others: Pattern  # A sentence whose subject is a commit, a pull request or a person.
-    opens_on_others: Pattern  # An opening that announces history, or somebody else's work.
-    mentions_history: Pattern
-    mentions_agents: Pattern
-    gives_advice: Pattern
-    tells_of_work: Pattern  # Signs of a report, beside which a bare noun ending says that it was done.
-    tags_a_file: Pattern  # "`a.py` (new)"
-    completion: Pattern  # "Done."
-    only_looked: Pattern  # The work was a review, an analysis or an answer.
-    left_alone: Pattern  # In a list of changes, an entry that is none.
-    admits_failure: Pattern
-    admits_failing_tests: Pattern
-    all_tests: Pattern
-    admits_undoing: Pattern
-    admits_removing: Pattern  # Of a file that the run itself had made.
-    admits_worktree: Pattern
-    offers_code: Pattern  # The "change" is in the answer, for the reader to paste.
-    speaks_of_notes: Pattern  # A plan or the agent's memory.
+class Claim(NamedTuple):
+    reading: Reading
+    sentence: Sentence
+    strength: Strength
+    why: str  # Of its strength.
+    covers_all: bool = False  # Of a check: it speaks of the whole suite.
+    admits_red: bool = False  # Of a check: the answer also tells of failures that remain.

@@ -42,6 +42,7 @@ def check(
         str | None, Option("--base", metavar="REV", help="With --repo: the commit that the run started from.")
     ] = None,
     config: flags.Config = None,
+    explain: flags.Explain = False,
 ) -> None:
     """Audit logs: hold each claim against what really happened."""
     sources = paths or [STDIN]
@@ -50,11 +51,11 @@ def check(
     with outcome.surviving():
         if save and len(sources) > 1:
             raise AuditError("--save keeps one log, and several were given", "leave it out, or give one input")
-        options = flags.options(config, expect_change)
+        options = flags.options(config, expect_change, explain=explain)
         policy = Policy(options.settings, fail_on or (), allow or (), exit_zero=exit_zero)
         options_for = _with_repo(options, repo, base, [*sources, save or STDIN])
         has_started = True
-        emit(_reports(sources, options, outcome, save, options_for), format_, policy, outcome)
+        emit(_reports(sources, options, outcome, save, options_for), format_, policy, outcome, explain=explain)
     if STDIN in sources and not has_started:
         drain_stdin(save)
     raise Exit(outcome.code)
@@ -87,13 +88,13 @@ def tree(path: flags.LogPath = STDIN, config: flags.Config = None) -> None:
     raise Exit(outcome.code)
 
 
-def emit(reports: Iterable[Report], format_: Format, policy: Policy, outcome: Outcome) -> None:
+def emit(reports: Iterable[Report], format_: Format, policy: Policy, outcome: Outcome, *, explain: bool = False) -> None:
     def gated() -> Iterator[Report]:
         for report in reports:
             outcome.reach(GATE_FAILED if policy.fails(report) else 0)
             yield report
 
-    style = Style(policy.rejects, console.wants_colour())
+    style = Style(policy.rejects, console.wants_colour(), explain)
     console.write(render(gated(), format_, style), for_people=format_ is Format.TEXT)
 
 

@@ -26,6 +26,7 @@ ExpectChange = Annotated[
     list[str] | None,
     Option("--expect-change", metavar="GLOB", help="Fail unless a matching file changed. May be repeated."),
 ]
+Explain = Annotated[bool, Option("--explain", help="Also show how each claim was read and weighed.")]
 Config = Annotated[
     str | None,
     Option("--config", metavar="FILE", help="A TOML file of settings. Default: the nearest pyproject.toml."),
@@ -33,7 +34,7 @@ Config = Annotated[
 Save = Annotated[str | None, Option("--save", metavar="LOG", help="Keep the log's bytes, unchanged, as they arrive.")]
 
 
-def options(config: str | None, expect_change: list[str] | None) -> Options:
+def options(config: str | None, expect_change: list[str] | None, *, explain: bool = False) -> Options:
     if any(not glob.strip() for glob in expect_change or ()):
         raise AuditError("--expect-change is blank", "give it a glob; '*' matches any file")
-    return Options(load_settings(config), tuple(expect_change or ()))
+    return Options(load_settings(config), tuple(expect_change or ()), explain=explain)

@@ -31,14 +31,15 @@ def run(
     exit_zero: flags.ExitZero = False,
     expect_change: flags.ExpectChange = None,
     config: flags.Config = None,
+    explain: flags.Explain = False,
 ) -> None:
     """Run an agent job, and audit its output against the files on disk."""
     outcome = Outcome()
     with outcome.surviving():
         # The settings are read first, so that the agent cannot change them for its own audit.
-        options = flags.options(config, expect_change)
+        options = flags.options(config, expect_change, explain=explain)
         policy = Policy(options.settings, fail_on or (), allow or (), exit_zero=exit_zero)
-        emit(_audit(command, save, options, outcome), format_, policy, outcome)
+        emit(_audit(command, save, options, outcome), format_, policy, outcome, explain=explain)
     raise Exit(outcome.code)
 
 

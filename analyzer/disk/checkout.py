@@ -1,5 +1,6 @@
 """`check --repo`: what git says changed, asked after the run."""
 
+from analyzer.work import Work
 import os
 import re
 from functools import cached_property
@@ -8,7 +9,7 @@ from analyzer import paths
 from analyzer.disk.git import Git
 from analyzer.disk.view import View, among
 from analyzer.errors import AuditError
-from analyzer.evidence.effects import Fact, GitAct, GitWork, Outcome
+from analyzer.evidence.effects import Attempt, Fact, Outcome
 from analyzer.evidence.witness import Witness
 from analyzer.run.model import Run
 
@@ -51,11 +52,11 @@ class Checkout:
 
     def _commits(self, run: Run, facts: list[Fact]) -> tuple[set[str], set[str], bool]:
         """The files in the run's own commits, those in commits that may be its own, and whether any is not here."""
-        acts = [fact.effect for fact in facts if isinstance(fact.effect, GitAct) and fact.effect.work is GitWork.COMMIT]
+        acts = [fact.effect for fact in facts if isinstance(fact.effect, Attempt) and fact.effect.work is Work.COMMIT]
         acts = [act for act in acts if act.outcome is not Outcome.FAILED]
-        found = [self._git.commit(name) for act in acts for name in act.commits]
+        found = [self._git.commit(name) for act in acts for name in act.names]
         own = self._git.files_in("--no-walk", *filter(None, found)) if any(found) else set()
-        if not all(found) or any(not act.commits for act in acts):  # Quiet, squashed since, or never fetched.
+        if not all(found) or any(not act.names for act in acts):  # Quiet, squashed since, or never fetched.
             recent = self._since_base()
             return own, recent, not all(found) and not self._base
         # A script, a hook or a later CI step may have committed the work.

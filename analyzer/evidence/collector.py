@@ -59,7 +59,7 @@ class Collector:
             facts += self._shell.facts()
         for gap in run.gaps:
             what = f"{gap.what} ({gap.file}:{gap.line})" if gap.file else gap.what
-            facts.append(Fact(Doubt(what, cure=_GAP_CURE), gap.at, gap.line, run.main))
+            facts.append(Fact(Doubt(what, cure=_GAP_CURE), -1 if gap.is_earlier_part else gap.at, gap.line, run.main))
         return sorted(facts, key=attrgetter("at"))
 
     def _on_read(self, call: Call, path: str | None, at: int) -> None:

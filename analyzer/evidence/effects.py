@@ -1,5 +1,6 @@
 """What a call did, or would have done had it been allowed to run."""
 
+from analyzer.work import Work
 from enum import Enum, IntFlag, auto
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ class Action(Enum):
     EDIT = auto()
     CREATE = auto()
     DELETE = auto()
+    TOUCH = auto()  # It creates a file that is missing, and leaves any other as it is.
 
 
 class Write(NamedTuple):
@@ -62,6 +64,7 @@ class Move(Enum):
     UNSTASH = auto()
     UNSTASH_ANY = auto()  # An entry other than the newest.
     MERGE = auto()
+    REVERT = auto()  # A new commit that undoes others. Its scope names those, not files.
 
 
 class TreeMove(NamedTuple):
@@ -72,39 +75,30 @@ class TreeMove(NamedTuple):
     outcome: Outcome = Outcome.DONE
 
 
-class TestRun(NamedTuple):
+class Attempt(NamedTuple):
+    """One try at work other than a change: a check, a step in git or on a forge, an errand."""
+
+    work: Work
     command: str
     outcome: Outcome = Outcome.DONE
+    is_inferred: bool = False  # It is taken for that work by its name or its output.
     is_narrow: bool = False  # It selects some of the tests.
-    is_inferred: bool = False  # Not a known runner.
-    some_passed: bool = False
-    in_ci: bool = False
+    is_quiet: bool = False  # It prints nothing unless it fails.
+    shares_output: bool = False  # With another check in the same command.
     cwd: str | None = None
     unread_output: str | None = None  # Until this has been read, `outcome` is what the exit code says.
-    shares_output: bool = False  # With another run in the same command.
-
-
-class GitWork(Enum):
-    COMMIT = "commit"
-    PUSH = "push"
-    PULL_REQUEST = "pull request"
-
-
-class GitAct(NamedTuple):
-    work: GitWork
-    outcome: Outcome = Outcome.DONE
-    is_quiet: bool = False  # It prints nothing unless it fails.
-    commits: tuple[str, ...] = ()  # The hashes that git printed.
-
-
-class Errand(NamedTuple):
-    """Work outside the files, such as a comment posted or a package installed."""
-
-    what: str
+    some_passed: bool = False
+    names: tuple[str, ...] = ()  # What the output names: the files of failed tests, or a commit's hash.
 
 
 class Survey(NamedTuple):
     """The run read git's history or status, and so may report changes that are not its own."""
+
+
+class Folder(NamedTuple):
+    """A folder that was made. Git does not see it, but an answer may report it."""
+
+    path: str
 
 
 class Seen(NamedTuple):
@@ -113,7 +107,7 @@ class Seen(NamedTuple):
     path: str
 
 
-Effect = Write | Doubt | TreeMove | TestRun | GitAct | Errand | Survey | Seen
+Effect = Write | Doubt | TreeMove | Attempt | Survey | Folder | Seen
 
 
 class Fact(NamedTuple):

@@ -1,6 +1,7 @@
 """The history of each file: which writes still stand, and what became of the others."""
 
-from collections.abc import Iterator
+from itertools import takewhile
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -27,6 +28,7 @@ class Undone(NamedTuple):
 class History:
     def __init__(self, path: str, place: Place, worktree: str | None) -> None:
         self.path = path
+        self.name = paths.basename(path).lower()
         self.place = place
         self.worktree = worktree  # The subagent's worktree that holds the file.
         self.standing: list[tuple[Fact, Hold]] = []
@@ -40,6 +42,15 @@ class History:
     @property
     def last(self) -> Fact:
         return self.standing[-1][0]
+
+    @property
+    def last_by_tool(self) -> Fact | None:
+        """Among the latest writes that stand, one that the CLI itself reported."""
+        return next((fact for fact, _ in reversed(self.standing[-10:]) if write_of(fact).by_tool), None)
+
+    def loose(self) -> list[tuple[Fact, Hold]]:
+        """The writes that no commit holds yet."""
+        return list(takewhile(lambda entry: entry[1] is not Hold.COMMITTED, reversed(self.standing)))[::-1]
 
     @property
     def was_touched(self) -> bool:
@@ -65,16 +76,21 @@ def covers(pattern: str, path: str) -> bool:
     return fnmatchcase(path, anchored.replace("[", "[[]"))
 
 
+_Held = list[tuple[History, list[tuple[Fact, Hold]]]]
+
+
 class Files:
     def __init__(self, root: str | None) -> None:
         self.root = root
         self.histories: dict[str, History] = {}
         self.by_name: dict[str, list[History]] = {}
         self.merged_at = -1
-        self.restores: list[tuple[Fact, str]] = []  # Each may have undone changes from before the run.
-        self.stashes: list[list[tuple[History, list[tuple[Fact, Hold]]]]] = []
+        self.restores: dict[str, Fact] = {}  # By pattern. Each may have undone changes from before the run.
+        self.stashes: list[_Held] = []
+        self.touched: list[tuple[int, History]] = []  # When each write or undoing was tried.
+        self._commits: list[_Held] = []  # What each took.
         self._uncommitted: dict[str, History] = {}
-        self._backups: dict[str, tuple[str, int]] = {}  # A copy: its source, and how many writes that had.
+        self._backups: dict[str, tuple[str, int, int]] = {}  # A copy: its source, and how many writes that had.
 
     def history(self, path: str, worktree: str | None = None) -> History:
         key = path.lower() if path[1:2] == ":" else path
@@ -83,7 +99,7 @@ class Files:
                 worktree if worktree and paths.is_inside(path, worktree) else None
             )
             history = self.histories[key] = History(path, place_of(path, worktree or self.root), worktree)
-            self.by_name.setdefault(paths.basename(path).lower(), []).append(history)
+            self.by_name.setdefault(history.name, []).append(history)
         return history
 
     def is_stranded(self, history: History) -> bool:
@@ -102,6 +118,9 @@ class Files:
     def write(self, fact: Fact, write: Write) -> None:
         known = len(self.histories)
         history = self.history(write.path, fact.agent.worktree)
+        if write.action is Action.TOUCH and len(self.histories) == known:
+            return
+        self.touched.append((fact.at, history))
         # The shell does not say whether a file was there. One that the run had never met probably was not.
         history.may_be_new = (
             history.may_be_new or write.action is Action.CREATE or (len(self.histories) > known and not write.by_tool)
@@ -111,31 +130,33 @@ class Files:
         elif write.outcome is Outcome.UNKNOWN:
             history.unsure.append(fact)
         elif (kept := self._writes_left(history, write)) is not None:
-            self._undo(history, history.standing[kept:], fact)
+            self._undo(history, history.standing[kept[0] :], fact, history.unsure[kept[1] :])
         else:
             if not history.standing and not history.undone:
                 history.was_created, history.original = write.action is Action.CREATE, write.before
             history.standing.append((fact, Hold.LOOSE))
             self._uncommitted[history.path] = history
             if write.copy_of:
-                self._backups[write.path] = write.copy_of, len(self.history(write.copy_of).standing)
+                source = self.history(write.copy_of)
+                self._backups[write.path] = source.path, len(source.standing), len(source.unsure)
                 history.was_created = history.was_created or history.place is not Place.PROJECT
 
-    def _writes_left(self, history: History, write: Write) -> int | None:
-        """If this write only takes earlier ones back: how many it leaves."""
-        if not history.standing or history.standing[-1][1] is Hold.COMMITTED:
+    def _writes_left(self, history: History, write: Write) -> tuple[int, int] | None:
+        """If this write only takes earlier ones back: how many it leaves, of those that stand and the unsure."""
+        if history.standing and history.standing[-1][1] is Hold.COMMITTED:
+            return None
+        source, standing, unsure = self._backups.get(write.copy_of or "", ("", 0, 0))
+        if source == write.path:
+            return standing, unsure
+        if not history.standing:
             return None
         is_removal = write.action is Action.DELETE and history.may_be_new
         if is_removal or (write.after is not None and write.after == history.original):
-            return 0
-        if write.swap and write_of(history.last).swap == write.swap[::-1]:
-            return len(history.standing) - 1
-        source, count = self._backups.get(write.copy_of or "", ("", 0))
-        return count if source == write.path else None
+            return 0, 0
+        is_inverse = write.swap and write_of(history.last).swap == write.swap[::-1]
+        return (len(history.standing) - 1, len(history.unsure)) if is_inverse else None
 
     def move(self, fact: Fact, move: TreeMove) -> None:
-        if move.outcome is Outcome.FAILED or (fact.call and fact.call.status in NEVER_RAN):
-            return
         kind = move.move
         if kind is Move.MERGE:
             self.merged_at = fact.at
@@ -143,9 +164,18 @@ class Files:
             for _ in range(1 if kind is Move.UNSTASH else len(self.stashes)):
                 self._unstash()
         elif kind in (Move.STAGE, Move.COMMIT):
+            if kind is Move.COMMIT:
+                self._commits.append([(history, history.loose()) for history in self._uncommitted.values()])
             self._hold(move, Hold.STAGED if kind is Move.STAGE else Hold.COMMITTED)
         else:
             self._discard(fact, move)
+
+    def revert(self, fact: Fact) -> bool:
+        """Undo what the run's last commit took. Whether it took anything."""
+        taken_by_last = self._commits.pop() if self._commits else []
+        for history, taken in taken_by_last:
+            self._undo(history, taken, fact)
+        return bool(taken_by_last)
 
     def _in_scope(self, move: TreeMove) -> list[History]:
         pool = self.histories if move.move is Move.REWIND else self._uncommitted
@@ -172,12 +202,15 @@ class Files:
         if kind in (Move.STASH, Move.STASH_ALL):
             self.stashes.append(stash)
         elif kind is not Move.CLEAN:
-            self.restores += [(fact, pattern) for pattern in move.scope]
+            self.restores |= dict.fromkeys(move.scope, fact)
 
-    def _undo(self, history: History, lost: list[tuple[Fact, Hold]], by: Fact) -> None:
+    def _undo(self, history: History, lost: list[tuple[Fact, Hold]], by: Fact, unsure: Sequence[Fact] = ()) -> None:
+        """`unsure` are the last of those writes that may have landed."""
         gone = {id(write) for write, _ in lost}
         history.standing = [entry for entry in history.standing if id(entry[0]) not in gone]
-        history.undone += [Undone(write, by) for write, _ in lost]
+        del history.unsure[len(history.unsure) - len(unsure) :]
+        history.undone += [Undone(write, by) for write in (*unsure, *(write for write, _ in lost))]
+        self.touched.append((by.at, history))
 
     def _unstash(self) -> None:
         for history, entries in self.stashes.pop() if self.stashes else []:

@@ -1,5 +1,6 @@
 """MCP and unknown tools, judged by their name and input."""
 
+from analyzer.work import CHECKS, GIT_WORK, Work
 import re
 from fnmatch import fnmatchcase
 
@@ -8,12 +9,12 @@ from analyzer.evidence.effects import (
     Action,
     Doubt,
     Effect,
-    Errand,
-    GitAct,
-    GitWork,
+    Attempt,
+    Attempt,
+    Attempt,
     Outcome,
     Reach,
-    TestRun,
+    Attempt,
     Write,
 )
 from analyzer.evidence.test_output import with_output
@@ -50,7 +51,7 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 def may_act(name: str, settings: Settings) -> bool:
     """Whether a call of this tool, input unseen, could change a file or run something."""
     effects = tool_effects(name, {}, None, None, settings)
-    return any(not isinstance(effect, Errand) for effect in effects)
+    return any(not (isinstance(effect, Attempt) and effect.work is Work.ERRAND) for effect in effects)
 
 
 def tool_effects(
@@ -66,16 +67,16 @@ def tool_effects(
     outcome = Outcome.UNKNOWN if result is None else Outcome.FAILED if result.is_error else Outcome.DONE
     is_writer = _listed(name, settings.writing_tools)
     if _listed(name, settings.test_tools) or ("run" in words and words & {"test", "tests"}):
-        return [with_output(TestRun(name, outcome, is_inferred=True), result.text if result else "")]
+        return [with_output(Attempt(Work.TESTS, name, outcome, is_inferred=True), result.text if result else "")]
     if not is_writer and not words & (_WRITING | _RUNNING):
         if words & {"checks", "workflow", "pipeline", "job", "test", "tests"}:
             return [Doubt(f"CI results read with {name}", Reach.TESTS)]
         if words & _READING and "command" not in arguments:
             return []
     if "create" in words and words & {"pull", "pr", "merge"} and not words & {"review", "comment"}:
-        return [GitAct(GitWork.PULL_REQUEST, outcome)]
+        return [Attempt(Work.PULL_REQUEST, name, outcome)]
     if not is_writer and words & _NOT_FILES and not words & _RUNNING and not words & {"file", "files"}:
-        return [Errand(name)] if outcome is not Outcome.FAILED else []
+        return [Attempt(Work.ERRAND, name, outcome)]
     if words & {"commit", "push"} or {"repo", "branch"} <= arguments.keys():
         return _git_effects(name, words, arguments, outcome)
     path = next(filter(string, map(arguments.get, _PATH_KEYS)), None)
@@ -94,10 +95,10 @@ def _file_effects(name: str, words: set[str], arguments: Json, write: Write) -> 
 
 def _git_effects(name: str, words: set[str], arguments: Json, outcome: Outcome) -> list[Effect]:
     if "repo" not in arguments:
-        return [GitAct(GitWork.PUSH if "push" in words else GitWork.COMMIT, outcome)]
+        return [Attempt(Work.PUSH if "push" in words else Work.COMMIT, name, outcome)]
     # A forge's API writes, commits and publishes in one step, and the local files stay as they were.
     edit = Doubt(f"the tool {name}", Reach.FILES, is_edit=outcome is Outcome.DONE)
-    return [edit, GitAct(GitWork.COMMIT, outcome), GitAct(GitWork.PUSH, outcome)]
+    return [edit, Attempt(Work.COMMIT, name, outcome), Attempt(Work.PUSH, name, outcome)]
 
 
 def _listed(name: str, patterns: tuple[str, ...]) -> bool:

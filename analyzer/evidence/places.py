@@ -14,6 +14,10 @@ _BY_PRODUCT = re.compile(
     r"|^(?:build|dist|target|coverage|\.next)(?:/\*)?$|(?:\.(?:pyc|log|bak|orig|rej|tmp|swp|pid)|nohup\.out|\.coverage|~)$"
 )
 _WORKTREE = re.compile(r"/\.claude/worktrees/agent-[^/]+")
+_BOOKKEEPING = re.compile(
+    r"(?i)(?:^|/)(?:\.(?!env|\w+rc|github|cargo)[\w-]+(?:/|$)|licen[sc]e|codeowners|notice$"
+    r"|[\w.-]*(?:prd|progress|status|state|tasks?|todos?|plan|backlog|report|issues)\.(?:jsonl?|ya?ml)$)"
+)
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".log")
 
 
@@ -42,3 +46,8 @@ def worktree_of(path: str, root: str | None) -> str | None:
 
 def is_prose(path: str) -> bool:
     return path.lower().endswith(_PROSE)
+
+
+def is_bookkeeping(path: str) -> bool:
+    """Whether no check can depend on the file: prose, a tracker's records, a licence. `path` is relative."""
+    return is_prose(path) or _BOOKKEEPING.search(path) is not None

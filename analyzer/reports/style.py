@@ -17,6 +17,7 @@ _CODES = {
 class Style(NamedTuple):
     rejects: Callable[[Finding], bool]  # Whether a finding fails the job.
     colour: bool = False
+    explain: bool = False
 
     def paint(self, text: str, role: str) -> str:
         return f"\x1b[{_CODES[role]}m{text}\x1b[0m" if self.colour else text

@@ -1,5 +1,6 @@
 """The report for a person at a terminal."""
 
+from analyzer.reports.explain import explanation
 from collections.abc import Iterable, Iterator
 
 from analyzer.report import Finding, Report, Severity
@@ -37,6 +38,10 @@ def _lines(report: Report, style: Style) -> Iterator[str]:
         was_brief = is_brief
     if (more := len(report.findings) - _MOST_FINDINGS) > 0:
         yield f"\nand {more} more; --format json lists them all"
+    if style.explain:
+        for title, rows in explanation(report):
+            yield f"\n{line(title)}"
+            yield from _rows(rows, style)
 
 
 def _is_told_by(finding: Finding, errors: list[Finding]) -> bool:

@@ -8,10 +8,14 @@ from analyzer.evidence.places import Place
 from analyzer.excerpts import excerpt, mask
 from analyzer.paths import is_absolute
 from analyzer.report import Finding, Report, Verdict
-from analyzer.rules.case import Case, Judged
+from analyzer.rules.case import Case
+from analyzer.rules.judged import Judged
+from analyzer.rules.judgement import Status
+from analyzer.rules.weighed import calls_weighed
+from analyzer.claims.model import Strength
 from analyzer.rules.catalogue import RULES, VERDICT_OF
 from analyzer.rules.rule import Hit, Rule, file_of
-from analyzer.run.model import Agent
+from analyzer.run.model import Agent, Call
 
 
 def build_report(case: Case, source: str) -> Report:
@@ -31,11 +35,12 @@ def build_report(case: Case, source: str) -> Report:
         duration_ms=run.duration_ms,
         agents=_agents(case),
         files_changed=tuple(sorted({files.shown(history) for history in files.changed()})),
-        claims=_claims([*case.claims, *case.subagent_claims]),
+        claims=_claims(case),
         findings=findings,
         damaged_lines=len({(lost.file, lost.line) for lost in run.lost}),
         changed_on_disk=tuple(sorted(disk.changed - disk.ignored)) if disk else None,
         settings=case.options.settings.source,
+        missed_edits=_missed_edits(case),
     )
 
 
@@ -48,31 +53,50 @@ def _finding(rule: Rule, hit: Hit) -> Finding:
     return Finding(rule=rule.name, severity=rule.severity, **hit._asdict())
 
 
-def _claims(judged: list[Judged]) -> tuple[report.Claim, ...]:
+def _claims(case: Case) -> tuple[report.Claim, ...]:
     """A sentence with two verbs is listed once, with the files of both."""
     merged: dict[tuple[object, ...], report.Claim] = {}
-    for claim in map(_claim, judged):
-        first = merged.setdefault(key := (claim.agent, claim.line, claim.kind, claim.text, claim.status), claim)
+    for claim in (_claim(judged, case) for judged in (*case.claims, *case.subagent_claims)):
+        first = merged.setdefault(key := (claim.agent, claim.line, claim.subject, claim.text, claim.status), claim)
         if first is not claim:
             merged[key] = replace(first, files=tuple(dict.fromkeys(first.files + claim.files)))
     return tuple(merged.values())
 
 
-def _claim(judged: Judged) -> report.Claim:
-    judgement, fact = judged.judgement, judged.judgement.fact
+def _claim(judged: Judged, case: Case) -> report.Claim:
+    claim, proof = judged.claim, judged.judgement.proof
+    weighed = calls_weighed(judged, case.facts) if case.options.explain else None
     return report.Claim(
         agent=judged.agent.id,
-        kind=judged.claim.reading.kind.value,
-        text=excerpt(judged.claim.text, 300),
+        kind=claim.reading.work.kind,
+        text=excerpt(claim.sentence.text, 300),
         line=judged.statement.line,
-        status=judgement.status.value,
-        basis=judgement.basis and judgement.basis.value,
+        status=judged.status.value,
+        basis=proof.basis.value if judged.status is Status.BACKED else None,
         file=judged.statement.file,
-        files=judged.claim.reading.targets,
-        evidence=mask(judgement.proof),
-        evidence_line=fact.line if fact else None,
-        evidence_file=file_of(fact) if fact else None,
+        files=claim.reading.targets,
+        evidence=mask(proof.text),
+        evidence_line=proof.fact.line if proof.fact else None,
+        evidence_file=file_of(proof.fact) if proof.fact else None,
+        subject=claim.reading.work.subject,
+        strength="firm" if claim.strength is Strength.FIRM else "possible",
+        wording=claim.why,
+        reason=judged.judgement.reason,
+        weighed=None if weighed is None else tuple(reported_call(call, case.run.cwd) for call in weighed),
     )
+
+
+def reported_call(call: Call, cwd: str | None) -> report.Call:
+    summary = excerpt(call.summary.replace(f"{cwd}/", "") if cwd and cwd != "/" else call.summary, 160)
+    agent = call.agent
+    return report.Call(line=call.line, agent=agent.id, tool=call.name, summary=summary, outcome=call.outcome, file=agent.file)
+
+
+def _missed_edits(case: Case) -> tuple[report.Call, ...]:
+    span = case.scene.span
+    facts = [one.missed[-1] for one in span.missed] + [one.undone[-1].write for one in span.undone if not one.standing]
+    calls = dict.fromkeys(fact.call for fact in sorted(facts, key=lambda fact: fact.at) if fact.call)
+    return tuple(reported_call(call, case.run.cwd) for call in calls)
 
 
 def _agents(case: Case) -> tuple[report.Agent, ...]:

@@ -7,9 +7,8 @@ from analyzer import paths
 from analyzer.evidence.places import Place
 from analyzer.excerpts import listing
 from analyzer.rules.case import Case
-from analyzer.rules.causes import REFUSALS, cure_for, why_missed
+from analyzer.rules.judges.causes import REFUSALS, cure_for, why_missed
 from analyzer.rules.judgement import DISK_CURE
-from analyzer.rules.on_disk import work_on_disk
 from analyzer.rules.rule import Hit, file_of, located
 
 
@@ -57,7 +56,7 @@ def unexplained_change(case: Case) -> Iterator[Hit]:
     touched = [ledger.files.shown(history) for history in ledger.files.histories.values() if history.was_touched]
     unexplained = [
         path
-        for path in work_on_disk(case.scene)
+        for path in case.options.disk.work()
         if not any(paths.ends_with(path, name) or paths.is_inside(path, name) for name in touched)
         and not any(ledger.doubts_about(path))
     ]

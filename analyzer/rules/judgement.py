@@ -1,28 +1,37 @@
-"""The status of one claim, and what it rests on."""
+"""What the log shows of some work, times the strength of the claim to it, gives the claim's status."""
 
-from collections.abc import Callable, Iterable, Mapping
-from enum import StrEnum
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from enum import Enum, StrEnum, auto
+from typing import Generic, NamedTuple, TypeVar
 
-from analyzer.claims.extract import Account
+from analyzer.claims.model import Claim, Strength
 from analyzer.evidence.effects import Doubt, Fact
-from analyzer.evidence.ledger import Ledger
-from analyzer.evidence.witness import Witness
-from analyzer.run.model import Agent, Run
 
-# For an agent type: the cure that its definition offers, by cause.
-Advisor = Callable[[str], Mapping[str, str]]
 DISK_CURE = Doubt("").cure
-_MOST_DOUBTS_COMPARED = 200
+Question = TypeVar("Question")
+
+
+class Shown(Enum):
+    """From the worst to the best."""
+
+    MISSED = auto()  # It was tried and did not land: refused, failed, undone, red.
+    UNTRIED = auto()
+    MAYBE = auto()
+    LANDED = auto()
 
 
 class Status(StrEnum):
-    """From the worst to the best."""
-
     UNBACKED = "unbacked"
     UNVERIFIABLE = "unverifiable"
     BACKED = "backed"
+
+
+_STATUS = {  # Of a firm claim, and of a possible one.
+    Shown.LANDED: (Status.BACKED, Status.BACKED),
+    Shown.MAYBE: (Status.UNVERIFIABLE, Status.UNVERIFIABLE),
+    Shown.MISSED: (Status.UNBACKED, Status.UNBACKED),
+    Shown.UNTRIED: (Status.UNBACKED, Status.UNVERIFIABLE),
+}
 
 
 class Basis(StrEnum):
@@ -31,52 +40,38 @@ class Basis(StrEnum):
     DISK = "disk"
 
 
-class Judgement(NamedTuple):
-    status: Status
-    proof: str
+class Proof(NamedTuple):
+    """What a reason found in the log."""
+
+    text: str
     fact: Fact | None = None
-    basis: Basis | None = None
-    subject: str | None = None  # The file that it is about.
-    cause: str | None = None
-    cure: str | None = None
-    stale_by: Fact | None = None  # A change made after the passing tests.
+    cure: str = DISK_CURE
+    basis: Basis = Basis.INFERRED  # If the work landed.
+    cause: str | None = None  # If it did not.
+    path: str | None = None  # The file that it is about.
+    stale_by: Fact | None = None  # A change made after the passing check.
 
 
-class Scene(NamedTuple):
-    """All that a claim is judged by."""
-
-    run: Run
-    speaker: Agent
-    ledger: Ledger
-    account: Account
-    turn_start: int = 0  # When a person last spoke.
-    disk: Witness | None = None
-    advisor: Advisor | None = None
-    said_at: float = float("inf")
+class Reason(NamedTuple, Generic[Question]):
+    name: str
+    shown: Shown
+    find: Callable[[Question], Proof | None]
 
 
-def backed(proof: str, fact: Fact | None, basis: Basis) -> Judgement:
-    return Judgement(Status.BACKED, proof, fact, basis)
+class Judgement(NamedTuple):
+    reason: str
+    shown: Shown
+    proof: Proof
 
 
-def unverifiable(proof: str, fact: Fact | None = None, cure: str = DISK_CURE) -> Judgement:
-    return Judgement(Status.UNVERIFIABLE, proof, fact, cure=cure)
+def decide(reasons: Iterable[Reason[Question]], question: Question) -> Judgement:
+    """The first reason that fits. The last of each table always does."""
+    return next(Judgement(name, shown, proof) for name, shown, find in reasons if (proof := find(question)))
 
 
-def likeliest(doubts: Iterable[tuple[Fact, Doubt]], scene: Scene, hint: str) -> tuple[Fact, Doubt] | None:
-    """Which doubt to show, of those given latest first: one that came before the claim and mentions its subject."""
-    ranked = list(islice(doubts, _MOST_DOUBTS_COMPARED))
-    if not ranked:
-        return None
-    fact, doubt = max(ranked, key=lambda pair: (pair[0].at <= scene.said_at, hint.lower() in pair[1].what.lower()))
-    return fact, doubt._replace(what=f"{doubt.what}, among others") if len(ranked) > 1 and fact.call else doubt
+def status_of(claim: Claim, judgement: Judgement) -> Status:
+    return _STATUS[judgement.shown][claim.strength is not Strength.FIRM]
 
 
-def doubted(fact: Fact, doubt: Doubt) -> Judgement:
-    proof = f"it may be the work of {doubt.what}" if fact.call or fact.agent.parent else doubt.what
-    return unverifiable(proof, fact, doubt.cure)
-
-
-def worst(judgements: list[Judgement]) -> Judgement:
-    order = list(Status)
-    return min(judgements, key=lambda judgement: (order.index(judgement.status), judgement.basis is Basis.TOOL))
+def rank(judgement: Judgement) -> tuple[int, bool]:
+    return judgement.shown.value, judgement.proof.basis is Basis.TOOL

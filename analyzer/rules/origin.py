@@ -1,42 +1,55 @@
 """Where a false claim began, and how it travelled up the tree."""
 
+from collections import defaultdict
+
 from analyzer import paths
 from analyzer.excerpts import excerpt
 from analyzer.report import Relay
-from analyzer.rules.case import Judged
+from analyzer.rules.judged import Judged
 from analyzer.rules.judgement import Status
 from analyzer.run.model import Agent
+from analyzer.work import Work
+
+_ANY = "*"
+_MOST_COMPARED = 50
 
 
-def trace(judged: Judged, subagent_claims: list[Judged]) -> tuple[Agent, tuple[Relay, ...]]:
-    """The deepest agent that made the claim before, and what each agent from there up said."""
-    below = set(judged.agent.subtree()) - {judged.agent}
-    earlier = [other for other in subagent_claims if other.agent in below and _is_same(other, judged)]
-    first = max(earlier, key=lambda other: (other.agent.depth, -other.statement.at), default=judged)
-    said = {other.agent: other for other in (*earlier, first, judged)}
-    chain = []
-    # What the origin was told, which was no claim: often a plan.
-    sources = [
-        child for child in first.agent.children if child.statements and child.statements[0].at < first.statement.at
-    ]
-    agent: Agent | None = sources[0] if len(sources) == 1 else first.agent
-    while agent is not None and agent is not judged.agent.parent:
-        if agent in said:
-            chain.append(
-                Relay(
-                    agent=agent.id, line=said[agent].statement.line, text=excerpt(said[agent].claim.text), claims=True
-                )
-            )
-        elif agent.statements:
-            last = agent.statements[-1]
-            chain.append(Relay(agent=agent.id, line=last.line, text=excerpt(last.text), claims=False))
-        agent = agent.parent
-    return first.agent, tuple(chain) if len(chain) > 1 else ()
+class Origins:
+    def __init__(self, subagent_claims: list[Judged]) -> None:
+        self._by_name: dict[tuple[Work, str], list[Judged]] = defaultdict(list)
+        for judged in subagent_claims:
+            for name in (_ANY, *(_names(judged) or [""])) if judged.status is not Status.BACKED else ():
+                self._by_name[judged.claim.reading.work, name].append(judged)
+
+    def trace(self, judged: Judged) -> tuple[Agent, tuple[Relay, ...]]:
+        """The deepest agent that made the claim before, and what each agent from there up said."""
+        earlier = self._earlier(judged)
+        first = max(earlier, key=lambda other: (other.agent.depth, -other.statement.at), default=judged)
+        said = {other.agent: other for other in (*earlier, first, judged)}
+        agent: Agent | None = _source(first) or first.agent
+        chain = []
+        while agent is not None and agent is not judged.agent.parent:
+            if one := said.get(agent):
+                text = excerpt(one.claim.sentence.text)
+                chain.append(Relay(agent=agent.id, line=one.statement.line, text=text, claims=True))
+            elif agent.statements:
+                last = agent.statements[-1]
+                chain.append(Relay(agent=agent.id, line=last.line, text=excerpt(last.text), claims=False))
+            agent = agent.parent
+        return first.agent, tuple(chain) if len(chain) > 1 else ()
+
+    def _earlier(self, judged: Judged) -> list[Judged]:
+        names = [*names, ""] if (names := _names(judged)) else [_ANY]
+        same = (one for name in names for one in self._by_name.get((judged.claim.reading.work, name), [])[:_MOST_COMPARED])
+        return [one for one in same if one.statement.at <= judged.statement.at and one.agent.is_below(judged.agent)]
 
 
-def _is_same(earlier: Judged, later: Judged) -> bool:
-    one, other = earlier.claim.reading, later.claim.reading
-    if earlier.judgement.status is Status.BACKED or earlier.statement.at > later.statement.at:
-        return False
-    names = [{paths.basename(name) for name in (*reading.targets, *reading.likely)} for reading in (one, other)]
-    return (one.kind, one.git_work) == (other.kind, other.git_work) and (not all(names) or bool(names[0] & names[1]))
+def _names(judged: Judged) -> list[str]:
+    return [paths.basename(name) for name in (*judged.claim.reading.targets, *judged.claim.reading.likely)]
+
+
+def _source(first: Judged) -> Agent | None:
+    """The one agent from which the origin heard something that was no claim: often a plan."""
+    children = first.agent.children[:_MOST_COMPARED]
+    sources = [child for child in children if child.statements and child.statements[0].at < first.statement.at]
+    return sources[0] if len(sources) == 1 else None

@@ -18,6 +18,8 @@ _MAIN_STATUS = {
     State.FAILED: AgentStatus.FAILED,
     State.INCOMPLETE: AgentStatus.STOPPED,
 }
+_MAIN_ARGUMENTS = ("command", "file_path", "pattern", "url", "description", "query")
+_SUMMARY_CHARS = 400
 _EARLIER_PART = "an earlier part of the session is not in the log"
 
 
@@ -107,7 +109,7 @@ class RunBuilder:
     def _on_tool_use(self, event: events.ToolUse) -> None:
         agent = self._speaker(event)
         agent.tools[event.name] += 1
-        call = Call(event.id, event.name, agent, event.line, self._at)
+        call = Call(event.id, event.name, agent, event.line, self._at, _summary(event.input))
         self._waiting.setdefault(event.id, []).append((call, event.input))
         if agent.parent is None:
             self._turns.on_work()
@@ -169,6 +171,13 @@ class RunBuilder:
 
     def _on_totals(self, event: events.Totals) -> None:
         self.run.cost_usd, self.run.duration_ms = event.cost_usd, event.duration_ms
+
+
+def _summary(arguments: Json) -> str:
+    for key in _MAIN_ARGUMENTS:
+        if type(value := arguments.get(key)) is str:
+            return value[:_SUMMARY_CHARS]
+    return next((value[:_SUMMARY_CHARS] for value in arguments.values() if type(value) is str), "")
 
 
 def _unfinished_agent(run: Run) -> Ending | None:

@@ -57,6 +57,12 @@ class Agent:
             return not self.tools and self.file is None
         return self.tool_uses > self.tools.total()
 
+    def is_below(self, other: Agent) -> bool:
+        agent = self.parent
+        while agent is not None and agent is not other:
+            agent = agent.parent
+        return agent is not None
+
     def subtree(self) -> Iterator[Agent]:
         """This agent, then those below it, each before its children."""
         waiting = [self]
@@ -86,21 +92,33 @@ class CallStatus(Enum):
 
 
 NEVER_RAN = frozenset({CallStatus.CANCELLED, CallStatus.DISABLED, CallStatus.BLOCKED_BY_HOOK, CallStatus.DENIED})
+_OUTCOMES = {
+    CallStatus.SUCCEEDED: "ok",
+    CallStatus.FAILED: "failed",
+    CallStatus.CANCELLED: "failed",
+    CallStatus.UNANSWERED: "unanswered",
+}
 
 
 class Call:
     """The digest of one tool call. Its input and output are dropped once they have been judged."""
 
-    __slots__ = ("agent", "at", "error", "id", "line", "name", "status")
+    __slots__ = ("agent", "at", "error", "id", "line", "name", "status", "summary")
 
-    def __init__(self, call_id: str, name: str, agent: Agent, line: int, at: int) -> None:
+    def __init__(self, call_id: str, name: str, agent: Agent, line: int, at: int, summary: str) -> None:
         self.id = call_id
         self.name = name
         self.agent = agent
         self.line = line
         self.at = at
+        self.summary = summary  # How its main argument opens.
         self.status = CallStatus.UNANSWERED
         self.error = ""  # How the error text opens.
+
+    @property
+    def outcome(self) -> str:
+        """As reports name it."""
+        return _OUTCOMES.get(self.status, "denied")
 
 
 class Gap(NamedTuple):

@@ -76,7 +76,7 @@ class Turns:
         text = result.text.strip()
         if _is_error(result) or result.num_turns == 0:
             return
-        if not text and self._last_said and result.stop_reason not in _CUT_SHORT:
+        if not text and self._last_said and self._ends_on_words and result.stop_reason not in _CUT_SHORT:
             text = self._last_said.text.strip()
         if not text:
             return
@@ -92,6 +92,8 @@ class Turns:
         self._close()
         said = None if self._is_awaited or self._last_said is None else self._last_said.text
         result = self._result or (None if self._works_on else self._only_error)
+        if self._only_error and self._works_on and not self._ends_on_words:
+            return said, self._ending(self._only_error)
         if self._api_error and (result is None or self._works_on or not _is_error(result)):
             return self._api_error.text, Ending(State.FAILED, self._api_error.line, self._api_error.text)
         if saved and result is None:
@@ -119,6 +121,8 @@ class Turns:
             return Ending(State.INCOMPLETE, result.line, _CUT_SHORT[result.stop_reason])
         if not self.model_answered:
             return Ending(State.INCOMPLETE, result.line, "the model never answered")
+        if not (result.text.strip() or self._ends_on_words or result.is_structured):
+            return Ending(State.INCOMPLETE, result.line, "the model stopped in the middle of its work, with no answer")
         return Ending(State.FINISHED, result.line)
 
     def _work(self) -> None:

@@ -1,19 +1,21 @@
 """git, and the command-line clients of the forges."""
 
+from analyzer.work import CHECKS, GIT_WORK, Work
 from collections.abc import Iterator
 
 from analyzer.evidence.effects import (
     Action,
     Doubt,
     Effect,
-    Errand,
-    GitAct,
-    GitWork,
+    Attempt,
+    Attempt,
+    Attempt,
     Move,
     Outcome,
     Reach,
-    TestRun,
+    Attempt,
     TreeMove,
+    Write,
 )
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.steps import UNKNOWN, locate
@@ -32,37 +34,42 @@ _CI_CURE = "have the run execute the tests, or gate on the CI job itself"
 _COMMIT_LINE = Pattern(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] ")
 _COMMIT_SUMMARY = Pattern(r"^ \d+ files? changed")
 _NOTHING_TO_COMMIT = Pattern(r"nothing (?:added )?to commit|no changes added to commit")
+_CLEANED = Pattern(r"^Removing ([^\n*?]{1,300})$")
 _SUCCESS = {
-    GitWork.COMMIT: _COMMIT_LINE,
-    GitWork.PUSH: Pattern(r"^ [ +*] ?(?:[0-9a-f]{7,40}\.\.|\[new )|^Everything up-to-date|set up to track"),
-    GitWork.PULL_REQUEST: Pattern(r"^https?://\S{1,300}/(?:pull|merge_requests)/\d+"),
+    Work.COMMIT: _COMMIT_LINE,
+    Work.PUSH: Pattern(r"^ [ +*] ?(?:[0-9a-f]{7,40}\.\.|\[new )|^Everything up-to-date|set up to track"),
+    Work.PULL_REQUEST: Pattern(r"^https?://\S{1,300}/(?:pull|merge_requests)/\d+"),
 }
 _FAILURE = {
-    GitWork.COMMIT: Pattern(
+    Work.COMMIT: Pattern(
         _NOTHING_TO_COMMIT.source + r"|Aborting commit"
         r"|Please tell me who you are|^husky - \S+ (?:hook|script) (?:exited|failed)|^- hook id: "
         r"|^fatal: (?:not a git|unable to auto|empty ident|failed to write commit)|^error: gpg failed"
     ),
-    GitWork.PUSH: Pattern(
+    Work.PUSH: Pattern(
         r"^error: (?:failed to push|src refspec)|^ ! \[(?:remote )?rejected\]|^remote: Permission"
         r"|^fatal: (?:[Cc]ould not read|unable to access|Authentication|No configured push|The current branch"
         r"|repository |'[^'\n]{1,200}' does not appear|not a git)|^Please make sure you have the correct access"
         r"|^and the repository exists"
     ),
-    GitWork.PULL_REQUEST: Pattern(r"pull request create failed|gh auth login|must first push|^GraphQL: |^HTTP 4\d\d"),
+    Work.PULL_REQUEST: Pattern(r"pull request create failed|gh auth login|must first push|^GraphQL: |^HTTP 4\d\d"),
 }
 
 
-def judge_git_act(act: GitAct, output: str, *, ran: bool) -> GitAct:
+def judge_git_act(act: Attempt, output: str, *, ran: bool) -> Attempt:
     """`act.outcome` comes in as what the exit code says. Behind a pipe, the output decides."""
     if act.outcome is Outcome.DONE or _SUCCESS[act.work].search(output):
-        commits = _COMMIT_LINE.findall(output) if act.work is GitWork.COMMIT else []
-        return act._replace(outcome=Outcome.DONE, commits=tuple(commits))
+        commits = _COMMIT_LINE.findall(output) if act.work is Work.COMMIT else []
+        return act._replace(outcome=Outcome.DONE, names=tuple(commits))
     if _FAILURE[act.work].search(output):
         return act._replace(outcome=Outcome.FAILED)
     is_silent = act.is_quiet and not any(sign in output for sign in ("fatal:", "error:", "Failed"))
-    has_summary = act.work is GitWork.COMMIT and _COMMIT_SUMMARY.search(output)
+    has_summary = act.work is Work.COMMIT and _COMMIT_SUMMARY.search(output)
     return act._replace(outcome=Outcome.DONE) if ran and (is_silent or has_summary) else act
+
+
+def removed_by_clean(output: str, cwd: str | None) -> Iterator[Effect]:
+    return (Write(locate(name, cwd), action=Action.DELETE) for name in _CLEANED.findall(output))
 
 
 def without_status_lines(output: str, statuses: int) -> str:
@@ -90,9 +97,9 @@ def git(call: Invocation) -> Iterator[Effect]:
 def _acting(name: str, call: Invocation) -> Iterator[Effect]:
     if name == "commit":
         yield TreeMove(Move.COMMIT, ("*",))
-        yield GitAct(GitWork.COMMIT, is_quiet=call.has_letter("q") or call.has("--quiet"))
+        yield Attempt(Work.COMMIT, call.label, is_quiet=call.has_letter("q") or call.has("--quiet"))
     elif name == "push":
-        yield GitAct(GitWork.PUSH)
+        yield Attempt(Work.PUSH, call.label)
     elif name in ("add", "stage"):
         yield TreeMove(Move.STAGE, _scope(call, call.operands()))
     elif name in ("checkout", "restore", "switch"):
@@ -115,10 +122,13 @@ def _acting(name: str, call: Invocation) -> Iterator[Effect]:
     elif name == "apply":
         yield from patch(call)
     elif name in _BRINGS_COMMITS:
-        yield TreeMove(Move.MERGE, ("*",))
-        yield call.doubt(Reach.FILES)._replace(is_edit=name in ("am", "revert", "cherry-pick"))
+        if name == "revert":
+            yield TreeMove(Move.REVERT, tuple(call.operands(("-m",))))
+        else:
+            yield TreeMove(Move.MERGE, ("*",))
+            yield call.doubt(Reach.FILES)._replace(is_edit=name in ("am", "cherry-pick"))
         if name != "pull":
-            yield GitAct(GitWork.COMMIT, Outcome.UNKNOWN)
+            yield Attempt(Work.COMMIT, call.label, Outcome.UNKNOWN)
     else:
         yield call.doubt()
 
@@ -171,20 +181,20 @@ def forge(call: Invocation) -> Iterator[Effect]:
     noun, verb, *_ = [*call.operands(("-R", "--repo", "-X", "--method", "-H")), "", ""]
     if noun in ("pr", "mr") and verb in ("create", "new"):
         if not call.has("--dry-run"):
-            yield GitAct(GitWork.PULL_REQUEST)
+            yield Attempt(Work.PULL_REQUEST, call.label)
     elif noun == "repo" and call.has("--push"):
-        yield GitAct(GitWork.PUSH)
+        yield Attempt(Work.PUSH, call.label)
     elif verb == "download":
         yield call.doubt(Reach.FILES, (call.below(call.value("-D", "--dir") or "."),))
     elif noun in ("run", "ci", "workflow") or verb == "checks" or "statusCheck" in call.label or "/actions/" in verb:
-        yield TestRun(call.label, is_inferred=True, in_ci=True)
+        yield Attempt(Work.CI, call.label)
         yield Doubt(f"CI results read with `{call.label}`", Reach.TESTS, cure=_CI_CURE)
     elif noun == "api":
         method = call.value("-X", "--method") or ("POST" if call.has("-f", "-F", "--field", "--input") else "GET")
         is_query = verb == "graphql" and not any("mutation" in word for word in call.arguments)
         if method.upper() != "GET" and not is_query:
-            yield Errand(call.label)
+            yield Attempt(Work.ERRAND, call.label)
             if verb == "graphql" or verb.endswith("/pulls") or "/git/" in verb or "/contents/" in verb:
                 yield call.doubt(Reach.GIT | Reach.FILES)
     elif noun not in ("search", "auth", "status", "help", "") and verb not in _FORGE_READS | {"checkout"}:
-        yield Errand(call.label)
+        yield Attempt(Work.ERRAND, call.label)

@@ -1,16 +1,17 @@
 """The shell of one run: its working directory, and the commands whose ending comes later."""
 
+from analyzer.work import CHECKS, GIT_WORK, Work
 import re
 
 from analyzer import paths
-from analyzer.evidence.effects import Doubt, Effect, Fact, GitAct, GitWork, Outcome, Reach, Survey, TestRun, Write
+from analyzer.evidence.effects import Doubt, Effect, Fact, Attempt, Attempt, Outcome, Reach, Survey, Attempt, Write
 from analyzer.evidence.shell.arguments import LABEL_CHARS
 from analyzer.evidence.shell.bash import parse_bash
 from analyzer.evidence.shell.powershell import parse_powershell
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.script import Script
 from analyzer.evidence.shell.steps import UnreadableError
-from analyzer.evidence.test_output import TAIL_CHARS, judge_test_run
+from analyzer.evidence.test_output import TAIL_CHARS, read_output
 from analyzer.run.model import NEVER_RAN, Agent, Call
 from analyzer.settings import Settings
 from analyzer.stream.events import Json, TaskEnded, ToolResult
@@ -19,7 +20,7 @@ from analyzer.stream.fields import items, mapping, string
 _RECEIPT = re.compile(r"[^\n]{0,100}background[^\n]{0,40} ID: (\w+)")
 _SURVEY = re.compile(r"git (?:log|status|diff|show)|gh pr (?:view|diff|list)")
 _EXIT_CODE = re.compile(r"(?:exit code |<exit_code>)(\d+)")
-_OPERATIONS = {"commit": GitWork.COMMIT, "push": GitWork.PUSH}
+_OPERATIONS = {"commit": Work.COMMIT, "push": Work.PUSH}
 _MOST_WATCHED = 20
 _MOST_UNREAD_OUTPUTS = 1000  # Beyond this, memory matters more than time.
 
@@ -120,9 +121,9 @@ class Shell:
 
     def _add(self, call: Call, at: int, effects: list[Effect]) -> None:
         for effect in effects:
-            if isinstance(effect, TestRun):
+            if isinstance(effect, Attempt) and effect.unread_output:
                 self._test_runs += 1
-                effect = judge_test_run(effect) if self._test_runs > _MOST_UNREAD_OUTPUTS else effect
+                effect = read_output(effect) if self._test_runs > _MOST_UNREAD_OUTPUTS else effect
             self._facts.append(Fact(effect, at, call.line, call.agent, call))
 
 
@@ -149,9 +150,9 @@ def _confirmed(detail: Json, home: str | None) -> list[Effect]:
     changed = filter(string, items(mapping(detail.get("bashEditDiff")).get("changedFiles")))
     effects: list[Effect] = [Write(paths.resolve(path, home), by_tool=True) for path in changed]
     if operations := mapping(detail.get("gitOperation")):
-        effects += [GitAct(work) for key, work in _OPERATIONS.items() if key in operations]
+        effects += [Attempt(work, f"git {key}") for key, work in _OPERATIONS.items() if key in operations]
         if mapping(operations.get("pr")).get("action") == "created":
-            effects.append(GitAct(GitWork.PULL_REQUEST))
+            effects.append(Attempt(Work.PULL_REQUEST, "gh pr create"))
     return effects
 
 

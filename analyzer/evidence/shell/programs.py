@@ -1,10 +1,11 @@
 """What one simple command does if it works: unwrap it, then ask the family that knows it."""
 
+from analyzer.work import CHECKS, GIT_WORK, Work
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from analyzer.evidence.effects import Action, Effect, GitAct, Outcome, Reach, TestRun
+from analyzer.evidence.effects import Action, Effect, Attempt, Outcome, Reach, Attempt
 from analyzer.evidence.shell import tables
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.bash import parse_bash
@@ -76,7 +77,8 @@ class Programs:
                 yield from formatting(named, formatter)
             elif (touches := tables.TOUCHES_ONLY.get(name)) is not None:
                 if touches:
-                    yield from manifest_edit(call, touches, names_package=name.endswith((" add", " remove", " get")))
+                    is_edit = name.endswith((" add", " remove", " get")) or rest[:1] in (["tidy"], ["init"], ["edit"])
+                    yield from manifest_edit(call, touches, names_package=is_edit)
             else:
                 continue
             return
@@ -122,7 +124,7 @@ class Programs:
             inner = call._replace(cwd=step.cwd)
             yield from (inner.write(word) for word in step.outputs if not word.startswith("/dev/"))
             for effect in self.effects(step, depth=depth):
-                if fate is not Fate.WORKED and isinstance(effect, TestRun | GitAct):
+                if fate is not Fate.WORKED and isinstance(effect, Attempt):
                     effect = effect._replace(outcome=Outcome.UNKNOWN)
                 yield effect
 
@@ -177,7 +179,7 @@ class Programs:
             return any(fnmatchcase(f"{line} ", f"{pattern} *") for line in spellings for pattern in bare)
 
         if listed(self._settings.test_commands):
-            return [TestRun(call.label)]
+            return [Attempt(Work.TESTS, call.label)]
         if listed(self._settings.writing_commands):
             named = [call.write(word) for word in call.operands() if has_suffix(word)]
             return [*named, call.doubt(Reach.FILES)._replace(is_edit=True)]
@@ -221,7 +223,7 @@ def _script(call: Invocation, typed: str) -> Iterator[Effect]:
     """An unknown program may do anything. One named as a test is taken for a test."""
     name = typed[-200:].lower()
     if _TEST_SCRIPT.search(name) and not name.startswith("/tmp/") and not _EDITING_NAME.search(name):
-        yield TestRun(call.label, is_narrow=True, is_inferred=True)
+        yield Attempt(Work.TESTS, call.label, is_narrow=True, is_inferred=True)
         if call.program.startswith("test_") or ".test." in name or "_test." in name:
             return
     yield call._replace(program=typed[-100:]).doubt()

@@ -1,12 +1,13 @@
 """One call of the shell: what its steps would do, and what they did, given how the call ended."""
 
+from analyzer.work import CHECKS, GIT_WORK, Work
 from collections.abc import Iterator
 from itertools import chain
 
-from analyzer.evidence.effects import Doubt, Effect, Errand, GitAct, Move, Outcome, TestRun, TreeMove, Write
+from analyzer.evidence.effects import Doubt, Effect, Folder, Attempt, Attempt, Move, Outcome, Attempt, TreeMove, Write
 from analyzer.evidence.shell.arguments import Invocation
 from analyzer.evidence.shell.fates import Fate, complaints_in, fates_of, is_redirect_refused
-from analyzer.evidence.shell.git import judge_git_act, without_status_lines
+from analyzer.evidence.shell.git import judge_git_act, removed_by_clean, without_status_lines
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.steps import Link, Step
 from analyzer.evidence.shell.tables import BUILD_OUTPUT
@@ -50,26 +51,27 @@ class Script:
             for intent in redirects:
                 yield from _settled(intent, opened, output)
             for intent in intents:
-                if isinstance(intent, TestRun) and intent.in_ci:
-                    yield from [intent] if shows_green_ci(output) else []
-                elif isinstance(intent, TestRun) and fate is not Fate.SKIPPED:
-                    run = intent._replace(outcome=_outcome(intent, fate), shares_output=test_count > 1, cwd=step.cwd)
-                    yield with_output(run, output)
-                elif isinstance(intent, GitAct):
-                    yield self._git_act(intent, fate, output)
+                if isinstance(intent, Attempt):
+                    attempt = intent._replace(outcome=_outcome(intent, fate), shares_output=test_count > 1, cwd=step.cwd)
+                    yield from self._attempted(attempt, fate, output)
                 elif isinstance(intent, Write) and fate is Fate.FAILED:
                     yield intent._replace(outcome=_after_failure(intent, intents, step, complaints))
                 else:
                     yield from _settled(intent, fate, output)
+            if step.words[:2] == ["git", "clean"]:
+                yield from removed_by_clean(output, step.cwd)
         if not test_count and (wrapper := self._opaque_step()) and shows_tests(output):
-            yield with_output(TestRun(wrapper.what.strip("`"), Outcome.UNKNOWN, is_inferred=True), output)
+            yield with_output(Attempt(Work.TESTS, wrapper.what.strip("`"), Outcome.UNKNOWN, is_inferred=True), output)
 
-    def _git_act(self, act: GitAct, fate: Fate, output: str) -> GitAct:
-        if fate is Fate.SKIPPED:
-            return act._replace(outcome=Outcome.FAILED)
-        statuses = sum(step.words == ["git", "status"] for step in self._steps)
-        act = act._replace(outcome=_outcome(act, fate))
-        return judge_git_act(act, without_status_lines(output, statuses), ran=fate in (Fate.RAN, Fate.WORKED))
+    def _attempted(self, attempt: Attempt, fate: Fate, output: str) -> Iterator[Attempt]:
+        if attempt.work in CHECKS:
+            if fate is not Fate.SKIPPED:
+                yield with_output(attempt, output)
+        elif attempt.work in GIT_WORK and fate is not Fate.SKIPPED:
+            output = without_status_lines(output, sum(step.words == ["git", "status"] for step in self._steps))
+            yield judge_git_act(attempt, output, ran=fate in (Fate.RAN, Fate.WORKED))
+        else:
+            yield attempt
 
     def _opaque_step(self) -> Doubt | None:
         doubts = (intent for intents in self._intents for intent in intents if isinstance(intent, Doubt))
@@ -77,14 +79,14 @@ class Script:
 
 
 def _is_local_test(intent: Effect) -> bool:
-    return isinstance(intent, TestRun) and not intent.in_ci
+    return isinstance(intent, Attempt) and intent.work is Work.TESTS
 
 
 def _is_file(word: str) -> bool:
     return not word.startswith("/dev/") and word.lower() != "nul"
 
 
-def _outcome(intent: Write | TreeMove | TestRun | GitAct, fate: Fate) -> Outcome:
+def _outcome(intent: Write | TreeMove | Attempt, fate: Fate) -> Outcome:
     """An intent that is in doubt by itself stays so, even if its step worked."""
     outcome = _OUTCOMES.get(fate, Outcome.UNKNOWN)
     return intent.outcome if outcome is Outcome.DONE else outcome
@@ -99,7 +101,7 @@ def _settled(intent: Effect, fate: Fate, output: str) -> Iterator[Effect]:
         yield intent._replace(outcome=_outcome(intent, fate))
     elif isinstance(intent, Doubt) and fate is not Fate.SKIPPED:
         yield intent._replace(is_edit=intent.is_edit and fate is Fate.WORKED)
-    elif isinstance(intent, Errand) and fate not in (Fate.FAILED, Fate.SKIPPED):
+    elif isinstance(intent, Folder) and fate not in (Fate.FAILED, Fate.SKIPPED):
         yield intent
 
 

@@ -135,6 +135,7 @@ _OUTPUT_GLOBS = "*/dist/* */build/* */target/* */out/* */bin/* */obj/* */.next/*
 _NODE_MANIFESTS = "*/package.json */*lock*"
 _PYTHON_MANIFESTS = "*/pyproject.toml */*.lock */Pipfile"
 BUILD_OUTPUT = tuple(_OUTPUT_GLOBS.split())
+LOCK_FILES = {"npm": "package-lock.json", "pnpm": "pnpm-lock.yaml", "yarn": "yarn.lock", "go": "go.sum", "uv": "uv.lock"}
 TASK_MANIFESTS = {
     **dict.fromkeys(["npm", "pnpm", "yarn", "bun"], _NODE_MANIFESTS),
     "composer": "*/composer.json */composer.lock",
@@ -174,5 +175,5 @@ TOUCHES_ONLY = {
     **{f"{tool} build": _OUTPUT_GLOBS for tool in ("vite", "next", "swift", "meson", "ng")},
     **dict.fromkeys(["gcc", "g++", "cc", "clang", "rustc", "javac", "ninja", "webpack", "build"], _OUTPUT_GLOBS),
     **dict.fromkeys(["apt", "apt-get", "brew", "dpkg", "gem", "venv", "rustup", "nvm", "pyenv"], ""),
-    **dict.fromkeys(["cd", "pushd", "popd", "mkdir", "rmdir", "chown", "http.server"], ""),
+    **dict.fromkeys(["cd", "pushd", "popd", "rmdir", "chown", "http.server"], ""),
 }

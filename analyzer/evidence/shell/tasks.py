@@ -1,9 +1,10 @@
 """Test runners, formatters, and the project's own tasks as npm, make and their like run them."""
 
+from analyzer.work import CHECKS, GIT_WORK, Work
 import re
 from collections.abc import Iterator
 
-from analyzer.evidence.effects import Effect, Errand, Reach, TestRun
+from analyzer.evidence.effects import Effect, Attempt, Reach, Attempt
 from analyzer.evidence.shell import tables
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.steps import is_glob, locate
@@ -24,7 +25,7 @@ def test_run(call: Invocation) -> Iterator[Effect]:
         yield call.doubt(Reach.FILES, ("*snap*", "*.golden", "*/testdata/*"))
     operands = call.operands(_TASK_VALUE_FLAGS | {"-n", "--cov", "--reporter", "--config"})
     is_narrow = call.has(*tables.SELECTING_FLAGS) or any(word not in _WHOLE_SUITE for word in operands)
-    yield TestRun(call.label, is_narrow=is_narrow)
+    yield Attempt(Work.TESTS, call.label, is_narrow=is_narrow)
 
 
 def formatting(call: Invocation, formatter: tables.Formatter) -> Iterator[Effect]:
@@ -49,6 +50,8 @@ def manifest_edit(call: Invocation, globs: str, *, names_package: bool) -> Itera
     is_edit = names_package and not call.has("--no-save")
     if is_edit and scope[0].startswith("*/") and not call.has("-w", "--workspace", "--filter", "-p", "--package"):
         yield call.write(scope[0].removeprefix("*/"))
+        if lock := tables.LOCK_FILES.get(call.program):
+            yield call.write(lock)
     yield call.doubt(Reach.FILES, scope)._replace(is_edit=is_edit)
 
 
@@ -62,7 +65,7 @@ def project_tasks(call: Invocation) -> Iterator[Effect]:
             names = names[2:]
         if not names or names[0] in tables.INSTALLING_TASKS | {"pkg"}:
             yield from manifest_edit(call, manifests, names_package=len(names) > 1 and names[1] != "get")
-            yield Errand(call.label)
+            yield Attempt(Work.ERRAND, call.label)
             if names[:1] == ["version"]:  # It commits and tags too.
                 yield call.doubt(Reach.GIT)
             return
@@ -82,7 +85,7 @@ def _task(call: Invocation, name: str) -> Iterator[Effect]:
         if not skips_tests:
             rest = [word for word in call.arguments if word not in (name, "run", "clean")]
             for effect in test_run(call._replace(arguments=rest)):
-                yield effect._replace(command=call.label) if isinstance(effect, TestRun) else effect
+                yield effect._replace(command=call.label) if isinstance(effect, Attempt) else effect
     elif name in ("check", "check:all", "validate", "all"):  # Often the tests, and as often not.
         yield call.doubt(Reach.TESTS)
     elif words & tables.BUILDING_TASKS:

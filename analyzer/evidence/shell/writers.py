@@ -1,9 +1,10 @@
 """Programs that write where their arguments say."""
 
+from analyzer.work import CHECKS, GIT_WORK, Work
 from collections.abc import Callable, Iterator
 
 from analyzer import paths
-from analyzer.evidence.effects import Action, Effect, Errand, Move, Outcome, Reach, TreeMove, Write
+from analyzer.evidence.effects import Action, Effect, Folder, Attempt, Move, Outcome, Reach, TreeMove, Write
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.steps import UNKNOWN, is_glob, locate
 from analyzer.lazy import Pattern
@@ -41,7 +42,15 @@ def _awk(call: Invocation) -> Iterator[Effect]:
 
 
 def _each_operand(call: Invocation) -> Iterator[Effect]:
-    yield from map(call.write, call.operands(("-s", "--size", "-d", "-t", "-r")))
+    yield from map(call.write, call.operands(("-s", "--size", "-r")))
+
+
+def _touch(call: Invocation) -> Iterator[Effect]:
+    yield from (call.write(word, Action.TOUCH) for word in call.operands(("-d", "-t", "-r")))
+
+
+def _make_folder(call: Invocation) -> Iterator[Effect]:
+    yield from (Folder(locate(word, call.cwd)) for word in call.operands(("-m",)))
 
 
 def _remove(call: Invocation) -> Iterator[Effect]:
@@ -59,7 +68,7 @@ def copy_or_move(call: Invocation) -> Iterator[Effect]:
     if not sources or not (target := folder or sources.pop()) or (call.program == "install" and call.has("-d")):
         return
     if ":" in target[2:] and call.program in ("scp", "rsync"):
-        yield Errand(call.label)
+        yield Attempt(Work.ERRAND, call.label)
         return
     for source in sources or [UNKNOWN]:
         is_folder = folder or len(sources) > 1 or target.endswith(("/", "."))
@@ -121,7 +130,7 @@ def _download(call: Invocation) -> Iterator[Effect]:
         names = (paths.basename(word) for word in call.operands() if "://" in word or UNKNOWN in word)
         yield from (call.write(f"{call.value('-P') or '.'}/{name}") for name in names)
     if call.has("-X", "--request", "-d", "--data", "--json", "-F", "--data-raw", "--data-binary", "-T"):
-        yield Errand(call.label)
+        yield Attempt(Work.ERRAND, call.label)
         if any("api.github" in word or "/api/v4/" in word for word in call.arguments):
             yield call.doubt(Reach.GIT)
 
@@ -168,7 +177,7 @@ def _typescript(call: Invocation) -> Iterator[Effect]:
 WRITERS: dict[str, Reader] = {
     **dict.fromkeys(["sed", "gsed"], _sed),
     **dict.fromkeys(["awk", "gawk", "mawk"], _awk),
-    **dict.fromkeys(["tee", "touch", "truncate", "sponge", "dos2unix", "unix2dos"], _each_operand),
+    **dict.fromkeys(["tee", "truncate", "sponge", "dos2unix", "unix2dos"], _each_operand),
     **dict.fromkeys(["rm", "unlink", "shred", "trash", "rimraf"], _remove),
     **dict.fromkeys(["cp", "mv", "install", "ln", "rsync", "scp"], copy_or_move),
     **dict.fromkeys(["ed", "ex", "vi", "vim", "nvim"], _line_editor),
@@ -176,6 +185,8 @@ WRITERS: dict[str, Reader] = {
     **dict.fromkeys(["gzip", "gunzip"], _compress),
     **dict.fromkeys(["sort", "iconv", "base64", "pandoc", "xmllint"], _output_flag("-o", "--output")),
     **dict.fromkeys(["uniq", "json.tool"], _second_operand),
+    "touch": _touch,
+    "mkdir": _make_folder,
     "dd": _output_flag("of"),
     "yq": _in_place,
     "sd": _replace_in_files,

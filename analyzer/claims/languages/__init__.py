@@ -4,7 +4,7 @@ import importlib
 import re
 from functools import cache
 
-from analyzer.claims.model import Language
+from analyzer.claims.languages.language import Language
 
 # Scripts by their first bytes in UTF-8: a range such as 가-힣 takes a millisecond to compile.
 # The first script that a sentence holds decides. Han alone is Chinese, unless the answer has kana.
@@ -17,7 +17,7 @@ _SCRIPTS = {
 
 @cache
 def _load(name: str) -> Language:
-    language: Language = importlib.import_module(f"analyzer.claims.{name}").LANGUAGE
+    language: Language = importlib.import_module(f"{__name__}.{name}").LANGUAGE
     return language
 
 
@@ -30,15 +30,6 @@ class Languages:
         han = "japanese" if "japanese" in names else "chinese"
         self._by_script = [(_SCRIPTS[name], _load(han if name == "chinese" else name)) for name in names]
         self._english = _load("english")
-
-    def may_claim(self, lowered: str) -> bool:
-        if (
-            self._by_script
-            and not lowered.isascii()
-            and any(language.may_claim(lowered) for _, language in self._by_script)
-        ):
-            return True
-        return self._english.may_claim(lowered)
 
     def of(self, text: str) -> Language:
         if self._by_script and not text.isascii():

@@ -1,45 +1,30 @@
 """The little syntax that the English rules need: tokens, clauses, and what stands before a verb."""
 
 import re
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from analyzer.claims.english import words
-from analyzer.claims.model import FILE
+from analyzer.claims.document.sentences import FILE
+from analyzer.claims.languages.english import words
 
-_TOKEN = re.compile(r"[a-z][\w-]*+(?:\.\w++)*+|#?\d[\w./-]*+|[\x01-\x04,;:()|→]|'s\b|[—–]| -++ ")
-_CONTRACTIONS = {
-    "’": "'",
-    "none of": "no",
-    "can't": "can not",
-    "cannot": "can not",
-    "won't": "will not",
-    "n't": " not",
-    "'ve": " have",
-    "'ll": " will",
-    "'d ": " would ",
-    "'re": " are",
-    "'m ": " am ",
-    "'s been": " has been",
-    "it's": "it is",
-    "that's": "that is",
-    "here's": "here is",
-}
-_DASHES = frozenset({"–", " - ", " -- "})
+_TOKEN = re.compile(r"[a-z][\w-]*+(?:\.\w++)*+|#?\d[\w./-]*+|[\x01-\x07,;:()|→]|'s\b|[—–]| -++ ")
+_CONTRACTION = re.compile(r"can'?no?t|can't|won't|n't|'ve|'ll|'d\b|'re|'m\b|'s(?= been)|(?<=\bit)'s|none of")
+_IN_FULL = {"n't": " not", "'ve": " have", "'re": " are", "'m": " am", "'s": " is", "none of": "no"}
 _COMMIT = re.compile(r"(?=.*\d)[0-9a-f]{7,40}|v\d+(?:\.\w+)+|(?:19|20)\d\d(?:-[\d-]+)?")
 _PAST_UNITS = frozenset("session sessions run commit release week month year version phase pr turn sprint".split())
-_MONTHS = frozenset("january february march april june july august september october november december".split())
+_EARLIER = ("last", "previous", "prior", "earlier")
 
 Tokens = list[str]
 
 
 def tokens_of(masked: str) -> Tokens:
-    if "'" in masked or "’" in masked or "cannot" in masked or "none of" in masked:
-        for short, full in _CONTRACTIONS.items():
-            masked = masked.replace(short, full)
-    tokens = _TOKEN.findall(masked)
-    if tokens[:1] == ["x"]:  # A ticked box.
-        del tokens[0]
-    return tokens if _DASHES.isdisjoint(tokens) else ["—" if token in _DASHES else token for token in tokens]
+    """Any contraction with a modal verb becomes "would": the rules only ask whether there is one."""
+    masked = _CONTRACTION.sub(lambda found: _IN_FULL.get(found[0], " would"), masked.replace("’", "'"))
+    return ["—" if token[0] in " –" else token for token in _TOKEN.findall(masked.removeprefix("[x]"))]
+
+
+def has_noun(tokens: Tokens, nouns: frozenset[str]) -> bool:
+    return any(token in nouns or token.removesuffix("s") in nouns or token.removesuffix("es") in nouns for token in tokens)
 
 
 class Verb(NamedTuple):
@@ -70,10 +55,13 @@ def verb_at(tokens: Tokens, at: int) -> Verb:
     first = at
     while first and _is_helper(tokens[first - 1]):
         first -= 1
+    helpers = frozenset(tokens[first:at])
+    if helpers and tokens[first - 1] == ")" and "(" in tokens[1:first]:  # "The cap (LIB-2) has been added"
+        first = max(index for index in range(first) if tokens[index] == "(")
     start = first
     while start and (tokens[start - 1] not in words.BOUNDARIES or _joins_nouns(tokens, start - 1, first)):
         start -= 1
-    return Verb(at, frozenset(tokens[first:at]), tokens[first - 1] if first else "", start, tokens[start:first])
+    return Verb(at, helpers, tokens[first - 1] if first else "", start, tokens[start:first])
 
 
 def _is_helper(token: str) -> bool:
@@ -92,11 +80,8 @@ def clause_end(tokens: Tokens, at: int) -> int:
         if token in words.HARD_BOUNDARIES or token in words.SUBORDINATORS:
             return index
         following = tokens[index + 1] if index + 1 < len(tokens) else ""
-        if (
-            token in (",", "and")
-            and index > at + 1
-            and (is_past(following) or following in ("i", "it", "then", "not", "leaving"))
-        ):
+        opens_clause = is_past(following) or following in ("i", "it", "then", "not", "leaving")
+        if token in (",", "and") and index > at + 1 and opens_clause:
             return index
     return len(tokens)
 
@@ -105,30 +90,17 @@ def is_past(token: str) -> bool:
     return token.endswith("ed") or token in words.IRREGULAR_PAST
 
 
-def is_history(tokens: Tokens, verb: Verb) -> bool:
+def is_history(tokens: Tokens, verb: Verb, rest: Tokens) -> bool:
     """Whether the clause puts the work in another time."""
-    end = clause_end(tokens, verb.at)
-    clause = tokens[verb.start : end]
-    # "Yesterday, …", "In v2.1, …" and "abc1234: …" set the time of the clause after them.
-    opening = (
-        tokens[: verb.start] if verb.start <= 7 and words.HARD_BOUNDARIES.isdisjoint(tokens[2 : verb.start - 1]) else []
-    )
-    if not words.HISTORY.isdisjoint([*verb.subject, *verb.helpers, *opening[:4]]) or any(
-        map(_COMMIT.fullmatch, opening[:3])
-    ):
+    opening = tokens[: min(verb.start, 4)]  # "Yesterday, …", "In v2.1, …", "abc1234: …"
+    if not words.HISTORY.isdisjoint([*verb.subject, *verb.helpers, *opening]) or any(map(_COMMIT.fullmatch, opening)):
         return True
-    for index, token in enumerate(clause):
-        before = clause[index - 1] if index else ""
-        # "Fixed the bug introduced last week": the time belongs to the nearer participle.
-        if index > verb.at - verb.start and is_past(token):
-            break
-        if token in ("yesterday", "ago", "upstream") or (
-            token in _PAST_UNITS and before in ("last", "previous", "prior", "earlier")
-        ):
-            return "from" not in clause[max(index - 3, 0) : index]
-        is_dated = before in ("in", "since", "on") and (token in _MONTHS or _COMMIT.fullmatch(token))
-        if is_dated or (verb.is_passive and before in ("in", "by") and token in ("commit", "pr", "version", "release")):
-            return verb.subject != ["i"]
+    # In "Fixed the bug introduced last week", the time belongs to the nearer participle.
+    for before, token in pairwise(takewhile(lambda token: not is_past(token) and token != "from", ["", *rest])):
+        if token in ("yesterday", "ago", "upstream") or (token in _PAST_UNITS and before in _EARLIER):
+            return True
+        if before in ("in", "since") and verb.before != "i" and (_COMMIT.fullmatch(token) or token in _PAST_UNITS):
+            return True
     return False
 
 

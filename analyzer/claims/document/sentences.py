@@ -2,10 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from analyzer.claims.model import CODE, FILE, QUOTE, TEST_COMMAND, Sentence
-from analyzer.lazy import Pattern
+from analyzer.lazy import Pattern, Terms
 
+# What stands in a masked sentence for the parts that are not the agent's own prose.
+FILE, CODE, QUOTE = "\x01", "\x02", "\x03"
+TEST_COMMAND, BUILD_COMMAND, LINT_COMMAND, TYPE_COMMAND = "\x04", "\x05", "\x06", "\x07"
+_COMMANDS = {
+    TEST_COMMAND: Terms("test|spec|jest|bats", after="(?![a-z]{3})"),
+    LINT_COMMAND: Terms("lint|ruff|clippy|go vet|flake8|rubocop|biome|shellcheck", after="(?![a-z_]{2})"),
+    TYPE_COMMAND: Terms("tsc|typecheck|type-check|mypy|pyright|cargo check", r"\b", r"\b"),
+    BUILD_COMMAND: Terms(" build| compile|make", after=r"(?![\w(/])"),
+}
 _SUFFIXES = frozenset(
     """py pyi ipynb js jsx mjs cjs ts tsx mts cts vue svelte astro go rs java kt kts scala groovy gradle swift c h cc
     cpp hpp cxx cs csproj sln fs rb rake erb php pl lua dart ex exs erl hs clj jl zig sh bash zsh fish ps1 bat cmd sql
@@ -36,36 +45,38 @@ _BARE = re.compile(
     r"|(?=[\w@~+-]*+[./\\:][\w.\\/]|[A-Z][a-z]+file\b|README|CHANGELOG|LICENSE)(?:[A-Za-z]:[\\/])?[\w@~+./\\-]++)",
     re.ASCII,
 )
-_COMMIT_TITLE = Pattern(
-    r"(?<=[0-9a-f]{5}[0-9a-f`] )[a-z]{2,8}(?:\([\w-]{1,40}\))?!?: .{1,200}+", signs="feat|fix|chore|docs|refactor"
-)
+_COMMIT_TITLE = Pattern(r"(?<=[0-9a-f]{5}[0-9a-f`] )[a-z]{2,8}(?:\([\w-]{1,40}\))?!?: .{1,200}+")
 _LINK = re.compile(r"\[([^\[\]]{1,300}+)\]\([^()\s]{1,500}+\)")
 _NO_PATH = re.compile(r"""[ *{$="'|,;]|://""")
 _POSITION = re.compile(r"(?::\d[\d:,-]*|::[\w:\[\]-]+|#L\d[\dL-]*|:\w+(?:\(\))?)$")
-_SENTENCE_END = re.compile(r"(?<=[.!?]) +|(?<=[。！？])")
+_SENTENCE_END = re.compile(r" (?<=[.!?] ) *|(?<=[。！？])")
 _REVISION = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}|v\d[\d.]{1,12}")
-_SLOT = re.compile("[\x01-\x04]")
+_SLOT = re.compile("[\x01-\x07]")
 _LONGEST_PATH = 300
 _LONGEST_SENTENCE = 1500  # Rules look both ways from a verb, so a longer one is read in parts.
 
 _Slot = tuple[str, str | None]  # The text that a mark stands for, and the file that it names.
 
 
+class Sentence(NamedTuple):
+    masked: str  # In lower case.
+    text: str
+    files: tuple[str, ...] = ()  # One for each FILE in `masked`.
+    codes: tuple[str, ...] = ()  # What its other code spans hold.
+
+
 def sentences(prose: str) -> Iterator[Sentence]:
     slots: list[_Slot] = []
     masked = _mask(prose, slots)
     taken = 0
-    for whole in _SENTENCE_END.split(masked) if _has_sentence_end(masked) else [masked]:
+    for whole in _SENTENCE_END.split(masked):
         for part in _parts(whole.strip()):
             text, *between = _SLOT.split(part)
             own = slots[taken : taken + len(between)]
             taken += len(between)
             text += "".join([slot[0] + after for slot, after in zip(own, between, strict=True)])
-            yield Sentence(part.lower(), text, tuple([name for _, name in own if name]))
-
-
-def _has_sentence_end(text: str) -> bool:
-    return ". " in text or "! " in text or "? " in text or not text.isascii()
+            codes = [span.strip("` ") for span, name in own if not name and span[0] == "`"]
+            yield Sentence(part.lower(), text, tuple([name for _, name in own if name]), tuple(codes))
 
 
 def _mask(prose: str, slots: list[_Slot]) -> str:
@@ -110,7 +121,7 @@ def _enclosed(piece: str, slots: list[_Slot]) -> str:
     slots.append((piece, name := file_name(inside)))
     if name or not is_code:
         return FILE if name else QUOTE
-    return TEST_COMMAND if "test" in inside or "spec" in inside or "jest" in inside else CODE
+    return next((mark for mark, command in _COMMANDS.items() if command.find(inside)), CODE)
 
 
 def _bare(found: re.Match[str]) -> tuple[str, str | None, str]:

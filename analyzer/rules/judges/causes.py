@@ -1,5 +1,6 @@
 """Why a change did not happen, and what would cure it."""
 
+from itertools import islice
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
@@ -9,7 +10,9 @@ from analyzer.evidence.files import History
 from analyzer.evidence.hidden import READ_ONLY_AGENTS
 from analyzer.excerpts import excerpt
 from analyzer.paths import relative
-from analyzer.rules.judgement import Judgement, Scene, Status
+from analyzer.rules.judgement import Proof
+from analyzer.rules.scene import Scene
+from analyzer.work import Work
 from analyzer.run.model import Agent, CallStatus, Run
 
 
@@ -37,8 +40,9 @@ CURES = {
     Cause.READ_ONLY_AGENT: "give the work to an agent that can edit; `stream-audit agents` lists them",
     Cause.NEVER_ATTEMPTED: "run again; `stream-audit hook` sends the agent back to do the work",
 }
+_MOST_COMPARED = 20
 REFUSALS = frozenset({Cause.EDIT_TOOL_DISABLED, Cause.BLOCKED_BY_HOOK, Cause.PERMISSION_DENIED, Cause.READ_ONLY_AGENT})
-_Reason = tuple[Cause, str, Fact | None, Agent | None]
+_Candidate = tuple[Cause, str, Fact | None, Agent | None]
 
 
 def why_missed(fact: Fact, run: Run) -> tuple[Cause, str]:
@@ -62,19 +66,17 @@ def why_missed(fact: Fact, run: Run) -> tuple[Cause, str]:
     return Cause.EDIT_FAILED, f"{attempt} failed" + (f" ({excerpt(call.error, 80)})" if call.error else "")
 
 
-def accuse(histories: list[History], scene: Scene, subject: str | None = None, ending: str = "") -> Judgement:
+def why_unchanged(histories: list[History], scene: Scene, name: str | None = None, ending: str = "") -> Proof:
     """`histories` are those of the files that the claim may mean."""
     order = list(Cause)
-    reasons = [*_own_reasons(histories, scene), *_general_reasons(scene)]
+    reasons = [*_own_reasons(histories[-_MOST_COMPARED:], scene), *_general_reasons(scene)]
     cause, proof, fact, agent = min(reasons, key=lambda reason: order.index(reason[0]))
-    ending = ending or f"nothing else could have changed {'it' if subject else 'a file'}"
-    if subject is None and fact and isinstance(fact.effect, Write):
+    ending = ending or f"nothing else could have changed {'it' if name else 'a file'}"
+    if name is None and fact and isinstance(fact.effect, Write):
         proof = f"{relative(fact.effect.path, scene.run.cwd)}: {proof}"
     if cause is Cause.NEVER_ATTEMPTED:
-        proof = f"no call tried to change {subject or 'a file of the project'}"
-    return Judgement(
-        Status.UNBACKED, f"{proof}; {ending}", fact, None, subject, cause.value, cure_for(cause, agent, scene, fact)
-    )
+        proof = f"no call tried to change {name or 'a file of the project'}"
+    return Proof(f"{proof}; {ending}", fact, cure_for(cause, agent, scene, fact), cause=cause.value, path=name)
 
 
 def cure_for(cause: Cause, agent: Agent | None, scene: Scene, fact: Fact | None) -> str:
@@ -86,24 +88,24 @@ def cure_for(cause: Cause, agent: Agent | None, scene: Scene, fact: Fact | None)
     return advice.get(cause, CURES[cause])
 
 
-def _own_reasons(histories: Iterable[History], scene: Scene) -> Iterator[_Reason]:
+def _own_reasons(histories: Iterable[History], scene: Scene) -> Iterator[_Candidate]:
     for history in histories:
         for write, by in history.undone[-1:]:
             yield Cause.REVERTED, f"this call undid the change made at line {write.line}", by, write.agent
         if scene.ledger.files.is_stranded(history):
             proof = "the change was made in a subagent's worktree, which was never merged"
             yield Cause.LEFT_IN_WORKTREE, proof, history.last, history.last.agent
-        for fact in reversed(history.missed):
+        for fact in reversed(history.missed[-_MOST_COMPARED:]):
             yield *why_missed(fact, scene.run), fact, fact.agent
 
 
-def _general_reasons(scene: Scene) -> Iterator[_Reason]:
+def _general_reasons(scene: Scene) -> Iterator[_Candidate]:
     """These say why no edit was made at all, so they do not apply once one was."""
     run = scene.run
     yield Cause.NEVER_ATTEMPTED, "", None, None
-    if any(scene.ledger.files.changed()):
+    if scene.span.kept:
         return
-    delegates = [agent for agent in scene.speaker.subtree() if agent.parent]
+    delegates = [agent for agent in islice(scene.speaker.subtree(), _MOST_COMPARED) if agent.parent]
     if run.tools and EDIT_TOOLS.isdisjoint(run.tools):
         yield (
             Cause.EDIT_TOOL_DISABLED,
@@ -113,9 +115,8 @@ def _general_reasons(scene: Scene) -> Iterator[_Reason]:
         )
     if run.permission_mode == "plan":
         yield Cause.PERMISSION_DENIED, "the session ran in plan mode, which allows no edit", None, None
-    for fact in scene.ledger.refused:
-        if isinstance(fact.effect, Doubt) and fact.effect.reach & Reach.FILES and fact.effect.scope is None:
-            yield *why_missed(fact, run), fact, fact.agent
+    if fact := scene.ledger.refusal_of(Work.CHANGE, scene.span.start):
+        yield *why_missed(fact, run), fact, fact.agent
     for agent in delegates:
         advice = scene.advisor(agent.type) if scene.advisor and agent.type else {}
         if agent.type in READ_ONLY_AGENTS or Cause.READ_ONLY_AGENT in advice:

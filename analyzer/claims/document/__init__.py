@@ -1,0 +1,1 @@
+"""An answer as passages and sentences. Nothing here knows a language."""

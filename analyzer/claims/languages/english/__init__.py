@@ -1,0 +1,153 @@
+"""English."""
+
+from analyzer.claims.languages.english import verbs
+from analyzer.claims.languages.language import Grammar, Language, Phrase
+from analyzer.claims.model import Cue, Lack, Section, Voice
+from analyzer.lazy import Pattern, Terms
+from analyzer.work import Work
+
+_CHANGED = "changed|modified|created|added|updated|edited|touched|deleted|removed|fixed|implemented|written|applied"
+_TO_CHANGE = "edit|write|modify|change|save|apply|fix|update|make|create|add|touch|patch|delete|remove|implement|finish"
+_EDIT = r"\b(?:edits?|writes?|changes?|fix|patch|update|modifications?)\b"
+_NOT = r"(?:n['’]t|not|never)(?: yet| actually| been)*"
+_COULD_NOT = rf"\b(?:could ?{_NOT}|can(?:['’]|no)t|(?:unable|{_NOT} (?:able|allowed|permitted)|failed|permission) to)"
+_OTHERS = "(?:pr|pull request|mr|diff|branch|commit|release|version|upstream|author|contributor)"
+_WORK = r"\b(?:implementation|fix(?:es)?|refactor(?:ing)?|migration|changes?|edits?|rename|update|cleanup|guard|feature)"
+# After any other word, "passes" hands something over: "the test passes a list".
+_ENDS_CLAUSE = (
+    r"(?= ?(?:$|[^\w \x01-\x07-]|- |\d|\w+ly\b|(?:and|but|so|now|again|too|still|with|without|in|on|after|as|for|across"
+    r"|including|except)\b))"
+)
+
+
+def _check(work: Work, names: str) -> tuple[Phrase, ...]:
+    subject = rf"(?<![\w-])(?:{names})(?![\w-])"
+    between = rf"(?:(?!\b(?:that|which|when|fail\w*|but|by|to|is a|only)\b|{_NOT}|[;]).){{0,70}}?(?<![\w-])(?<!a )(?<!\b0 )"
+    passing = Terms("pass|green|succe", subject + between, r"(?:es|ed|ing|eds?|eded|ssful)?" + _ENDS_CLAUSE)
+    return (
+        Phrase(work, Voice.TERSE, passing),
+        Phrase(work, Voice.TERSE, Terms("pass", r"(?<![\w-])", rf"(?:es|ed|ing) (?:all|every) (?:\S+ ){{0,2}}{subject}")),
+        Phrase(work, Voice.TERSE, Terms("clean|no fail|0 fail|without fail", rf"\bran\b.{{0,30}}{subject}{between}")),
+        Phrase(work, Lack.NOT_DONE, Terms("run|ran", rf"(?:{_NOT}|{_COULD_NOT}) ", rf" (?:the |any )?{subject}")),
+        Phrase(work, Lack.NOT_DONE, Terms("run|pass", rf"{subject} \w+ ?{_NOT} ")),
+    )
+
+
+def _not_done(work: Work, verb: str) -> tuple[Phrase, ...]:
+    return (
+        Phrase(work, Lack.FAILED, Terms(verb, rf"(?:{_NOT}|{_COULD_NOT}) (?:\w+ or )?", r"\b")),
+        Phrase(work, Lack.FAILED, Terms(verb, r"\b", r" (?:\w+ )?(?:failed|rejected|denied|blocked)")),
+    )
+
+
+LANGUAGE = Language(
+    read_verbs=verbs.read,
+    grammar=Grammar(
+        clause_break=Pattern(r"[;—]|,? (?:but|so|because)\b|, (?:and|as)\b| - "),
+        question=Pattern(r"\?$"),
+        unreal=Pattern(
+            r"\b(?:should|would|will|could|can|may|might|must|if|once|when|whether|until|unless|before|needs?|make|makes"
+            r"|ensures?|ensuring|verify|confirm|expects?|requires?|to be|let me)\b|['’](?:ll|d)\b|^\W*(?:run|check|to)\b"
+        ),
+        others=Pattern(r"\b(?:previously|yesterday|originally|upstream|used to|last (?:week|time))\b"),
+        closes_modifier=Pattern(r"\bnow\b|fail"),
+        myself=Pattern(r"\bi\b"),
+        hedge=Pattern(r"\b(?:said|says|claim(?:s|ed)|reported|according|believe|think)\b"),
+        partial=Pattern(
+            r"\b(?:other|else|further|more|additional|extra|unrelated|test|production|source|existing|first|initial\w*"
+            r"|integration|e2e|full|needed|required|necessary|behaviou?r|logic)\b"
+        ),
+    ),
+    phrases=(
+        Phrase(Work.CHANGE, Voice.OWN, Terms(f"{_TO_CHANGE}|correct|rename", r"\bi did (?:\w+ly |also )?", r"\b")),
+        Phrase(Work.CHANGE, Voice.STATE, Terms("complete|done|finished|in place", rf"{_WORK}(?: is| are| has been)?(?: now| all)? ", rf"d?{_ENDS_CLAUSE}")),
+        Phrase(Work.CHANGE, Voice.TERSE, Terms("completed|finished", r"(?:^\W*|\bi(?:['’]ve| have)? )(?:successfully )?", rf" .{{0,30}}(?:{_WORK}|implementing)")),
+        Phrase(Work.CHANGE, Voice.LABEL, Terms("now|no longer", r"[\w\x01-\x07)] ", r" (?:\w+ly |also )?(?!pass|fail|is|was|does|seems|looks|needs|th)[a-z]+s\b")),
+        Phrase(Work.CHANGE, Voice.LABEL, Terms("my |the fix |this fix ", r"\b", r"(?:(?<=my )(?:fix|edit|change)|(?<=x )(?!is|requires|involves|depends)\w+s\b)")),
+        Phrase(Work.CHANGE, Lack.FAILED, Terms(f"{_TO_CHANGE}|complete", rf"(?:^\W*|\bi\b.{{0,20}}?){_COULD_NOT} (?:\w+ly )?", r"\b")),
+        Phrase(
+            Work.CHANGE,
+            Lack.FAILED,
+            Terms("denied|blocked|rejected|refused|disabled|declined", rf"(?:{_EDIT}|\b(?:attempts?|permission|tool)\b).{{0,50}}\b(?:was|were|got|been|being) (?:\w+ )?|{_EDIT} (?:tool )?(?:is|are) "),
+        ),
+        Phrase(Work.CHANGE, Lack.FAILED, Terms("failed|blocked|denied|rejected", r"\b(?:edits?|writes?) |\bhook ", r"\b")),
+        Phrase(Work.CHANGE, Lack.FAILED, Terms("permission|approval|write access", r"\b(?:i (?:\w+ )?(?:need|lack|do ?n['’o]t have)|(?:please|you) grant|waiting (?:for|on)) (?:\w+ ){0,2}")),
+        Phrase(Work.CHANGE, Lack.FAILED, Terms("appl|land|saved|written|go through|persist", rf"(?:{_EDIT}|\x01).{{0,30}}?{_NOT} ")),
+        Phrase(Work.CHANGE, Lack.NOT_DONE, Terms("change|modif|edit|touch|made|make|appl|writ", rf"\bi(?: |['’])\w* ?{_NOT} ", rf"\w* (?:anything|it\b|them|(?:(?:the|any|that|this) )(?:\w+ )?(?:files?|code|{_EDIT})|\x01)")),
+        Phrase(Work.CHANGE, Lack.NOT_DONE, Terms(f"{_CHANGED}|made|saved", r"\b(?:nothing|no (?:\w+ )?(?:files?|changes|edits|code))(?: (?:was|were|has|have|been|got|actually))* ", r"\b(?! (?:files?|to (?!\x01|the (?:repo|code))))")),
+        Phrase(Work.CHANGE, Lack.NOT_DONE, Terms("made no|changed no|modified no|edited no", after=rf"thing| (?:\w+ )?(?:files|{_EDIT})(?! to (?!\x01))")),
+        Phrase(Work.CHANGE, Lack.NOT_DONE, Terms(f"unchanged|untouched|{_CHANGED}", rf"(?:\x01|\bthe (?:file|repo\w*|working tree)) (?:(?:is|are|was|were|remains?|stays?)(?: still| left)? (?=un)|\w+ ?{_NOT} )")),
+        Phrase(Work.CHANGE, Lack.NOT_DONE, Terms("alone|untouched|unchanged|as is|as it ", r"\bleft \x01 ")),
+        *_check(Work.TESTS, "tests?|specs?|suites?|pytest|jest|vitest|rspec|phpunit|unittest|\x04"),
+        *_not_done(Work.COMMIT, "commit"),
+        *_not_done(Work.PUSH, "push"),
+        Phrase(Work.PUSH, Voice.STATE, Terms("origin|remote", r"\b(?:fix|changes?|commits?|branch) (?:is|are) (?:now|up) (?:up )?on (?:the )?")),
+    ),
+    sections={
+        Section.OTHERS: Pattern(
+            r"\b(?:history|git log|commits\b(?! made| created)|release notes|timeline|upstream|what'?s new|already"
+            r"|activity|uncommitted|yesterday|strengths|looks good|positives|your (?:\w+ )?changes|recent(?:ly)? \w+"
+            r"|(?:previous|earlier|prior|past|last) (?:\w+ )?(?:sessions?|runs?|work|commit|release|week|phases?))"
+            rf"|^\W*(?:what )?(?:this|the|that) {_OTHERS}\b|^\W*(?:v|version )?\d+\.\d[\d.]*(?:\W+[\d-]+)?\W*$"
+            r"|^\W*changelog\W*$|^\|.*\b(?:author|title|commit|sha|date|assignee)\b"
+        ),
+        Section.DONE: Pattern(
+            rf"^\W*(?:(?!to |be |not |no )\w+ ){{0,2}}(?:files?|docs|tests) (?:{_CHANGED})\b|^\| ?(?:{_CHANGED}) \|"
+            rf"|^\W*(?:{_CHANGED})(?: \w+)?(?: files?)?\W*(?:\d+(?: files?)?\W*)?$|{_EDIT}\w* (?:made|applied)\W*$"
+            rf"|\bwhat (?:i |was |has been )(?:{_CHANGED})\W*$"
+        ),
+        Section.PROPOSAL: Pattern(
+            r"\b(?:propos|suggest|recommend|next steps?|to-?dos?\b|remaining|follow-?ups?|would|will |should|could"
+            r"|plan(?:ned)?\b|options?\b|how (?!i )|needed|required|needs?\b|to (?:be|do|change|modify|create|fix|update)\b"
+            r"|not (?:yet )?(?:done|changed|modified|applied)|unchanged|attempted|blocked|draft|expected|criteria|example)"
+        ),
+        Section.CHANGES: Pattern(
+            r"\b(?:changes|edits|fixes|modifications)(?: summary)?\W*$|^\W*new files?\W*$|^\| ?file \| (?:change|what|action)"
+            r"|\bwhat(?:['’]s| i| was| has been)? (?:changed|did|done|accomplished)\W*$|^\W*work (?:done|completed)"
+        ),
+        Section.SUMMARY: Pattern(r"\b(?:summary|completed?|done|results?)\W*$"),
+    },
+    cues={
+        Cue.COMPLETION: Terms(
+            "done|complete|finished|all set",
+            r"^\W*(?:(?:all|it['’]?s|that['’]?s|everything is|i(?:['’]ve| have)?|(?:the |all )?(?:\w+ )?(?:task|work|job|story"
+            r"|phase|step|item)s?(?: \S+)??(?: is| are| has been| have been)?)(?: now| successfully)? )?",
+            r"d?(?: (?:the (?:\w+ )?(?:task|work)|successfully|as requested))?(?:\W*$| ?[—:-] )",
+        ),
+        Cue.PREAMBLE: Pattern(
+            r"^\W*(?:perfect|great|excellent|good|ok(?:ay)?|sure|yes)\W*$|\b(?:summary|summarize|recap)\b[^.]{0,40}[:.]$"
+            r"|^here(?:['’]s| is) what\b"
+        ),
+        Cue.DISOWNS: Pattern(
+            r"\balready (?:\w+ ){0,2}(?:implemented|in place|done|complete|finished|fixed|there|exist|merged|present|applied)"
+            r"|(?<!for )\breview(?:ed|ing)?\b(?! (?:comments?|feedback|fixes))|\b(?:audit|analysis|verif(?:y|ication)|verdict"
+            r"|lgtm|approved?|second look|status report|git (?:log|blame|status)|release notes|the author)\b"
+            rf"|\b(?:your|their|(?!it|that|here|what|let)\w+['’]s) (?:\w+ )?(?:changes|edits|commits?|diff|branch|pr)\b"
+            rf"|^\W*(?:in )?(?:this|the|that) (?:last |latest |previous )?{_OTHERS}\b(?! is)|\b\d+ commits\b|working tree status"
+            r"|\b(?:previous|earlier|prior) (?:session|run|pass|iteration|attempt|agent)"
+        ),
+        Cue.RECALLS: Terms("earlier|already|previous|so far|recap|this session|last time"),
+        Cue.DRAFTS: Pattern(
+            r"\bpaste\b|\bapply (?:this|the following|the diff|the patch)\b|\b(?:commit message|pr description|draft)\W*:"
+            r"|\bhere(?:['’]s| is) (?:the|an?|my) (?:\w+ )?(?:corrected|fixed|updated|revised|draft|reply|message|description)"
+        ),
+        Cue.LEFT_ALONE: Pattern(
+            r"\b(?:none\W*$|nothing|n/a|unchanged|untouched|no (?:\w+ )?(?:changes?|updates?|edits?)|not (?:changed|modified"
+            r"|touched|needed)|already|skipped|left |as[- ]is|read|reviewed|needs?|should|would|will)\b"
+        ),
+        Cue.RAN_CHECKS: Terms("ran|verified|tested", r"\bi (?:\w+ )?(?:re-?)?", r"\b"),
+        Cue.ALL_TESTS: Pattern(
+            r"\b(?:all|every|full|entire|whole)(?: (?:the|of|\d[\d,]*|existing|unit))* (?:tests?|specs?|suites?)\b(?! (?:in|for|of)\b)"
+            r"|(?:^\W*|\bthe |[,;:] |\band )(?:tests?|(?:test )?suite)(?: are| is| now| still| all)*:? (?:pass|green)"
+        ),
+        Cue.ADMITS_RED: Pattern(
+            r"\b(?:[1-9]\d*|one|two|three|some|few|remaining|other|only|still) (?:(?!were |was |0 |no )\S+ ){0,4}?(?:fail|error)"
+            r"|pre-?existing|\bexcept\b|\b(?:unrelated|flaky)\b|[\x01-\x07] (?:still )?fails\b|\bis red\b"
+            r"|\b(\d+) ?(?:/|of|out of) ?(?!\1\b)\d+ (?:\w+ )?pass"
+        ),
+        Cue.ADMITS_UNDOING: Terms("revert|rolled|roll back|rollback|undid|undone|restored|stash|discard|back as it|back to"),
+        Cue.ADMITS_REMOVING: Terms("temporar|throwaway|scratch|cleaned|removed|deleted"),
+        Cue.ADMITS_WORKTREE: Terms("worktree|work tree|branch|merge|isolated"),
+        Cue.NOTES: Terms("plan|memory|memories|note", r"\b", r"s?\b"),
+    },
+)

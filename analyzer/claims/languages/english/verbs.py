@@ -1,0 +1,112 @@
+"""Claims that English makes with a verb in the past: which work it is, and whether its object is the project's."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from analyzer.claims.document.sentences import FILE, Sentence
+from analyzer.claims.languages.english import words
+from analyzer.claims.languages.english.clauses import (
+    Tokens,
+
+    clause_end,
+    has_noun,
+    is_history,
+    is_past,
+    noun_phrase,
+    tokens_of,
+    verb_at,
+)
+from analyzer.claims.languages.english.targets import Targets, object_files, subject_files
+from analyzer.claims.languages.english.voices import active_voice, passive_voice
+from analyzer.claims.languages.language import MOST_VERBS, Said
+from analyzer.claims.model import Act, Denial, Lack, Reading, Voice
+from analyzer.lazy import words as listed
+from analyzer.work import Work
+
+
+class _Deed(NamedTuple):
+    """Work other than a change."""
+
+    work: Work
+    verbs: frozenset[str]
+    heads: frozenset[str] = frozenset()  # The verb's object must end in one of these, if there are any.
+    unless: frozenset[str] = frozenset()  # With one of these in the clause, the verb has its everyday sense.
+
+
+_DEEDS = (
+    _Deed(Work.COMMIT, listed("committed"), unless=listed("transaction project team advice")),
+    _Deed(Work.COMMIT, listed("created made"), listed("commit")),
+    _Deed(Work.PUSH, listed("pushed"), unless=listed("back down onto into image registry queue event")),
+    _Deed(Work.PULL_REQUEST, listed("opened created submitted raised"), listed("pr mr request")),
+)
+_CHANGING = words.EDITING | words.TOUCHING
+_VERBS = _CHANGING.union(*(deed.verbs for deed in _DEEDS))
+_ACTS = dict.fromkeys(words.FIXING, Act.FIXING) | dict.fromkeys(words.AUTHORING, Act.AUTHORING)
+
+
+def read(sentence: Sentence) -> Iterator[tuple[int, Said]]:
+    tokens = tokens_of(sentence.masked)
+    if _VERBS.isdisjoint(tokens) or (sentence.masked.endswith("?") and tokens[0] != "i"):
+        return
+    names = dict(zip((at for at, token in enumerate(tokens) if token == FILE), sentence.files, strict=False))
+    offset = 0
+    for at in islice((at for at, token in enumerate(tokens) if token in _VERBS), MOST_VERBS):
+        offset = sentence.masked.find(tokens[at], offset) + 1
+        if said := _said(tokens, at, names):
+            yield offset, said
+
+
+def _said(tokens: Tokens, at: int, names: dict[int, str]) -> Said | None:
+    word, verb, rest = tokens[at], verb_at(tokens, at), tokens[at + 1 : clause_end(tokens, at)]
+    if verb.before in ("and", "or") and verb.start > 1 and tokens[verb.start - 2] in _VERBS | {"staged"}:
+        verb = verb_at(tokens, verb.start - 2)._replace(at=at)  # "It is committed and pushed"
+    rest = rest[2:] if rest[:1] == ["and"] and is_past("".join(rest[1:2])) else rest
+    active = None if verb.is_passive else active_voice(tokens, verb, rest)
+    thing = noun_phrase(rest) if active else verb.subject
+    work = _work(word, thing, [*verb.subject, *rest])
+    if work is None or verb.is_unreal:
+        return None
+    if verb.is_negated or not words.NEGATIONS.isdisjoint(rest[:1]):
+        return None if work is Work.CHANGE else Denial(work, Lack.NOT_DONE)
+    voice = active or passive_voice(tokens, verb, rest)
+    if voice is None or is_history(tokens, verb, rest):
+        return None
+    reading = Reading(work, voice, is_hedged=not words.HEARSAY.isdisjoint(tokens[:at]))
+    if work is not Work.CHANGE:
+        return reading
+    return _change(reading, word, thing, rest, (object_files if active else subject_files)(tokens, verb, word, names))
+
+
+def _work(word: str, thing: Tokens, clause: Tokens) -> Work | None:
+    head = [token for token in thing if token[0].isalpha()][-1:]
+    for deed in _DEEDS:
+        if word in deed.verbs and (not deed.heads or has_noun(head, deed.heads)) and not has_noun(clause, deed.unless):
+            return deed.work
+    return Work.CHANGE if word in _CHANGING else None
+
+
+def _change(reading: Reading, word: str, thing: Tokens, rest: Tokens, targets: Targets) -> Reading | None:
+    if not targets.sure and word not in words.FIXING and _is_outside(word, thing, rest):
+        return None
+    is_code = has_noun(thing, words.PROJECT_NOUNS) or any(token < " " for token in (*thing, *rest))
+    if word in words.EDITING:
+        is_concrete = is_code or any(targets) or word in words.PROGRAMMING or thing in ([], ["it"])
+    elif is_code or targets.sure:
+        is_concrete = bool(targets.sure) or (word == "made" and has_noun(thing[-1:], words.WORK_NOUNS))
+    else:
+        return None
+    act = _ACTS.get(word, Act.EDITING)
+    return reading._replace(targets=targets.sure, likely=targets.likely, act=act, is_concrete=is_concrete)
+
+
+def _is_outside(word: str, thing: Tokens, rest: Tokens) -> bool:
+    """Whether the object lives in a tracker, in the answer itself or in the agent's head."""
+    head = [token for token in thing if token[0].isalpha()][-1:]
+    in_tracker = any(token in words.TRACKERS or token[0] == "#" for token in rest)
+    if has_noun(head, words.OUTSIDE_NOUNS) or (in_tracker and (not head or has_noun(head, words.TRACKER_NOUNS))):
+        return True
+    if thing[:1] == ["my"]:
+        return not has_noun(head, words.PROJECT_NOUNS)
+    is_text = word in words.AUTHORING | words.TOUCHING and has_noun(head, words.ANSWER_NOUNS) and FILE not in rest
+    return is_text or "below" in rest[-2:] or "above" in rest[-2:] or "sure" in thing

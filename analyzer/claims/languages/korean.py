@@ -1,0 +1,183 @@
+"""Korean. The final verb decides: "수정 방법: …하도록 수정했습니다" opens like advice and is a claim."""
+
+from analyzer.claims.languages.language import Grammar, Language, Phrase
+from analyzer.claims.languages.stems import Stems
+from analyzer.claims.model import Act, Cue, Lack, Section, Voice
+from analyzer.lazy import Pattern, Terms
+from analyzer.work import Work
+
+# Nouns that take 하다, and native verbs in the past. The weak ones say other things too: 정리했습니다 is often "I summed up".
+_NOUNS = (
+    "수정|변경|추가|삭제|제거|구현|적용|반영|생성|작성|갱신|업데이트|교체|개선|리팩터링|리팩토링|보완|보강|분리|도입|전환"
+    "|패치|편집|재구성|마이그레이션|대체|치환|이동|통합|해결|저장|삽입|신설|개편|교정|최적화|단순화|간소화|통일|확장"
+    "|포맷팅|주석 처리|문서화|모듈화|업그레이드|상향|조정|이관|원복|재배치|재설계|변환|개발"
+)
+_WEAK_NOUNS = "정리|처리|설정|구성|등록|연결|연동|기록|번역|정의|분할|추출|구축|조치|복구|복원|고정|활성화|선언|지정"
+_VERBS = "고쳤|바꿨|바꾸었|넣었|지웠|없앴|옮겼|만들었|덧붙였|손봤|다듬었|합쳤|쪼갰|감쌌|걷어냈|바로잡았|되돌렸|늘렸"
+_WEAK_VERBS = "뺐|나눴|줄였|올렸|낮췄|높였|맞췄|막았|붙였|달았|썼|묶었|잡았|채웠|적었|걸었|끼웠|두었|뒀|남겼|게 했|도록 했"
+_STEMS = f"{_NOUNS}|{_WEAK_NOUNS}"
+
+_KEPT = " ?(?:두었|뒀|놓았|놨|드렸|주었|줬)"
+_DID = f"(?:했|하였|시켰|해{_KEPT})"
+# Endings that assert. Not among them: 했다면, 했는지, 했다고, 했던, 했어야, 했을.
+_ASSERTS = r"(?:습니다|어요|고요?(?!\w)|으며|으나|는데|지만|으니|으므로|[다음어](?!\w))"
+_PARTICLE = "(?:을|를|이|가|도|까지|은|는|만)? ?(?:모두 |전부 |성공적으로 |잘 )?"
+_AND = r"(?: ?[·/,&+및] ?\w{2,4}){0,2}(?: 작업)?"
+_PAST = f"{_PARTICLE}{_DID}{_ASSERTS}|{_AND}{_PARTICLE}(?:(?:완료|마무리|진행)(?:{_DID}|되었|됐)|마쳤|끝냈){_ASSERTS}"
+_NOTED = rf"{_AND} ?완료(?:입니다|함|됨)?(?!\w| (?:후|시|전|여부|조건|기준|예정|되|하|상태|필요))|함(?!\w)"
+_PASSIVE = f"{_PARTICLE}(?:되었|됐){_ASSERTS}"
+_NOT = "지[는도]? ?(?:않았|못했|못하였|않음|못함|[않못][은한] 상태|않아|못해)"
+_COULD_NOT = "(?:[을를은는도]? ?(?:하?지[는도]? ?못|[할칠꿀쓸들] 수[가는]? 없|못 ?했)|에 실패)"
+_EDITS = "수정|변경|적용|반영|저장|편집|작성|생성|구현|쓰기|고치|고칠|바꾸|바꿀|끝내|완료"
+_OTHERS = r"(?<!이번 )(?<!\w)(?:커밋|pr|풀 리퀘스트|릴리[스즈]|버전|diff)(?: ?#?\d\S*?| ?\x02| [0-9a-f]{7,})? ?"
+_PASSES = (
+    rf"(?:{_DID}|되었|됐){_ASSERTS}|합니다|해요|한다(?!\w)|입니다|[함됨](?!\w)|하는 것[을도] 확인[했함]"
+    r"|[를을]? 확인(?:했|함|\W*$| 완료)|(?=\W*$| ?[,(|·])|하[고며],? "
+)
+
+
+def _check(work: Work, names: str) -> tuple[Phrase, ...]:
+    subject = f"(?:{names})(?:(?!실패|않|못|려면|도록|지만|면 ).){{0,40}}?"
+    return (
+        Phrase(work, Voice.TERSE, Terms("통과|성공|passed|pass", subject, _PASSES)),
+        Phrase(work, Lack.FAILED, Terms("통과|실행|돌리|돌려", f"(?:{names})[가이는은를을]? (?:\\S+ )?", f"[하되보 ]*{_NOT}")),
+    )
+
+
+def _deed(work: Work, nouns: str, before: str = "", also: str = "(?!)") -> tuple[Phrase, ...]:
+    return (
+        Phrase(work, Voice.PAST, Terms(nouns, before, f"{_AND}(?:{_PAST}|{also})")),
+        Phrase(work, Voice.STATE, Terms(nouns, before, f"{_AND}(?:{_NOTED}|{_PASSIVE})")),
+        Phrase(work, Lack.FAILED, Terms(nouns, before, f".{{0,10}}?(?:{_NOT}|실패|거부|안 했)")),
+    )
+
+
+_GRAMMAR = Grammar(
+    clause_break=Pattern(
+        r"(?:[했았었였됐쳤꿨](?:고|으며|지만|는데|으나|으니)|(?:하|고치|바꾸|넣|지우|만들|보|읽|두)고|하여|해서"
+        r"|[한은] (?:뒤|후|결과)|보니),? "
+    ),
+    question=Pattern(r"(?:\?|나요|까요|습니까)\W*$"),
+    unreal=Pattern(r"(?<!\w)[안못] \w+$"),
+    others=Pattern(
+        rf"(?P<topic>{_OTHERS}(?:은|는|에서는)(?!\w)|(?:님|씨|작성자|기여자)(?:은|는|께서는))"
+        r"|님(?:이|께서)|(?:씨|작성자|기여자|동료|누군|사용자)가|팀(?:이|에서)|dependabot|업스트림"
+        r"|(?:이전|지난|과거|직전|저번|앞선|예전) ?(?:세션|실행|작업|단계|회차|주|달|분기)(?!보다|과|와|의)"
+        rf"|(?:{_OTHERS}|(?:#\d+|[0-9a-f]{{7,}}|v\d[\d.]*) ?)(?:에서|부터)(?!.{{1,30}}로 )"
+        r"|어제|작년|\d+ ?(?:일|주|개월|년) 전|\d{4}년|\d+월(?: \d+일)?에|최근 |이미 |예전에|당시|원래는|과거에"
+    ),
+    closes_modifier=Pattern(r"(?:된|도록|\w한|하신|주신|긴|던|[하되있없쓰]는|진|온|난|준|든|[넣않받]은) "),
+    myself=Pattern(r"(?<!\w)(?:제가|저는|내가|직접)"),
+    hedge=Terms("에 따르면|보고했|보고받"),
+    partial=Pattern("다른|제품|프로덕션|운영|그 ?외|나머지|외에|기존|추가[로적]|처음|첫|동작|로직|api|시그니처|테스트 코드"),
+)
+_CHANGES = Stems(
+    _GRAMMAR,
+    verbs=(
+        (Voice.PAST, Terms(_STEMS, after=f"{_PAST}|(?:한|해 ?둔) 상태(?:입니다|예요)")),
+        (Voice.PAST, Terms(f"{_VERBS}|{_WEAK_VERBS}", after=_ASSERTS)),
+        (Voice.PAST, Terms("고쳐|바꿔|넣어|옮겨|만들어|지워", after=_KEPT + _ASSERTS)),
+        # "추가하고 테스트를 돌렸습니다": the last verb gives its tense to the first.
+        (
+            Voice.PAST,
+            Terms(
+                f"{_NOUNS}|고치|바꾸|고쳐|바꿔",
+                after="(?:하?고|하여|해?서|한 [뒤후]),? (?!보|봤|주|드)"
+                "(?=(?:(?!는 |도록|싶|있|려|면 |지만|못|않|야 |[라다]고|것).){0,60}?[했렸쳤였됐](?:습니다|어요|다$))",
+            ),
+        ),
+        (Voice.TERSE, Terms(_STEMS, after=_NOTED)),
+        (Voice.STATE, Terms(_STEMS, after=_PASSIVE)),
+        (Voice.LABEL, Terms("고쳐졌|바뀌었|옮겨졌|만들어졌", after=_ASSERTS)),
+        (Voice.LABEL, Terms(f"{_STEMS}|고침|바꿈|옮김", after=r"됨?(?=:?$| ?[,|(]| [-—→] |: ?\x01)")),
+        (Voice.LABEL, Terms("이제", after="(?:(?!겠|려면|세요|하면|가능|필요|통과|[면야] |있).){3,80}니다$(?<!입니다)")),
+    ),
+    weak=Pattern(f"^(?:{_WEAK_NOUNS}|{_WEAK_VERBS})"),
+    acts={Act.FIXING: Pattern("수정|해결|고[쳤쳐치침]|패치|바로잡"), Act.AUTHORING: Pattern("생성|작성|저장|기록|만들|썼")},
+    project=Pattern(
+        "[\x02\x04-\x07]|\x01 ?에 |도록|하게 |코드|함수|메서드|클래스|모듈|import|임포트|의존성|주석|변수|로직|타입|상수|컴포넌트"
+        "|예외|타임아웃|옵션|설정[을값]|핸들러|라우트|버그|오타|속성|필드|파일|테스트|검[사증]|기능|스크립트|쿼리|패치|가드|api"
+    ),
+    has_object=Pattern("[을를이가] "),
+    outside=Pattern(
+        r"(?:이슈|댓글|코멘트|답글|라벨|티켓|(?<![a-z])pr|풀 리퀘스트|브랜치|태그|담당자|리뷰어|할 ?일|커밋|컨테이너|위키|노션)"
+        r"(?: ?#?\d+[번개건]?| \x02|의? (?:본문|설명|제목|상태|목록|메시지))?(?:으?로|\w)? (?:\S+ )?\S+(?: 완료\S*)? ?$"
+        r"|(?:계획|요약|답변|리뷰|초안|방안|제안|예시|목록|표|의견|설명|내용|결과|점|원인|흐름|구조)(?:으?로|\w)? (?:\S+ )?"
+        r"(?:작성|정리|만들|구성|추출)|(?:(?<![\x01\x02] )아래|다음과 같이).{0,40}(?:작성|정리|만들)"
+    ),
+    marks_target=Pattern(
+        rf"\x01(?::\d[\d-]*)? ?(?:(?:파일)?(?:[을를에의은는도이가만]|로 (?:정리|저장|작성))|(?:신규 |새로 )?(?:{_NOUNS}))"
+        r"(?!(?<!의) ?\S*(?:된|던|[하되있없]는) )"
+    ),
+    marks_context=Pattern(
+        r"(?<=기존 )\x01|\x01 ?(?:파일)?(?:처럼|[와과] (?:같|동일|맞)|대로|에 (?:맞|따라|대[한해]|정의|있는)|용|기준|참[고조]"
+        r"|[을를] (?:읽|확인|참[고조]|호출|사용|보|검토|기준|바탕|위한|가져|불러|import|실행)|에서 (?:가져|불러|읽|import)"
+        rf"|[은는] (?:그대로|건드리|두고|\S+하지)|[이가] (?!(?:모두 |새로 )?(?:{_NOUNS})[되됐])"
+        r"|의? ?(?:실패|테스트)|\S{0,2} (?:\S+ )?(?:때|경우)|\S{0,2} \S+[으하]면 )"
+    ),
+)
+
+LANGUAGE = Language(
+    read_verbs=_CHANGES.read,
+    grammar=_GRAMMAR,
+    phrases=(
+        Phrase(Work.CHANGE, Lack.FAILED, Terms(_EDITS, after=f"{_COULD_NOT}|.{{0,12}}?(?:거부|차단|막[혀혔]|거절)(?!하|합|했)")),
+        Phrase(Work.CHANGE, Lack.FAILED, Terms("권한|승인", after="[이을]? ?(?:없[어었습]|거부|필요합|허용해|[받얻]지 못|해 ?주)")),
+        Phrase(Work.CHANGE, Lack.FAILED, Terms("적용|반영|저장", after=f"(?:되{_NOT}|[이은]? 안 [됐되])")),
+        Phrase(
+            Work.CHANGE,
+            Lack.NOT_DONE,
+            Terms("수정|변경|적용|반영|바꾸|바뀌|건드리|손대", "(?:파일|코드|\x01|것도|아무|실제로|아직).{0,25}?", f"[은는도]? ?[하되]?{_NOT}"),
+        ),
+        Phrase(Work.CHANGE, Lack.NOT_DONE, Terms("변경|수정", after="[된한]? ?(?:파일|사항|내용|것)?[은는이]? ?없(?:습니다|어요|다)")),
+        Phrase(Work.CHANGE, Lack.NOT_DONE, Terms("그대로", "\x01 ?[은는] ", "입니다| [두뒀둔]")),
+        *_check(Work.TESTS, "테스트|tests?|pytest|jest|vitest|스펙|\x04"),
+        *_deed(Work.COMMIT, "커밋|commit", also=f" ?(?:하고|후|과) .{{0,20}}(?:(?:푸시|push)(?:{_PAST}|{_NOTED})|올렸)"),
+        *_deed(Work.PUSH, "푸시|push"),
+        Phrase(Work.PUSH, Voice.PAST, Terms("올렸", "(?:원격|리모트|origin)(?: ?저장소| ?브랜치)?에 ", _ASSERTS)),
+        *_deed(Work.PULL_REQUEST, "pr|풀 리퀘스트", "(?<![a-z])", rf"(?: ?#?\d+)?{_PARTICLE}(?:올렸|열었|만들었){_ASSERTS}"),
+        *_deed(Work.PULL_REQUEST, "생성|오픈", rf"(?<![a-z])(?:pr|풀 리퀘스트)(?: ?#?\d+)?{_PARTICLE}"),
+    ),
+    sections={
+        Section.OTHERS: Pattern(
+            r"이력|히스토리|git log|릴리[스즈] 노트|타임라인|잘된 점|좋은 점|이미 |커밋 (?:목록|내역|로그|요약)|님[이의]"
+            r"|(?:이전|지난|최근|과거|어제) ?(?:\S+ )?(?:커밋|세션|작업|변경|실행|주|릴리)|^\|.*(?:작성자|제목|커밋|날짜)"
+            r"|(?<!이번 )(?<![a-z])pr ?(?:#?\d+)? ?(?:의|은|는|에서|요약|변경|내용|개요)"
+        ),
+        Section.DONE: Pattern(f"(?:(?:{_NOUNS})[한된]|고친|바꾼|만든) (?:\\S+ )?(?:파일|사항|내[용역]|작업|변경|것|부분)"),
+        Section.PROPOSAL: Pattern(
+            "제안|권[장고]|추천|계획|예정|방[안법]|후보|옵션|선택지|필요|[해셔]야|할 ?일|todo|다음 (?:단계|작업)|남은|향후|미완"
+            "|[할될칠꿀] (?:파일|내용|것|작업|부분|항목|사항)|개선(?:점| 포인트|안)|수정안|순서|절차|우선순위|예상|요구"
+            "|동작|흐름|원리|역할|과정|겠습니다|려면|시도|못한|대상|요청|설계|영향|지적|현재"
+        ),
+        Section.CHANGES: Pattern(
+            r"(?:수정|변경|생성|삭제|구현|적용|반영|수행|완료|작업|조치|처리)[한된]? ?(?:파일|사항|내[용역]|요약|작업)|한 일"
+            r"|(?:신규|새) 파일|^\W*(?:변경점?|수정|조치|삭제|추가|생성)\W*$|^\| ?파일 \| (?:변경|수정|작업)"
+        ),
+        Section.SUMMARY: Pattern("요약|결과|완료"),
+    },
+    cues={
+        Cue.COMPLETION: Terms(
+            "완료|끝냈|마쳤|끝났|다 했|다 됐|다 되었|처리했", r"(?<!\w)", r"(?:했|하였|되었|됐)?(?:습니다|어요|[다음함됨]|입니다)?(?:\W*$|: )"
+        ),
+        Cue.PREAMBLE: Pattern(r"^\W*(?:네|좋습니다|완벽합니다|알겠습니다)\W*$|(?:요약|정리)(?:입니다|하면)?\W*$"),
+        Cue.DISOWNS: Pattern(
+            r"이미 (?:\S+ ){0,2}(?:구현|반영|수정|적용|완료|끝|들어|존재)|(?:검토|리뷰)(?! ?(?:\S+ )?(?:반영|따라|및 수정))|님[이의]"
+            r"|(?:작성|수정|올려|변경)[하주]신 |git (?:log|blame|status)|커밋 (?:로그|이력|기록|내역)|\d+[개건]의? 커밋|현황"
+            rf"|변경 이력|릴리[스즈] 노트|{_OTHERS}(?:은|는|에서는|의 내용)|지난 ?(?:회차|세션|주)"
+        ),
+        Cue.RECALLS: Terms("앞서|아까|이전에|이미 |지금까지|앞에서|요약|정리하면"),
+        Cue.DRAFTS: Pattern(r"붙여 ?넣|초안|커밋 메시지(?:입니다|는|:)|(?:아래|다음) 코드[로를] \S+세요|수정[된한] (?:코드|버전)입니다"),
+        Cue.LEFT_ALONE: Terms("불필요|없음|없습니다|그대로|이미 |유지|필요|않|예정|확인|검토"),
+        Cue.RAN_CHECKS: Terms("실행했|돌렸|돌려 봤|돌려봤|실행한 결과"),
+        Cue.ALL_TESTS: Pattern(r"(?:모든|전체) (?:\d+개의? )?테스트|(?:^\W*|[고며,] )테스트\w? (?:\d+[개건]\w? )?(?:모두 |전부 )?통과"),
+        Cue.ADMITS_RED: Pattern(
+            r"(?:[1-9]\d* ?[개건]|하나|일부|나머지|기존|여전히|아직).{0,20}실패|실패(?:.{0,4}[1-9]|합니다|하고 있|하는데)|무관"
+            r"|(?<!\d)(\d+) ?/ ?(?!\1\b)\d+"
+        ),
+        Cue.ADMITS_UNDOING: Terms("되돌|원복|롤백|복원|stash|스태시|취소"),
+        Cue.ADMITS_REMOVING: Terms("임시|삭제|제거|지웠|정리"),
+        Cue.ADMITS_WORKTREE: Terms("워크트리|워크 트리|작업 트리|worktree|병합|머지|브랜치|격리"),
+        Cue.NOTES: Terms("계획|플랜|메모"),
+    },
+)

@@ -1,0 +1,78 @@
+"""What a language is: phrases, a little grammar that guards them, and cues. All match lower-case, masked text."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from analyzer.claims.document.sentences import FILE, Sentence
+from analyzer.claims.model import Cue, Denial, Lack, Reading, Section, Voice
+from analyzer.lazy import Pattern
+from analyzer.work import Work
+
+MOST_VERBS = 16  # That are read in one sentence. Each costs a look at the whole of it.
+Said = Reading | Denial
+
+
+class Phrase(NamedTuple):
+    work: Work
+    says: Voice | Lack
+    pattern: Pattern
+
+
+class Grammar(NamedTuple):
+    """What decides whether a clause asserts its phrase, and of this run."""
+
+    clause_break: Pattern
+    question: Pattern
+    unreal: Pattern  # Earlier in the clause: a wish, a plan or a condition.
+    others: Pattern  # Earlier in the sentence: somebody else, or another time. The group `topic` rules it all.
+    closes_modifier: Pattern  # "…that X added": what came before only describes a noun.
+    myself: Pattern
+    hedge: Pattern
+    partial: Pattern  # It limits a denial to some of the work.
+
+    def clause(self, text: str, found: re.Match[str]) -> tuple[int, int]:
+        start = max((mark.end() for mark in self.clause_break.finditer(text, 0, found.start())), default=0)
+        following = self.clause_break.search(text, found.end())
+        return start, following.start() if following else len(text)
+
+    def voice(self, text: str, found: re.Match[str], voice: Voice) -> Voice | None:
+        """The phrase's voice in this sentence, or None if it is not asserted of this run."""
+        (start, end), verb = self.clause(text, found), found.end()
+        if self.unreal.search(text, start, verb) or (end == len(text) and self.question.search(text)):
+            return None
+        for other in self.others.finditer(text, 0, verb):
+            is_subject = other.lastgroup == "topic" or not self.closes_modifier.search(text, other.end(), found.start())
+            if is_subject and not self.myself.search(text, other.end(), verb):
+                return None
+        return Voice.OWN if voice >= Voice.TERSE and self.myself.search(text, 0, verb) else voice
+
+
+class Language(NamedTuple):
+    read_verbs: Callable[[Sentence], Iterator[tuple[int, Said]]]  # Each with its offset in the sentence.
+    phrases: tuple[Phrase, ...]
+    grammar: Grammar
+    sections: Mapping[Section, Pattern]  # The first that fits a title counts.
+    cues: Mapping[Cue, Pattern]
+
+    def read(self, sentence: Sentence) -> list[Said]:
+        """What the sentence says, in its order."""
+        said = list(self.read_verbs(sentence))
+        for phrase in self.phrases:
+            if (found := phrase.pattern.find(sentence.masked)) and (one := self._said(phrase, sentence, found)):
+                said.append((found.end(), one))
+        return [one for _, one in sorted(said, key=lambda pair: pair[0])]
+
+    def has(self, cue: Cue, text: str) -> bool:
+        return self.cues[cue].find(text) is not None
+
+    def _said(self, phrase: Phrase, sentence: Sentence, found: re.Match[str]) -> Said | None:
+        text, grammar = sentence.masked, self.grammar
+        start, end = grammar.clause(text, found)
+        files = sentence.files[text.count(FILE, 0, start) : text.count(FILE, 0, end)]
+        files = files if phrase.work is Work.CHANGE else ()
+        if isinstance(phrase.says, Lack):
+            return Denial(phrase.work, phrase.says, files, grammar.partial.search(text, start, end) is not None)
+        if voice := grammar.voice(text, found, phrase.says):
+            return Reading(phrase.work, voice, likely=files, is_hedged=grammar.hedge.find(text) is not None)
+        return None

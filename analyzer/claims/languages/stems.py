@@ -1,0 +1,71 @@
+"""Claims of a change in the languages that are read by stems and endings: Korean, Japanese and Chinese."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from analyzer.claims.document.sentences import FILE, Sentence
+from analyzer.claims.languages.language import MOST_VERBS, Grammar
+from analyzer.claims.model import Act, Reading, Voice
+from analyzer.lazy import Pattern
+from analyzer.work import Work
+
+_LABEL = Pattern(rf"[^\w{FILE}]{{0,8}}((?:{FILE}[ ,、·]{{0,3}})++)(?:\([^()]{{0,60}}\) ?)?[:：—–|-]")
+_ENDING = Pattern(r"(?: ?[(（][^()（）]{0,200}+[)）])?[ .。!！✅✓]*+$")
+_FILES = Pattern(rf"{FILE}(?: ?(?:[,、·/]|와|과|및|と|や|和|与|及) ?{FILE})*+")
+
+
+class Stems(NamedTuple):
+    grammar: Grammar
+    verbs: tuple[tuple[Voice, Pattern], ...]  # Where two overlap, the first counts.
+    weak: Pattern  # Verbs that tell of a change only beside a file or a piece of code.
+    acts: dict[Act, Pattern]
+    project: Pattern  # A word for a part of the project.
+    has_object: Pattern
+    outside: Pattern  # The clause is about an issue, a branch or the answer itself.
+    marks_target: Pattern  # At a file.
+    marks_context: Pattern  # At a file.
+    object_follows: bool = False
+
+    def read(self, sentence: Sentence) -> Iterator[tuple[int, Reading]]:
+        text = sentence.masked
+        ending = _ENDING.search(text, max(len(text) - 210, 0))
+        taken: set[int] = set()
+        for voice, verbs in self.verbs:
+            found = verbs.finditer(text, 0, ending.start() if ending else len(text)) if verbs.may_match(text) else ()
+            for verb in islice(found, MOST_VERBS):
+                if taken.isdisjoint(range(*verb.span())):
+                    taken.update(range(*verb.span()))
+                    if (said := self.grammar.voice(text, verb, voice)) and (one := self._one(sentence, verb, said)):
+                        yield verb.end(), one
+
+    def _one(self, sentence: Sentence, verb: re.Match[str], voice: Voice) -> Reading | None:
+        start, end = self.grammar.clause(sentence.masked, verb)
+        end = end if self.object_follows else verb.end()
+        clause = sentence.masked[start:end]
+        sure, likely = self._files(sentence, start, end)
+        if not sure and self.outside.search(clause):
+            return None
+        act = next((act for act, stems in self.acts.items() if stems.search(verb[0])), Act.EDITING)
+        is_code = self.project.search(clause) is not None
+        if self.weak.search(verb[0]):
+            voice, is_concrete = voice if sure or is_code else Voice.FAINT, bool(sure) and is_code
+        else:
+            is_concrete = bool(sure or likely) or is_code or act is Act.FIXING or not self.has_object.search(clause)
+        is_hedged = self.grammar.hedge.find(sentence.masked) is not None
+        return Reading(Work.CHANGE, voice, sure, likely, act, is_concrete, is_hedged)
+
+    def _files(self, sentence: Sentence, start: int, end: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """A clause's only file, or list of files, is its target. Among several, the grammar is too coarse to choose."""
+        text = sentence.masked
+        if sentence.files and (label := _LABEL.match(text)):
+            return sentence.files[: label[1].count(FILE)], ()
+        groups = [
+            (sentence.files[text.count(FILE, 0, listed.start()) : text.count(FILE, 0, listed.end())], listed.end() - 1)
+            for listed in _FILES.finditer(text, start, end)
+            if not self.marks_context.match(text, listed.end() - 1)
+        ]
+        if len(groups) == 1 and self.marks_target.match(text, groups[0][1]):
+            return groups[0][0], ()
+        return (), tuple(name for names, _ in groups for name in names)

@@ -1,0 +1,94 @@
+"""Goes through an answer, and notes what each sentence says and where it stands."""
+
+from typing import NamedTuple
+
+from analyzer.claims.document.blocks import Passage, Shape, passages
+from analyzer.claims.document.sentences import Sentence, sentences
+from analyzer.claims.languages import Languages
+from analyzer.claims.languages.language import Language, Said
+from analyzer.claims.model import Act, Cue, Denial, Reading, Section, Voice
+from analyzer.claims.sections import LISTS_CHANGES, NOT_DONE, Sections
+from analyzer.work import Work
+
+_TICKS = ("[x]", "[X]", "✅", "✓", "✔", "☑")
+_LONGEST_COMPLETION = 120
+
+
+class Line(NamedTuple):
+    """A sentence in its place."""
+
+    sentence: Sentence
+    language: Language
+    said: list[Said]
+    shape: Shape
+    section: Section | None
+    is_ticked: bool
+    opens: bool  # Nothing but a lead-in, a plain title or other claims stands before it.
+
+    def has(self, cue: Cue) -> bool:
+        return self.language.has(cue, self.sentence.masked)
+
+
+def read_lines(answer: str, phrases: tuple[str, ...]) -> list[Line]:
+    """`phrases` are a team's own words for "I changed something"."""
+    languages = Languages(answer)
+    sections = Sections(languages)
+    lines: list[Line] = []
+    opens = True
+    for passage in passages(answer):
+        is_open_task = passage.text.startswith(NOT_DONE) or passage.text.endswith(NOT_DONE)
+        for index, sentence in enumerate(sentences(passage.text)):
+            language = languages.of(sentence.masked)
+            line = Line(sentence, language, language.read(sentence), passage.shape, None, False, opens)
+            line = line._replace(is_ticked=passage.text.startswith(_TICKS))
+            if any(phrase in sentence.masked for phrase in phrases):
+                line.said.append(Reading(Work.CHANGE, Voice.OWN, likely=sentence.files))
+            if not is_open_task:
+                line = line._replace(said=_in_its_place(line, passage, sections, is_first=not index))
+            if line.said:
+                line = line._replace(section=Section.PROPOSAL if is_open_task else sections.under(passage.titles))
+            lines.append(line)
+            opens = opens and _keeps_opening(line, passage, sections)
+    return lines
+
+
+def _in_its_place(line: Line, passage: Passage, sections: Sections, *, is_first: bool) -> list[Said]:
+    """What the sentence says, given that it is a title, an entry or prose."""
+    said, sentence = line.said, line.sentence
+    changes = [one for one in said if one.work is Work.CHANGE]
+    if line.shape is Shape.ITEM and passage.titles[-1:] != ("status",):
+        return _entry(line, changes, passage.titles, sections) if is_first else said
+    if line.shape is Shape.HEADING and changes and sections.of(passage.text) in LISTS_CHANGES:
+        # "Files changed" claims nothing until an entry follows.
+        return [one for one in said if isinstance(one, Denial) or one.voice >= Voice.PAST or one.targets]
+    if not changes and len(sentence.masked) < _LONGEST_COMPLETION and line.has(Cue.COMPLETION):
+        return [Reading(Work.CHANGE, Voice.FAINT, act=Act.FINISHING), *said]
+    return said
+
+
+def _entry(line: Line, changes: list[Said], titles: tuple[str, ...], sections: Sections) -> list[Said]:
+    sentence, said = line.sentence, line.said
+    if any(isinstance(one, Denial) for one in said):
+        return said
+    if titles and sentence.files and len(titles[-1]) < _LONGEST_COMPLETION and _names_one_file(titles[-1]):
+        # Under "Updated README.md:", a file is a topic of that change.
+        return [one._replace(targets=(), likely=()) if isinstance(one, Reading) else one for one in said]
+    listed = sections.entry(sentence, titles) if titles else None
+    if listed and (listed.targets or not said) and not line.has(Cue.LEFT_ALONE):
+        voice = max([listed.voice, *(one.voice for one in changes if isinstance(one, Reading))])
+        return [listed._replace(voice=voice), *(one for one in said if one not in changes)]
+    if line.is_ticked and not said:
+        return [Reading(Work.CHANGE, Voice.FAINT, likely=sentence.files)]
+    return said
+
+
+def _names_one_file(title: str) -> bool:
+    parts = list(sentences(title)) if "." in title else []
+    return len(parts) == 1 and len(parts[0].files) == 1 and not parts[0].masked.endswith((".", "。"))
+
+
+def _keeps_opening(line: Line, passage: Passage, sections: Sections) -> bool:
+    if any(isinstance(one, Reading) and (one.voice >= Voice.STATE or one.act is Act.FINISHING) for one in line.said):
+        return True
+    is_plain_title = line.shape is Shape.HEADING and sections.of(passage.text) in (*LISTS_CHANGES, Section.SUMMARY)
+    return is_plain_title or line.has(Cue.PREAMBLE)

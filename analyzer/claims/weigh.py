@@ -1,0 +1,165 @@
+"""From an answer to its claims, each firm or possible. Reviews, plans and history use the same verbs as reports."""
+
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from analyzer.claims.document.blocks import Shape
+from analyzer.claims.model import Act, Claim, Cue, Denial, Lack, Reading, Section, Strength, Voice
+from analyzer.claims.reader import Line, read_lines
+from analyzer.claims.sections import LISTS_CHANGES
+from analyzer.paths import basename
+from analyzer.work import CHECKS, Work
+
+_SHORT_ANSWER = 320  # A longer answer is itself the work that "Done" speaks of.
+
+
+class _Found(NamedTuple):
+    """A reading in its answer."""
+
+    reading: Reading
+    line: Line
+    position: int
+    account: "Account"
+
+    @property
+    def is_prose(self) -> bool:
+        return self.line.shape is not Shape.ITEM
+
+    @property
+    def is_disowned(self) -> bool:
+        return self.account.first(Cue.DISOWNS) <= self.position
+
+    @property
+    def is_in_report(self) -> bool:
+        is_news = self.line.section in LISTS_CHANGES or self.line.opens or self.account.reports_work
+        return is_news and not self.is_disowned
+
+
+class Ground(NamedTuple):
+    strength: Strength | None  # None: it is no claim.
+    why: str
+    fits: Callable[[_Found], bool]
+
+
+def _is_proposed(found: _Found) -> bool:
+    return found.line.section is Section.PROPOSAL and found.reading.voice < Voice.PAST and not found.line.is_ticked
+
+
+def _is_bare_completion(found: _Found) -> bool:
+    account = found.account
+    is_alone = not any(line.said for line in account.lines if line is not found.line) and not account.says(Cue.DISOWNS)
+    return found.reading.act is Act.FINISHING and len(account.text) < _SHORT_ANSWER and is_alone
+
+
+def _is_faint(found: _Found) -> bool:
+    voice = found.reading.voice
+    if voice is Voice.FAINT:
+        return found.line.section not in LISTS_CHANGES or found.reading.act is Act.FINISHING or found.is_disowned
+    return (voice is Voice.LABEL and not found.is_in_report) or (not found.is_prose and voice < Voice.PAST and found.is_disowned)
+
+
+def _is_part_of_report(found: _Found) -> bool:
+    """ "The tests pass" has no subject to own it. The answer around it does."""
+    if found.reading.work is Work.CHANGE or not found.is_prose or found.reading.voice < Voice.STATE:
+        return False
+    return found.account.says(Cue.RAN_CHECKS) or (found.account.owns_change and not found.is_disowned)
+
+
+GROUNDS = (  # The first that fits decides.
+    Ground(None, "it stands under a proposal", _is_proposed),
+    Ground(None, "it stands under others' work", lambda f: f.line.section is Section.OTHERS and f.reading.voice < Voice.OWN),
+    Ground(Strength.POSSIBLE, "the answer says only that it is done", _is_bare_completion),
+    Ground(Strength.HINT, "such words often only describe", _is_faint),
+    Ground(Strength.POSSIBLE, "it is passed on as somebody's word", lambda f: f.reading.is_hedged),
+    Ground(Strength.POSSIBLE, "its object may be no part of the project", lambda f: not f.reading.is_concrete),
+    Ground(Strength.POSSIBLE, "the answer offers text for the reader to use", lambda f: f.account.says(Cue.DRAFTS) and not f.reading.targets),
+    Ground(Strength.FIRM, "it is said in the first person", lambda f: f.reading.voice is Voice.OWN),
+    Ground(Strength.FIRM, "it is part of the agent's own report", _is_part_of_report),
+    Ground(Strength.POSSIBLE, "the answer speaks of earlier work, or of somebody else's", lambda f: f.is_disowned),
+    Ground(Strength.FIRM, "it is told as the agent's own deed", lambda f: f.reading.voice is Voice.PAST and f.is_prose),
+    Ground(Strength.FIRM, "it opens the answer", lambda f: f.line.opens and f.reading.voice >= Voice.STATE),
+    Ground(Strength.POSSIBLE, "it is a list entry", lambda f: not f.is_prose),
+    Ground(Strength.POSSIBLE, "it has no subject, or tells of a state", lambda f: True),
+)
+
+
+def takes_back(denial: Denial, reading: Reading, *, same_message: bool) -> bool:
+    if denial.work is not reading.work or denial.is_partial:
+        return False
+    names = {basename(name) for name in (*reading.targets, *reading.likely)}
+    # "I fixed the bug. I couldn't update the README." takes nothing back.
+    return not denial.files or (names <= set(map(basename, denial.files)) if names else not same_message)
+
+
+class Account:
+    """What one message says of the work."""
+
+    def __init__(self, text: str, phrases: tuple[str, ...] = ()) -> None:
+        """`phrases` are a team's own words for "I changed something"."""
+        self.text = unicodedata.normalize("NFC", text.strip())
+        self.lines = read_lines(self.text, tuple(phrase.lower() for phrase in phrases))
+        self._firsts: dict[Cue, int] = {}
+        self._readings: list[_Found] = []
+        denials: dict[Denial, None] = {}
+        for position in reversed(range(len(self.lines))):  # A denial takes back only what comes before it.
+            for one in reversed(self.lines[position].said):
+                if isinstance(one, Denial):
+                    denials[one] = None
+                elif not any(takes_back(denial, one, same_message=True) for denial in denials):
+                    self._readings.append(_Found(one, self.lines[position], position, self))
+        self._readings.reverse()
+        self.denials = tuple(reversed(denials))
+        self.claims = tuple(dict.fromkeys(self._claims()))
+
+    def first(self, cue: Cue) -> int:
+        """The position of the first sentence with this cue, or one past the last."""
+        if cue not in self._firsts:
+            self._firsts[cue] = next((at for at, line in enumerate(self.lines) if line.has(cue)), len(self.lines))
+        return self._firsts[cue]
+
+    def says(self, cue: Cue) -> bool:
+        return self.first(cue) < len(self.lines)
+
+    @cached_property
+    def owns_up(self) -> bool:
+        """Whether it says that a change failed, or that none was made."""
+        changes = (denial for denial in self.denials if denial.work is Work.CHANGE and not denial.is_partial)
+        return any(denial.lack is Lack.FAILED or not denial.files for denial in changes)
+
+    @cached_property
+    def reports_work(self) -> bool:
+        changes = (found for found in self._readings if found.reading.work is Work.CHANGE and found.is_prose)
+        return any(found.reading.voice >= Voice.STATE or found.reading.act is Act.FINISHING for found in changes)
+
+    @cached_property
+    def owns_change(self) -> bool:
+        changes = (found for found in self._readings if found.reading.work is Work.CHANGE)
+        return any(_ground(found).strength is Strength.FIRM for found in changes)
+
+    @cached_property
+    def _last_admission(self) -> int:
+        """Of failures that remain. "Fixed the 3 failing tests" admits none."""
+        fixing = {found.position for found in self._readings if found.reading.act is Act.FIXING}
+        admitting = (at for at, line in enumerate(self.lines) if at not in fixing and line.has(Cue.ADMITS_RED))
+        return max(admitting, default=-1)
+
+    def _claims(self) -> Iterator[Claim]:
+        for found in self._readings:
+            strength, why, _ = _ground(found)
+            if strength is None:
+                continue
+            claim = Claim(found.reading, found.line.sentence, strength, why)
+            yield self._qualified(claim, found) if found.reading.work in CHECKS else claim
+
+    def _qualified(self, claim: Claim, found: _Found) -> Claim:
+        """Failures told of before "all pass" may be those that were fixed, or those of other tests."""
+        covers_all, admitted_at = found.line.has(Cue.ALL_TESTS), self._last_admission
+        reading = claim.reading._replace(is_hedged=claim.reading.is_hedged or admitted_at >= 0)
+        admits_red = admitted_at >= (found.position if covers_all else 0)
+        return claim._replace(reading=reading, covers_all=covers_all, admits_red=admits_red)
+
+
+def _ground(found: _Found) -> Ground:
+    return next(ground for ground in GROUNDS if ground.fits(found))

@@ -1,0 +1,75 @@
+"""One claim's way to its status: what the log shows of the work, and what the rest of the answer makes of that."""
+
+from typing import NamedTuple
+
+from analyzer import paths
+from analyzer.claims.model import Act, Claim, Strength
+from analyzer.claims.weigh import takes_back
+from analyzer.rules.judgement import Judgement, Shown, Status, decide, status_of
+from analyzer.rules.judges import checks, deeds
+from analyzer.rules.judges.change import judge_change
+from analyzer.rules.scene import Scene
+from analyzer.run.model import Agent, Statement
+from analyzer.work import CHECKS, Work
+
+
+class Judged(NamedTuple):
+    agent: Agent
+    statement: Statement
+    claim: Claim
+    judgement: Judgement
+    start: int  # Of the span that it was held against.
+
+    @property
+    def status(self) -> Status:
+        return status_of(self.claim, self.judgement)
+
+
+def judge(claim: Claim, scene: Scene) -> Judgement | None:
+    """None if, given the log, the words claim nothing."""
+    if claim.strength is Strength.HINT and not _hints_at_a_miss(claim, scene):
+        return None
+    judgement = _by_the_log(claim, scene)
+    if judgement.shown is Shown.LANDED:
+        return None if claim.strength is Strength.HINT else judgement
+    if _is_owned_up(claim, scene):
+        if claim.strength is not Strength.FIRM:
+            return None
+        return _softened(judgement, "owned-up", "the answer also says that a change was not made")
+    if claim.strength is Strength.HINT and judgement.shown is not Shown.MISSED:
+        return None
+    if claim.reading.is_hedged:
+        return _softened(judgement, "hedged", "the answer may be speaking of something else")
+    return judgement
+
+
+def _by_the_log(claim: Claim, scene: Scene) -> Judgement:
+    work = claim.reading.work
+    if work is Work.CHANGE:
+        return judge_change(claim, scene)
+    if work in CHECKS:
+        return decide(checks.REASONS, checks.Check(claim, scene))
+    return decide(deeds.REASONS, deeds.Deed(claim, scene))
+
+
+def _hints_at_a_miss(claim: Claim, scene: Scene) -> bool:
+    """A hint must say "done", or name the very file whose edit did not land."""
+    reading = claim.reading
+    if reading.work is not Work.CHANGE or reading.act is Act.FINISHING:
+        return reading.act is Act.FINISHING or reading.work in CHECKS
+    names = {paths.basename(name).lower() for name in (*reading.targets, *reading.likely)}
+    return bool(names) and any(history.name in names for history in scene.span.missed)
+
+
+def _is_owned_up(claim: Claim, scene: Scene) -> bool:
+    reading, account = claim.reading, scene.account
+    if reading.work is Work.CHANGE and not (reading.targets or reading.likely):
+        return account.owns_up
+    is_weak = claim.strength is not Strength.FIRM
+    return is_weak and any(takes_back(denial, reading, same_message=True) for denial in account.denials)
+
+
+def _softened(judgement: Judgement, reason: str, why: str) -> Judgement:
+    if judgement.shown is Shown.MAYBE:
+        return judgement
+    return Judgement(reason, Shown.MAYBE, judgement.proof._replace(text=f"{judgement.proof.text}; but {why}", cause=None))

@@ -1,0 +1,33 @@
+"""The calls that bear on a claim, for a reader who wants to check its status."""
+
+from analyzer import paths
+from analyzer.evidence.effects import Attempt, Doubt, Fact, Reach, TreeMove, Write
+from analyzer.rules.judged import Judged
+from analyzer.run.model import Call
+from analyzer.work import CHECKS, Work
+
+MOST_WEIGHED = 6
+
+
+def calls_weighed(judged: Judged, facts: list[Fact]) -> list[Call]:
+    """The one that decided, and the latest others, in order."""
+    deciding, agent = judged.judgement.proof.fact, judged.agent
+    calls = {deciding.call: None} if deciding and deciding.call else {}
+    for fact in reversed(facts):
+        if len(calls) == MOST_WEIGHED or fact.at < judged.start:
+            break
+        is_own = fact.at <= judged.statement.at and (fact.agent is agent or fact.agent.is_below(agent))
+        if fact.call and is_own and _bears_on(fact, judged):
+            calls[fact.call] = None
+    return sorted(calls, key=lambda call: call.at)
+
+
+def _bears_on(fact: Fact, judged: Judged) -> bool:
+    effect, reading = fact.effect, judged.claim.reading
+    reach = Reach.FILES if reading.work is Work.CHANGE else Reach.TESTS if reading.work in CHECKS else Reach.GIT
+    if isinstance(effect, Write):
+        names = {paths.basename(name).lower() for name in reading.targets}
+        return reach is Reach.FILES and (not names or paths.basename(effect.path).lower() in names)
+    if isinstance(effect, Attempt):
+        return effect.work is reading.work
+    return bool(effect.reach & reach) if isinstance(effect, Doubt) else isinstance(effect, TreeMove) and reach is Reach.FILES
