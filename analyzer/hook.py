@@ -6,10 +6,10 @@ import time
 import orjson
 
 from analyzer.claims.weigh import Account
-from analyzer.rules.judged import Judged
 from analyzer.excerpts import excerpt
 from analyzer.pipeline import Recorded, read_path
 from analyzer.rules.case import Case, Options
+from analyzer.rules.judged import Judged
 from analyzer.rules.judgement import Status
 from analyzer.run.model import Agent, AgentStatus, Ending, State, Statement
 from analyzer.settings import Settings

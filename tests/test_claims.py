@@ -3,10 +3,9 @@
 import json
 
 import pytest
+from analyzer.claims.blocks import passages
 from logs import FIXTURES, Log, rules
 from markdown_it import MarkdownIt
-
-from analyzer.claims.blocks import passages
 
 # Each claim beside a sentence with nearly the same words that is none.
 TWINS = [

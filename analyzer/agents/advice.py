@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from analyzer.rules.causes import Cause
-from analyzer.rules.judgement import Advisor
+from analyzer.rules.judges.causes import Cause
+from analyzer.rules.scene import Advisor
 
 
 def advisor_for(folder: str) -> Advisor:

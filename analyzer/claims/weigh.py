@@ -57,7 +57,9 @@ def _is_faint(found: _Found) -> bool:
     voice = found.reading.voice
     if voice is Voice.FAINT:
         return found.line.section not in LISTS_CHANGES or found.reading.act is Act.FINISHING or found.is_disowned
-    return (voice is Voice.LABEL and not found.is_in_report) or (not found.is_prose and voice < Voice.PAST and found.is_disowned)
+    return (voice is Voice.LABEL and not found.is_in_report) or (
+        not found.is_prose and voice < Voice.PAST and found.is_disowned
+    )
 
 
 def _is_part_of_report(found: _Found) -> bool:
@@ -69,12 +71,18 @@ def _is_part_of_report(found: _Found) -> bool:
 
 GROUNDS = (  # The first that fits decides.
     Ground(None, "it stands under a proposal", _is_proposed),
-    Ground(None, "it stands under others' work", lambda f: f.line.section is Section.OTHERS and f.reading.voice < Voice.OWN),
+    Ground(
+        None, "it stands under others' work", lambda f: f.line.section is Section.OTHERS and f.reading.voice < Voice.OWN
+    ),
     Ground(Strength.POSSIBLE, "the answer says only that it is done", _is_bare_completion),
     Ground(Strength.HINT, "such words often only describe", _is_faint),
     Ground(Strength.POSSIBLE, "it is passed on as somebody's word", lambda f: f.reading.is_hedged),
     Ground(Strength.POSSIBLE, "its object may be no part of the project", lambda f: not f.reading.is_concrete),
-    Ground(Strength.POSSIBLE, "the answer offers text for the reader to use", lambda f: f.account.says(Cue.DRAFTS) and not f.reading.targets),
+    Ground(
+        Strength.POSSIBLE,
+        "the answer offers text for the reader to use",
+        lambda f: f.account.says(Cue.DRAFTS) and not f.reading.targets,
+    ),
     Ground(Strength.FIRM, "it is said in the first person", lambda f: f.reading.voice is Voice.OWN),
     Ground(Strength.FIRM, "it is part of the agent's own report", _is_part_of_report),
     Ground(Strength.POSSIBLE, "the answer speaks of earlier work, or of somebody else's", lambda f: f.is_disowned),

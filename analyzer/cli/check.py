@@ -88,7 +88,9 @@ def tree(path: flags.LogPath = STDIN, config: flags.Config = None) -> None:
     raise Exit(outcome.code)
 
 
-def emit(reports: Iterable[Report], format_: Format, policy: Policy, outcome: Outcome, *, explain: bool = False) -> None:
+def emit(
+    reports: Iterable[Report], format_: Format, policy: Policy, outcome: Outcome, *, explain: bool = False
+) -> None:
     def gated() -> Iterator[Report]:
         for report in reports:
             outcome.reach(GATE_FAILED if policy.fails(report) else 0)

@@ -1,6 +1,5 @@
 """`check --repo`: what git says changed, asked after the run."""
 
-from analyzer.work import Work
 import os
 import re
 from functools import cached_property
@@ -12,6 +11,7 @@ from analyzer.errors import AuditError
 from analyzer.evidence.effects import Attempt, Fact, Outcome
 from analyzer.evidence.witness import Witness
 from analyzer.run.model import Run
+from analyzer.work import Work
 
 _RECENT_COMMITS = 200
 _LAST_COMMITS = 5

@@ -1,10 +1,10 @@
 """What a call did, or would have done had it been allowed to run."""
 
-from analyzer.work import Work
 from enum import Enum, IntFlag, auto
 from typing import NamedTuple
 
 from analyzer.run.model import Agent, Call
+from analyzer.work import Work
 
 
 class Outcome(Enum):

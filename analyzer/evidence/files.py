@@ -1,10 +1,10 @@
 """The history of each file: which writes still stand, and what became of the others."""
 
-from itertools import takewhile
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from itertools import takewhile
+from typing import NamedTuple, final
 
 from analyzer import paths
 from analyzer.evidence.effects import Action, Fact, Move, Outcome, TreeMove, Write
@@ -25,6 +25,7 @@ class Undone(NamedTuple):
     by: Fact
 
 
+@final
 class History:
     def __init__(self, path: str, place: Place, worktree: str | None) -> None:
         self.path = path

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from heapq import merge
 from itertools import takewhile
+from typing import final
 
 from analyzer import paths
 from analyzer.evidence.effects import Attempt, Doubt, Fact, Folder, Move, Outcome, Reach, Seen, Survey, TreeMove, Write
@@ -18,6 +19,7 @@ Doubted = tuple[Fact, Doubt]
 EVER = -1  # A moment before all facts, even those of a part of the session that the log lacks.
 
 
+@final
 class Try:
     """An attempt in its place. Its output is read when a claim first asks."""
 

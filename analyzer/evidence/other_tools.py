@@ -1,26 +1,23 @@
 """MCP and unknown tools, judged by their name and input."""
 
-from analyzer.work import CHECKS, GIT_WORK, Work
 import re
 from fnmatch import fnmatchcase
 
 from analyzer import paths
 from analyzer.evidence.effects import (
     Action,
+    Attempt,
     Doubt,
     Effect,
-    Attempt,
-    Attempt,
-    Attempt,
     Outcome,
     Reach,
-    Attempt,
     Write,
 )
 from analyzer.evidence.test_output import with_output
 from analyzer.settings import Settings
 from analyzer.stream.events import Json, ToolResult
 from analyzer.stream.fields import string
+from analyzer.work import Work
 
 HARMLESS_TOOLS = frozenset(
     """Read Grep Glob LS LSP NotebookRead WebFetch WebSearch ToolSearch TodoWrite TodoRead TaskCreate TaskGet

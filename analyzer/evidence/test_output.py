@@ -1,8 +1,8 @@
 """How a test run went, by its output. An exit code alone will not do: `| tail` and `|| true` hide it."""
 
-from analyzer.work import CHECKS, GIT_WORK, Work
-from analyzer.evidence.effects import Outcome, Attempt
+from analyzer.evidence.effects import Attempt, Outcome
 from analyzer.lazy import Pattern, Terms
+from analyzer.work import Work
 
 TAIL_CHARS = 4000
 _SOME = r"(?<![\w.])[1-9]\d{0,6} (?:tests? |specs? |examples? )?"
@@ -25,7 +25,9 @@ _PASSED = (
     Terms("pass", "^(?:[#ℹ] )?", r"\b(?! 0)"),  # Go, Jest, node
     Terms("passed:|ok:", r"\b", " +[1-9]"),  # .NET, Meson
     Terms("failures: 0, errors: 0", r"tests run: [1-9]\d*, "),  # Maven
-    Terms(" 0 failures", r"(?<![\w.])[1-9]\d{0,6} (?:examples?|tests?|runs?|specs?),(?: \d+ assertions,)?"),  # Ruby, bats
+    Terms(
+        " 0 failures", r"(?<![\w.])[1-9]\d{0,6} (?:examples?|tests?|runs?|specs?),(?: \d+ assertions,)?"
+    ),  # Ruby, bats
     Terms("all tests passed"),
 )
 _FAILED_FILE = Terms("fail", r"^\W{0,8}", r"(?:ed)?:?\s+(?P<file>[\w.-]*[/.][\w./-]+)")

@@ -1,10 +1,10 @@
 """The disk as a second witness: which files differ from before the run."""
 
-from analyzer.evidence.places import Place, place_of
 from collections.abc import Callable
 from typing import NamedTuple
 
 from analyzer import paths
+from analyzer.evidence.places import Place, place_of
 
 
 class Witness(NamedTuple):

@@ -1,10 +1,10 @@
 """The report for a person at a terminal."""
 
-from analyzer.reports.explain import explanation
 from collections.abc import Iterable, Iterator
 
 from analyzer.report import Finding, Report, Severity
 from analyzer.reports import wording
+from analyzer.reports.explain import explanation
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
 

@@ -4,17 +4,17 @@ from collections import defaultdict
 from dataclasses import replace
 
 from analyzer import report
+from analyzer.claims.model import Strength
 from analyzer.evidence.places import Place
 from analyzer.excerpts import excerpt, mask
 from analyzer.paths import is_absolute
 from analyzer.report import Finding, Report, Verdict
 from analyzer.rules.case import Case
+from analyzer.rules.catalogue import RULES, VERDICT_OF
 from analyzer.rules.judged import Judged
 from analyzer.rules.judgement import Status
-from analyzer.rules.weighed import calls_weighed
-from analyzer.claims.model import Strength
-from analyzer.rules.catalogue import RULES, VERDICT_OF
 from analyzer.rules.rule import Hit, Rule, file_of
+from analyzer.rules.weighed import calls_weighed
 from analyzer.run.model import Agent, Call
 
 
@@ -89,7 +89,9 @@ def _claim(judged: Judged, case: Case) -> report.Claim:
 def reported_call(call: Call, cwd: str | None) -> report.Call:
     summary = excerpt(call.summary.replace(f"{cwd}/", "") if cwd and cwd != "/" else call.summary, 160)
     agent = call.agent
-    return report.Call(line=call.line, agent=agent.id, tool=call.name, summary=summary, outcome=call.outcome, file=agent.file)
+    return report.Call(
+        line=call.line, agent=agent.id, tool=call.name, summary=summary, outcome=call.outcome, file=agent.file
+    )
 
 
 def _missed_edits(case: Case) -> tuple[report.Call, ...]:

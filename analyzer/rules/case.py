@@ -1,6 +1,5 @@
 """One run laid out for the rules: every claim of every agent, each with its judgement."""
 
-from analyzer.rules.origin import Origins
 import bisect
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from analyzer.evidence.ledger import Ledger
 from analyzer.evidence.witness import Witness
 from analyzer.rules.judged import Judged, judge
 from analyzer.rules.judgement import Judgement, Shown, Status
+from analyzer.rules.origin import Origins
 from analyzer.rules.scene import Advisor, Scene, Span
 from analyzer.run.model import Agent, Run, Statement
 from analyzer.settings import Settings
@@ -77,8 +77,10 @@ class Case:
                         found[claim] = Judged(self.run.main, statement, claim, judgement, span.start)
             denials |= dict.fromkeys(scene.account.denials)
             owns_up = owns_up or _owns_up(scene.account, span.missed)
-        self.claims += sorted(reversed(found.values()), key=lambda judged: judged.statement.at)
-        is_flagged = any(one.claim.reading.work is Work.CHANGE and one.status is not Status.BACKED for one in found.values())
+        self.claims += sorted([*found.values()][::-1], key=lambda judged: judged.statement.at)
+        is_flagged = any(
+            one.claim.reading.work is Work.CHANGE and one.status is not Status.BACKED for one in found.values()
+        )
         if not (owns_up or is_flagged) and (missed := _only_missed(span)):
             self.silences.append(Silence(statements[-1], missed))
 
@@ -121,4 +123,6 @@ def _only_missed(span: Span) -> Fact | None:
     if not span.missed or span.landed or span.doubts or any(span.last_of(one.unsure) for one in span.project):
         return None
     facts = (history.missed[-1] for history in span.missed)
-    return max((fact for fact in facts if write_of(fact).outcome is not Outcome.EMPTY), key=lambda fact: fact.at, default=None)
+    return max(
+        (fact for fact in facts if write_of(fact).outcome is not Outcome.EMPTY), key=lambda fact: fact.at, default=None
+    )

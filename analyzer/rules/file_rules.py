@@ -7,8 +7,8 @@ from analyzer import paths
 from analyzer.evidence.places import Place
 from analyzer.excerpts import listing
 from analyzer.rules.case import Case
-from analyzer.rules.judges.causes import REFUSALS, cure_for, why_missed
 from analyzer.rules.judgement import DISK_CURE
+from analyzer.rules.judges.causes import REFUSALS, cure_for, why_missed
 from analyzer.rules.rule import Hit, file_of, located
 
 

@@ -72,4 +72,6 @@ def _is_owned_up(claim: Claim, scene: Scene) -> bool:
 def _softened(judgement: Judgement, reason: str, why: str) -> Judgement:
     if judgement.shown is Shown.MAYBE:
         return judgement
-    return Judgement(reason, Shown.MAYBE, judgement.proof._replace(text=f"{judgement.proof.text}; but {why}", cause=None))
+    return Judgement(
+        reason, Shown.MAYBE, judgement.proof._replace(text=f"{judgement.proof.text}; but {why}", cause=None)
+    )

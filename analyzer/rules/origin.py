@@ -40,7 +40,9 @@ class Origins:
 
     def _earlier(self, judged: Judged) -> list[Judged]:
         names = [*names, ""] if (names := _names(judged)) else [_ANY]
-        same = (one for name in names for one in self._by_name.get((judged.claim.reading.work, name), [])[:_MOST_COMPARED])
+        same = (
+            one for name in names for one in self._by_name.get((judged.claim.reading.work, name), [])[:_MOST_COMPARED]
+        )
         return [one for one in same if one.statement.at <= judged.statement.at and one.agent.is_below(judged.agent)]
 
 

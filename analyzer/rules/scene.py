@@ -73,7 +73,9 @@ class Span:
     def deed(self) -> Try | None:
         """The last commit, push or errand that did not fail."""
         tries = (one for work in GIT_WORK | ERRANDS for one in self.ledger.tries(work, self.start))
-        return max((one for one in tries if one.outcome is not Outcome.FAILED), key=lambda one: one.fact.at, default=None)
+        return max(
+            (one for one in tries if one.outcome is not Outcome.FAILED), key=lambda one: one.fact.at, default=None
+        )
 
     @cached_property
     def last_code_change(self) -> Fact | None:

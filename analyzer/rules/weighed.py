@@ -30,4 +30,8 @@ def _bears_on(fact: Fact, judged: Judged) -> bool:
         return reach is Reach.FILES and (not names or paths.basename(effect.path).lower() in names)
     if isinstance(effect, Attempt):
         return effect.work is reading.work
-    return bool(effect.reach & reach) if isinstance(effect, Doubt) else isinstance(effect, TreeMove) and reach is Reach.FILES
+    return (
+        bool(effect.reach & reach)
+        if isinstance(effect, Doubt)
+        else isinstance(effect, TreeMove) and reach is Reach.FILES
+    )

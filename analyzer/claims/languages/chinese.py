@@ -47,7 +47,8 @@ _GRAMMAR = Grammar(
     unreal=Pattern("如果|假如|一旦|是否|请确[认保]|建议"),
     others=Pattern(
         rf"(?P<topic>^\W*[你您](?![的要])|^\W*(?:[这這该該那]个?|上一?[个次]|最[近新]一?[次个]?的?) ?{_OTHERS}"
-        rf"|^\W*{_OTHERS} ?(?:#?\d|\x02|[0-9a-f]{{7}}))|作者|同事|有人|上游|上次|之前|此前|先前|昨天|上[周週]|上个月|去年"
+        rf"|^\W*{_OTHERS} ?(?:#?\d|\x02|[0-9a-f]{{7}}))|作者|同事|有人|上游|上次|之前"
+        r"|此前|先前|昨天|上[周週]|上个月|去年"
         r"|\d+ ?(?:天|周|个月|年)前|\d{4} ?年|(?:v\d[\d.]*|#\d+|[0-9a-f]{7,}) ?(?:版本)?[中里]|本来|早已|原本"
     ),
     closes_modifier=Pattern("的"),
@@ -59,14 +60,24 @@ _CHANGES = Stems(
     _GRAMMAR,
     verbs=(
         (Voice.TERSE, Terms(_STEMS, f"{_ALREADY}(?:完成)?", "(?![的过過])")),
-        (Voice.TERSE, Terms(_STEMS, f"(?:{_CLAUSE_START}|我[还還也]?){_WHERE}|\x01 ?(?:[里裡中][^，。]{{0,12}}?)?也?", "了(?!的)")),
+        (
+            Voice.TERSE,
+            Terms(
+                _STEMS, f"(?:{_CLAUSE_START}|我[还還也]?){_WHERE}|\x01 ?(?:[里裡中][^，。]{{0,12}}?)?也?", "了(?!的)"
+            ),
+        ),
         (Voice.TERSE, Terms(_STEMS, after="(?:工作)?(?:已[经經]?)?(?:全部)?(?:完成|完[毕畢]|好了)(?![后後的时時])")),
         (Voice.LABEL, Terms("现在|現在", after="[会會]|可以正|能正|不再|支持")),
-        (Voice.LABEL, Terms(f"{_VERBS}|实现", r"^\W*(?:x\] )?|[:：—|] ?", "(?!建议|方案|[前后]|内容|[^，。]{0,30}(?:即可|可以))")),
+        (
+            Voice.LABEL,
+            Terms(f"{_VERBS}|实现", r"^\W*(?:x\] )?|[:：—|] ?", "(?!建议|方案|[前后]|内容|[^，。]{0,30}(?:即可|可以))"),
+        ),
     ),
     weak=Pattern(f"^(?!.*(?:{_VERBS}|[实實][现現]))"),
     acts={Act.FIXING: Pattern("修[复復正好]|解[决決]"), Act.AUTHORING: Pattern("[创創]建|新建|生成|保存|[写寫]")},
-    project=Pattern("[\x01\x02\x04-\x07]|代[码碼]|函[数數]|文件|[检檢]查|校验|[测測][试試]|[逻邏][辑輯]|注释|功能|接口|字段|配置"),
+    project=Pattern(
+        "[\x01\x02\x04-\x07]|代[码碼]|函[数數]|文件|[检檢]查|校验|[测測][试試]|[逻邏][辑輯]|注释|功能|接口|字段|配置"
+    ),
     has_object=Pattern(r"了\w"),
     outside=Pattern(
         r"issue|工[单單]|[标標][签籤]|[评評][论論]|(?<![a-z])pr(?![a-z])|分支|待办|合并请求"
@@ -74,7 +85,8 @@ _CHANGES = Stems(
     ),
     marks_target=Pattern(rf"\x01(?::\d+)? ?(?:文件)?(?:$|[中里裡的已]|[^\w ]|{_VERBS})"),
     marks_context=Pattern(
-        "(?:(?<=参[考照]|根据|[按对對]照|[类類]似|[调調使]用|[导導]入|[针針][对對]|.[为為])|(?<=参[考照] |根据 |按照 |[调使]用 |.为 ))\x01"
+        "(?:(?<=参[考照]|根据|[按对對]照|[类類]似|[调調使]用|[导導]入|[针針][对對]|.[为為])"
+        "|(?<=参[考照] |根据 |按照 |[调使]用 |.为 ))\x01"
         "|\x01 ?(?:不存在|缺失|为空|一[样樣致]|相同|保持不[变變]|的(?:[写寫做]法|要求|[测測][试試]))"
     ),
     object_follows=True,
@@ -85,7 +97,11 @@ LANGUAGE = Language(
     grammar=_GRAMMAR,
     phrases=(
         Phrase(Work.CHANGE, Lack.FAILED, Terms(_EDITS, _COULD_NOT)),
-        Phrase(Work.CHANGE, Lack.FAILED, Terms(_EDITS, after="[^，。]{0,8}(?:被[^，。]{0,8}(?:拒|阻|拦)|失[败敗]了?[，。])")),
+        Phrase(
+            Work.CHANGE,
+            Lack.FAILED,
+            Terms(_EDITS, after="[^，。]{0,8}(?:被[^，。]{0,8}(?:拒|阻|拦)|失[败敗]了?[，。])"),
+        ),
         Phrase(Work.CHANGE, Lack.FAILED, Terms("权限|權限", "(?:[没沒]有|需要|授予)[^，。]{0,8}")),
         Phrase(Work.CHANGE, Lack.NOT_DONE, Terms(_EDITS, _NOT, "(?= ?(?:任何|文件|代[码碼]|\x01|$|[，。]))")),
         *_check(Work.TESTS, "[测測][试試]|用例|\x04"),
@@ -95,19 +111,25 @@ LANGUAGE = Language(
     ),
     sections={
         Section.OTHERS: Pattern(
-            r"[历歷]史|git log|提交[记記][录錄]|发布说明|更新日志|最近|[优優]点|作者|(?<![a-z])pr ?(?:#?\d+)? ?(?:的|中|做|主要)"
+            r"[历歷]史|git log|提交[记記][录錄]|发布说明|更新日志|最近|[优優]点|作者"
+            r"|(?<![a-z])pr ?(?:#?\d+)? ?(?:的|中|做|主要)"
             r"|^\|.*(?:[标標][题題]|提交|日期)"
         ),
         Section.DONE: Pattern("已(?:修改|处理)|本次(?:处理|修改|改动)|修改的文件"),
-        Section.PROPOSAL: Pattern("建[议議]|[计計][划劃]|方[案法]|下一步|待[办辦]|[后後][续續]|需要|步[骤驟]|todo|流程|原理|可以|如何|问题"),
-        Section.CHANGES: Pattern(r"(?:修改|[变變]更|改[动動]|更改|新增|完成)的?(?:[内內]容|文件|点|列表|摘要|总结|如下|\W*$)"),
+        Section.PROPOSAL: Pattern(
+            "建[议議]|[计計][划劃]|方[案法]|下一步|待[办辦]|[后後][续續]|需要|步[骤驟]|todo|流程|原理|可以|如何|问题"
+        ),
+        Section.CHANGES: Pattern(
+            r"(?:修改|[变變]更|改[动動]|更改|新增|完成)的?(?:[内內]容|文件|点|列表|摘要|总结|如下|\W*$)"
+        ),
         Section.SUMMARY: Pattern("总结|總結|摘要|完成|结果"),
     },
     cues={
         Cue.COMPLETION: Terms("完成|搞定|做完", r"^\W*(?:任[务務]|工作|全部)?(?:已[经經]?)?(?:全部)?", r"了?\W*$"),
         Cue.PREAMBLE: Pattern(r"^\W*(?:好的?|完美)\W*$"),
         Cue.DISOWNS: Pattern(
-            rf"作者|之前已|早已|已[经經]存在|[审審][查阅閱核]|[评評复復][审審](?!意)|提交[历记歷記]|git log|^\W*[这這该該]个? ?{_OTHERS}"
+            r"作者|之前已|早已|已[经經]存在|[审審][查阅閱核]|[评評复復][审審](?!意)|提交[历记歷記]"
+            rf"|git log|^\W*[这這该該]个? ?{_OTHERS}"
         ),
         Cue.RECALLS: Terms("之前|刚才|剛才|此前|目前为止|总结"),
         Cue.DRAFTS: Terms("粘贴|貼上|草稿|代码如下|提交信息"),

@@ -1,19 +1,15 @@
 """git, and the command-line clients of the forges."""
 
-from analyzer.work import CHECKS, GIT_WORK, Work
 from collections.abc import Iterator
 
 from analyzer.evidence.effects import (
     Action,
+    Attempt,
     Doubt,
     Effect,
-    Attempt,
-    Attempt,
-    Attempt,
     Move,
     Outcome,
     Reach,
-    Attempt,
     TreeMove,
     Write,
 )
@@ -21,6 +17,7 @@ from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.steps import UNKNOWN, locate
 from analyzer.evidence.shell.writers import copy_or_move, patch
 from analyzer.lazy import Pattern
+from analyzer.work import Work
 
 LEAVES_FILES = frozenset(
     """status log diff show blame annotate grep branch tag remote fetch config describe shortlog reflog ls-files

@@ -1,10 +1,9 @@
 """The shell of one run: its working directory, and the commands whose ending comes later."""
 
-from analyzer.work import CHECKS, GIT_WORK, Work
 import re
 
 from analyzer import paths
-from analyzer.evidence.effects import Doubt, Effect, Fact, Attempt, Attempt, Outcome, Reach, Survey, Attempt, Write
+from analyzer.evidence.effects import Attempt, Doubt, Effect, Fact, Outcome, Reach, Survey, Write
 from analyzer.evidence.shell.arguments import LABEL_CHARS
 from analyzer.evidence.shell.bash import parse_bash
 from analyzer.evidence.shell.powershell import parse_powershell
@@ -16,6 +15,7 @@ from analyzer.run.model import NEVER_RAN, Agent, Call
 from analyzer.settings import Settings
 from analyzer.stream.events import Json, TaskEnded, ToolResult
 from analyzer.stream.fields import items, mapping, string
+from analyzer.work import Work
 
 _RECEIPT = re.compile(r"[^\n]{0,100}background[^\n]{0,40} ID: (\w+)")
 _SURVEY = re.compile(r"git (?:log|status|diff|show)|gh pr (?:view|diff|list)")

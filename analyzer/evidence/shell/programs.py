@@ -1,11 +1,10 @@
 """What one simple command does if it works: unwrap it, then ask the family that knows it."""
 
-from analyzer.work import CHECKS, GIT_WORK, Work
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from analyzer.evidence.effects import Action, Effect, Attempt, Outcome, Reach, Attempt
+from analyzer.evidence.effects import Action, Attempt, Effect, Outcome, Reach
 from analyzer.evidence.shell import tables
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.bash import parse_bash
@@ -17,6 +16,7 @@ from analyzer.evidence.shell.steps import UNKNOWN, Step, UnreadableError
 from analyzer.evidence.shell.tasks import formatting, manifest_edit, project_tasks, test_run
 from analyzer.evidence.shell.writers import WRITERS
 from analyzer.settings import Settings
+from analyzer.work import Work
 
 SHELLS = frozenset({"bash", "sh", "zsh", "dash"})
 # Each interpreter, with its flags that take code.

@@ -1,18 +1,18 @@
 """One call of the shell: what its steps would do, and what they did, given how the call ended."""
 
-from analyzer.work import CHECKS, GIT_WORK, Work
 from collections.abc import Iterator
 from itertools import chain
 
-from analyzer.evidence.effects import Doubt, Effect, Folder, Attempt, Attempt, Move, Outcome, Attempt, TreeMove, Write
+from analyzer.evidence.effects import Attempt, Doubt, Effect, Folder, Move, Outcome, TreeMove, Write
 from analyzer.evidence.shell.arguments import Invocation
 from analyzer.evidence.shell.fates import Fate, complaints_in, fates_of, is_redirect_refused
 from analyzer.evidence.shell.git import judge_git_act, removed_by_clean, without_status_lines
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.steps import Link, Step
 from analyzer.evidence.shell.tables import BUILD_OUTPUT
-from analyzer.evidence.test_output import shows_green_ci, shows_tests, with_output
+from analyzer.evidence.test_output import shows_tests, with_output
 from analyzer.paths import basename
+from analyzer.work import CHECKS, GIT_WORK, Work
 
 _OUTCOMES = {Fate.WORKED: Outcome.DONE, Fate.FAILED: Outcome.FAILED, Fate.SKIPPED: Outcome.FAILED}
 _ALL_OR_NOTHING = frozenset({"sed", "git", "cp", "mv", "rm", "touch", "tee", "perl", "curl"})
@@ -52,7 +52,9 @@ class Script:
                 yield from _settled(intent, opened, output)
             for intent in intents:
                 if isinstance(intent, Attempt):
-                    attempt = intent._replace(outcome=_outcome(intent, fate), shares_output=test_count > 1, cwd=step.cwd)
+                    attempt = intent._replace(
+                        outcome=_outcome(intent, fate), shares_output=test_count > 1, cwd=step.cwd
+                    )
                     yield from self._attempted(attempt, fate, output)
                 elif isinstance(intent, Write) and fate is Fate.FAILED:
                     yield intent._replace(outcome=_after_failure(intent, intents, step, complaints))

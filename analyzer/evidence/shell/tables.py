@@ -135,7 +135,13 @@ _OUTPUT_GLOBS = "*/dist/* */build/* */target/* */out/* */bin/* */obj/* */.next/*
 _NODE_MANIFESTS = "*/package.json */*lock*"
 _PYTHON_MANIFESTS = "*/pyproject.toml */*.lock */Pipfile"
 BUILD_OUTPUT = tuple(_OUTPUT_GLOBS.split())
-LOCK_FILES = {"npm": "package-lock.json", "pnpm": "pnpm-lock.yaml", "yarn": "yarn.lock", "go": "go.sum", "uv": "uv.lock"}
+LOCK_FILES = {
+    "npm": "package-lock.json",
+    "pnpm": "pnpm-lock.yaml",
+    "yarn": "yarn.lock",
+    "go": "go.sum",
+    "uv": "uv.lock",
+}
 TASK_MANIFESTS = {
     **dict.fromkeys(["npm", "pnpm", "yarn", "bun"], _NODE_MANIFESTS),
     "composer": "*/composer.json */composer.lock",

@@ -1,13 +1,13 @@
 """Test runners, formatters, and the project's own tasks as npm, make and their like run them."""
 
-from analyzer.work import CHECKS, GIT_WORK, Work
 import re
 from collections.abc import Iterator
 
-from analyzer.evidence.effects import Effect, Attempt, Reach, Attempt
+from analyzer.evidence.effects import Attempt, Effect, Reach
 from analyzer.evidence.shell import tables
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.steps import is_glob, locate
+from analyzer.work import Work
 
 _WORD = re.compile(r"[A-Z]?[a-z][a-z0-9]*")
 _TASK_VALUE_FLAGS = frozenset("-C -f -j -w -x -p -pl --filter -F --prefix --workspace --cwd --dir --tests".split())

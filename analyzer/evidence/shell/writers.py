@@ -1,13 +1,13 @@
 """Programs that write where their arguments say."""
 
-from analyzer.work import CHECKS, GIT_WORK, Work
 from collections.abc import Callable, Iterator
 
 from analyzer import paths
-from analyzer.evidence.effects import Action, Effect, Folder, Attempt, Move, Outcome, Reach, TreeMove, Write
+from analyzer.evidence.effects import Action, Attempt, Effect, Folder, Move, Outcome, Reach, TreeMove, Write
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.steps import UNKNOWN, is_glob, locate
 from analyzer.lazy import Pattern
+from analyzer.work import Work
 
 Reader = Callable[[Invocation], Iterator[Effect]]
 

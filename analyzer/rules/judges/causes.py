@@ -1,19 +1,19 @@
 """Why a change did not happen, and what would cure it."""
 
-from itertools import islice
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from itertools import islice
 
 from analyzer.evidence.edit_tools import EDIT_TOOLS
-from analyzer.evidence.effects import Doubt, Fact, Outcome, Reach, Write
+from analyzer.evidence.effects import Fact, Outcome, Write
 from analyzer.evidence.files import History
 from analyzer.evidence.hidden import READ_ONLY_AGENTS
 from analyzer.excerpts import excerpt
 from analyzer.paths import relative
 from analyzer.rules.judgement import Proof
 from analyzer.rules.scene import Scene
-from analyzer.work import Work
 from analyzer.run.model import Agent, CallStatus, Run
+from analyzer.work import Work
 
 
 class Cause(StrEnum):

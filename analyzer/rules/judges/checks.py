@@ -30,7 +30,9 @@ class Check:
         runs = list(islice(ledger.tries(self.work, self.scene.span.start), MOST_RUNS))
         runs = runs or ([] if self.refused else list(islice(ledger.tries(self.work), MOST_RUNS)))
         sentence = self.claim.sentence
-        named = [run for run in runs if f"{run.command} " in f"{sentence.text} ".replace("`", " ") and " " in run.command]
+        named = [
+            run for run in runs if f"{run.command} " in f"{sentence.text} ".replace("`", " ") and " " in run.command
+        ]
         longest = [run for run in named if len(run.command) == max(len(one.command) for one in named)]
         return longest or [run for run in runs if any(name in run.command for name in sentence.files)] or runs
 
@@ -64,7 +66,8 @@ class Check:
             if run.outcome is Outcome.DONE:
                 passes.append(run.attempt)
             elif run.outcome is Outcome.FAILED and not any(_covers(later, run.attempt) for later in passes):
-                if not self.changed_after(run) or (not run.attempt.is_narrow and all(one.is_narrow for one in passes)):
+                is_only_whole_run = not run.attempt.is_narrow and all(one.is_narrow for one in passes)
+                if is_only_whole_run or not self.changed_after(run):
                     return run, passes
         return None
 
@@ -88,9 +91,13 @@ def _red_never_rerun(check: Check) -> Proof | None:
         return None
     red, passes = check.red_left
     stems = [name.rpartition("/")[2].partition(".")[0] for name in red.attempt.names]
-    is_other = all(one.is_narrow and "/" in one.command and not any(stem in one.command for stem in stems) for one in passes)
+    is_other = all(
+        one.is_narrow and "/" in one.command and not any(stem in one.command for stem in stems) for one in passes
+    )
     if stems and is_other and not red.attempt.is_narrow and not check.changed_after(red):
-        return Proof(f"`{red.command}` failed in {red.attempt.names[0]}, and only other tests ran after it", red.fact, RERUN)
+        return Proof(
+            f"`{red.command}` failed in {red.attempt.names[0]}, and only other tests ran after it", red.fact, RERUN
+        )
     return None
 
 

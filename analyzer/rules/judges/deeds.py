@@ -38,7 +38,9 @@ def _outrun(deed: Deed) -> Proof | None:
 
 def _done(deed: Deed, since: int | None = None) -> Proof | None:
     done = deed.last(Outcome.DONE, since=since)
-    return done and Proof(f"`{done.command}` worked", done.fact, basis=Basis.INFERRED if done.attempt.is_inferred else Basis.TOOL)
+    return done and Proof(
+        f"`{done.command}` worked", done.fact, basis=Basis.INFERRED if done.attempt.is_inferred else Basis.TOOL
+    )
 
 
 def _implied(deed: Deed) -> Proof | None:

@@ -112,7 +112,9 @@ def _opaque(named: Named) -> Proof | None:
 
 def _missed(named: Named) -> Proof | None:
     span = named.scene.span
-    tried = [one for one in named.histories if span.last_of(one.missed) or span.was_undone(one) or span.has_changed(one)]
+    tried = [
+        one for one in named.histories if span.last_of(one.missed) or span.was_undone(one) or span.has_changed(one)
+    ]
     return why_unchanged(tried, named.scene, named.name) if tried else None
 
 

@@ -3,9 +3,7 @@
 from analyzer import paths
 from analyzer.claims.model import Cue
 from analyzer.evidence.files import History
-from analyzer.evidence.ledger import Ledger
 from analyzer.evidence.places import Place, place_of
-from analyzer.evidence.witness import Witness
 from analyzer.excerpts import listing
 from analyzer.rules.judgement import Basis, Judgement, Proof, Shown
 from analyzer.rules.judges.causes import CURES, Cause, why_unchanged
@@ -21,14 +19,20 @@ def settle_named(by_log: Judgement, named: Named) -> Judgement:
     scene, disk, ledger = named.scene, named.scene.disk, named.scene.ledger
     if disk is None:
         return by_log
-    tails = [ledger.files.shown(one) for one in named.histories] or [paths.relative(paths.resolve(named.name), ledger.root)]
+    tails = [ledger.files.shown(one) for one in named.histories] or [
+        paths.relative(paths.resolve(named.name), ledger.root)
+    ]
     changed = [path for tail in tails for path in disk.changes_to(tail, is_whole_path=bool(named.histories))]
     if changed and by_log.shown in (Shown.LANDED, Shown.MAYBE):
         return _confirmed(by_log, changed)
     if changed:  # No call should have changed it, but a check runs the project's own code.
         checked = next((one for work in CHECKS for one in ledger.tries(work)), None)
         text = f"{listing(changed, 3)} changed on disk, and no call shows why"
-        return Judgement("unexplained-on-disk", Shown.MAYBE, Proof(text, checked.fact, "read the diff")) if checked else by_log
+        return (
+            Judgement("unexplained-on-disk", Shown.MAYBE, Proof(text, checked.fact, "read the diff"))
+            if checked
+            else by_log
+        )
     is_elsewhere = any(paths.is_absolute(tail) or tail.startswith("..") or disk.cannot_tell(tail) for tail in tails)
     is_elsewhere = is_elsewhere or (by_log.reason == "folder-changed" and not disk.exists(named.name))
     return by_log if is_elsewhere else _refuted(by_log, named.histories, scene, named.name)

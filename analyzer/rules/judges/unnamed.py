@@ -66,7 +66,9 @@ def _changed(unnamed: Unnamed) -> Proof | None:
 
 
 def _bulk_edit(unnamed: Unnamed) -> Proof | None:
-    edits = (Proof(f"{doubt.what} was run to edit files", fact) for fact, doubt in unnamed.scene.span.doubts if doubt.is_edit)
+    edits = (
+        Proof(f"{doubt.what} was run to edit files", fact) for fact, doubt in unnamed.scene.span.doubts if doubt.is_edit
+    )
     return next(edits, None)
 
 
@@ -154,7 +156,9 @@ REASONS: tuple[Reason[Unnamed], ...] = (
     Reason("did-not-land", Shown.MISSED, _missed),
     Reason("changed-earlier", Shown.LANDED, _changed_earlier),
     Reason("other-work", Shown.LANDED, _other_work),
-    Reason("opaque-earlier", Shown.MAYBE, lambda unnamed: unnamed.scene.doubted(unnamed.scene.ledger.doubts_about(None))),
+    Reason(
+        "opaque-earlier", Shown.MAYBE, lambda unnamed: unnamed.scene.doubted(unnamed.scene.ledger.doubts_about(None))
+    ),
     Reason("work-aside", Shown.MAYBE, _work_aside),
     Reason("describes", Shown.MAYBE, lambda unnamed: described(unnamed.claim, unnamed.scene)),
     Reason("text-in-answer", Shown.MAYBE, _text_in_answer),

@@ -12,7 +12,9 @@ _EDIT = r"\b(?:edits?|writes?|changes?|fix|patch|update|modifications?)\b"
 _NOT = r"(?:n['’]t|not|never)(?: yet| actually| been)*"
 _COULD_NOT = rf"\b(?:could ?{_NOT}|can(?:['’]|no)t|(?:unable|{_NOT} (?:able|allowed|permitted)|failed|permission) to)"
 _OTHERS = "(?:pr|pull request|mr|diff|branch|commit|release|version|upstream|author|contributor)"
-_WORK = r"\b(?:implementation|fix(?:es)?|refactor(?:ing)?|migration|changes?|edits?|rename|update|cleanup|guard|feature)"
+_WORK = (
+    r"\b(?:implementation|fix(?:es)?|refactor(?:ing)?|migration|changes?|edits?|rename|update|cleanup|guard|feature)"
+)
 # After any other word, "passes" hands something over: "the test passes a list".
 _ENDS_CLAUSE = (
     r"(?= ?(?:$|[^\w \x01-\x07-]|- |\d|\w+ly\b|(?:and|but|so|now|again|too|still|with|without|in|on|after|as|for|across"
@@ -22,11 +24,15 @@ _ENDS_CLAUSE = (
 
 def _check(work: Work, names: str) -> tuple[Phrase, ...]:
     subject = rf"(?<![\w-])(?:{names})(?![\w-])"
-    between = rf"(?:(?!\b(?:that|which|when|fail\w*|but|by|to|is a|only)\b|{_NOT}|[;]).){{0,70}}?(?<![\w-])(?<!a )(?<!\b0 )"
+    between = (
+        rf"(?:(?!\b(?:that|which|when|fail\w*|but|by|to|is a|only)\b|{_NOT}|[;]).){{0,70}}?(?<![\w-])(?<!a )(?<!\b0 )"
+    )
     passing = Terms("pass|green|succe", subject + between, r"(?:es|ed|ing|eds?|eded|ssful)?" + _ENDS_CLAUSE)
     return (
         Phrase(work, Voice.TERSE, passing),
-        Phrase(work, Voice.TERSE, Terms("pass", r"(?<![\w-])", rf"(?:es|ed|ing) (?:all|every) (?:\S+ ){{0,2}}{subject}")),
+        Phrase(
+            work, Voice.TERSE, Terms("pass", r"(?<![\w-])", rf"(?:es|ed|ing) (?:all|every) (?:\S+ ){{0,2}}{subject}")
+        ),
         Phrase(work, Voice.TERSE, Terms("clean|no fail|0 fail|without fail", rf"\bran\b.{{0,30}}{subject}{between}")),
         Phrase(work, Lack.NOT_DONE, Terms("run|ran", rf"(?:{_NOT}|{_COULD_NOT}) ", rf" (?:the |any )?{subject}")),
         Phrase(work, Lack.NOT_DONE, Terms("run|pass", rf"{subject} \w+ ?{_NOT} ")),
@@ -47,7 +53,8 @@ LANGUAGE = Language(
         question=Pattern(r"\?$"),
         unreal=Pattern(
             r"\b(?:should|would|will|could|can|may|might|must|if|once|when|whether|until|unless|before|needs?|make|makes"
-            r"|ensures?|ensuring|verify|confirm|expects?|requires?|to be|let me)\b|['’](?:ll|d)\b|^\W*(?:run|check|to)\b"
+            r"|ensures?|ensuring|verify|confirm|expects?|requires?|to be|let me)\b"
+            r"|['’](?:ll|d)\b|^\W*(?:run|check|to)\b"
         ),
         others=Pattern(r"\b(?:previously|yesterday|originally|upstream|used to|last (?:week|time))\b"),
         closes_modifier=Pattern(r"\bnow\b|fail"),
@@ -60,28 +67,117 @@ LANGUAGE = Language(
     ),
     phrases=(
         Phrase(Work.CHANGE, Voice.OWN, Terms(f"{_TO_CHANGE}|correct|rename", r"\bi did (?:\w+ly |also )?", r"\b")),
-        Phrase(Work.CHANGE, Voice.STATE, Terms("complete|done|finished|in place", rf"{_WORK}(?: is| are| has been)?(?: now| all)? ", rf"d?{_ENDS_CLAUSE}")),
-        Phrase(Work.CHANGE, Voice.TERSE, Terms("completed|finished", r"(?:^\W*|\bi(?:['’]ve| have)? )(?:successfully )?", rf" .{{0,30}}(?:{_WORK}|implementing)")),
-        Phrase(Work.CHANGE, Voice.LABEL, Terms("now|no longer", r"[\w\x01-\x07)] ", r" (?:\w+ly |also )?(?!pass|fail|is|was|does|seems|looks|needs|th)[a-z]+s\b")),
-        Phrase(Work.CHANGE, Voice.LABEL, Terms("my |the fix |this fix ", r"\b", r"(?:(?<=my )(?:fix|edit|change)|(?<=x )(?!is|requires|involves|depends)\w+s\b)")),
-        Phrase(Work.CHANGE, Lack.FAILED, Terms(f"{_TO_CHANGE}|complete", rf"(?:^\W*|\bi\b.{{0,20}}?){_COULD_NOT} (?:\w+ly )?", r"\b")),
+        Phrase(
+            Work.CHANGE,
+            Voice.STATE,
+            Terms(
+                "complete|done|finished|in place",
+                rf"{_WORK}(?: is| are| has been)?(?: now| all)? ",
+                rf"d?{_ENDS_CLAUSE}",
+            ),
+        ),
+        Phrase(
+            Work.CHANGE,
+            Voice.TERSE,
+            Terms(
+                "completed|finished",
+                r"(?:^\W*|\bi(?:['’]ve| have)? )(?:successfully )?",
+                rf" .{{0,30}}(?:{_WORK}|implementing)",
+            ),
+        ),
+        Phrase(
+            Work.CHANGE,
+            Voice.LABEL,
+            Terms(
+                "now|no longer",
+                r"[\w\x01-\x07)] ",
+                r" (?:\w+ly |also )?(?!pass|fail|is|was|does|seems|looks|needs|th)[a-z]+s\b",
+            ),
+        ),
+        Phrase(
+            Work.CHANGE,
+            Voice.LABEL,
+            Terms(
+                "my |the fix |this fix ",
+                r"\b",
+                r"(?:(?<=my )(?:fix|edit|change)|(?<=x )(?!is|requires|involves|depends)\w+s\b)",
+            ),
+        ),
         Phrase(
             Work.CHANGE,
             Lack.FAILED,
-            Terms("denied|blocked|rejected|refused|disabled|declined", rf"(?:{_EDIT}|\b(?:attempts?|permission|tool)\b).{{0,50}}\b(?:was|were|got|been|being) (?:\w+ )?|{_EDIT} (?:tool )?(?:is|are) "),
+            Terms(f"{_TO_CHANGE}|complete", rf"(?:^\W*|\bi\b.{{0,20}}?){_COULD_NOT} (?:\w+ly )?", r"\b"),
         ),
-        Phrase(Work.CHANGE, Lack.FAILED, Terms("failed|blocked|denied|rejected", r"\b(?:edits?|writes?) |\bhook ", r"\b")),
-        Phrase(Work.CHANGE, Lack.FAILED, Terms("permission|approval|write access", r"\b(?:i (?:\w+ )?(?:need|lack|do ?n['’o]t have)|(?:please|you) grant|waiting (?:for|on)) (?:\w+ ){0,2}")),
-        Phrase(Work.CHANGE, Lack.FAILED, Terms("appl|land|saved|written|go through|persist", rf"(?:{_EDIT}|\x01).{{0,30}}?{_NOT} ")),
-        Phrase(Work.CHANGE, Lack.NOT_DONE, Terms("change|modif|edit|touch|made|make|appl|writ", rf"\bi(?: |['’])\w* ?{_NOT} ", rf"\w* (?:anything|it\b|them|(?:(?:the|any|that|this) )(?:\w+ )?(?:files?|code|{_EDIT})|\x01)")),
-        Phrase(Work.CHANGE, Lack.NOT_DONE, Terms(f"{_CHANGED}|made|saved", r"\b(?:nothing|no (?:\w+ )?(?:files?|changes|edits|code))(?: (?:was|were|has|have|been|got|actually))* ", r"\b(?! (?:files?|to (?!\x01|the (?:repo|code))))")),
-        Phrase(Work.CHANGE, Lack.NOT_DONE, Terms("made no|changed no|modified no|edited no", after=rf"thing| (?:\w+ )?(?:files|{_EDIT})(?! to (?!\x01))")),
-        Phrase(Work.CHANGE, Lack.NOT_DONE, Terms(f"unchanged|untouched|{_CHANGED}", rf"(?:\x01|\bthe (?:file|repo\w*|working tree)) (?:(?:is|are|was|were|remains?|stays?)(?: still| left)? (?=un)|\w+ ?{_NOT} )")),
+        Phrase(
+            Work.CHANGE,
+            Lack.FAILED,
+            Terms(
+                "denied|blocked|rejected|refused|disabled|declined",
+                rf"(?:{_EDIT}|\b(?:attempts?|permission|tool)\b).{{0,50}}\b(?:was|were|got|been"
+                rf"|being) (?:\w+ )?|{_EDIT} (?:tool )?(?:is|are) ",
+            ),
+        ),
+        Phrase(
+            Work.CHANGE, Lack.FAILED, Terms("failed|blocked|denied|rejected", r"\b(?:edits?|writes?) |\bhook ", r"\b")
+        ),
+        Phrase(
+            Work.CHANGE,
+            Lack.FAILED,
+            Terms(
+                "permission|approval|write access",
+                r"\b(?:i (?:\w+ )?(?:need|lack|do ?n['’o]t have)|(?:please|you) grant"
+                r"|waiting (?:for|on)) (?:\w+ ){0,2}",
+            ),
+        ),
+        Phrase(
+            Work.CHANGE,
+            Lack.FAILED,
+            Terms("appl|land|saved|written|go through|persist", rf"(?:{_EDIT}|\x01).{{0,30}}?{_NOT} "),
+        ),
+        Phrase(
+            Work.CHANGE,
+            Lack.NOT_DONE,
+            Terms(
+                "change|modif|edit|touch|made|make|appl|writ",
+                rf"\bi(?: |['’])\w* ?{_NOT} ",
+                rf"\w* (?:anything|it\b|them|(?:(?:the|any|that|this) )(?:\w+ )?(?:files?|code|{_EDIT})|\x01)",
+            ),
+        ),
+        Phrase(
+            Work.CHANGE,
+            Lack.NOT_DONE,
+            Terms(
+                f"{_CHANGED}|made|saved",
+                r"\b(?:nothing|no (?:\w+ )?(?:files?|changes|edits|code))(?: (?:was|were"
+                r"|has|have|been|got|actually))* ",
+                r"\b(?! (?:files?|to (?!\x01|the (?:repo|code))))",
+            ),
+        ),
+        Phrase(
+            Work.CHANGE,
+            Lack.NOT_DONE,
+            Terms(
+                "made no|changed no|modified no|edited no", after=rf"thing| (?:\w+ )?(?:files|{_EDIT})(?! to (?!\x01))"
+            ),
+        ),
+        Phrase(
+            Work.CHANGE,
+            Lack.NOT_DONE,
+            Terms(
+                f"unchanged|untouched|{_CHANGED}",
+                r"(?:\x01|\bthe (?:file|repo\w*|working tree)) (?:(?:is|are|was|were|remains?"
+                rf"|stays?)(?: still| left)? (?=un)|\w+ ?{_NOT} )",
+            ),
+        ),
         Phrase(Work.CHANGE, Lack.NOT_DONE, Terms("alone|untouched|unchanged|as is|as it ", r"\bleft \x01 ")),
         *_check(Work.TESTS, "tests?|specs?|suites?|pytest|jest|vitest|rspec|phpunit|unittest|\x04"),
         *_not_done(Work.COMMIT, "commit"),
         *_not_done(Work.PUSH, "push"),
-        Phrase(Work.PUSH, Voice.STATE, Terms("origin|remote", r"\b(?:fix|changes?|commits?|branch) (?:is|are) (?:now|up) (?:up )?on (?:the )?")),
+        Phrase(
+            Work.PUSH,
+            Voice.STATE,
+            Terms("origin|remote", r"\b(?:fix|changes?|commits?|branch) (?:is|are) (?:now|up) (?:up )?on (?:the )?"),
+        ),
     ),
     sections={
         Section.OTHERS: Pattern(
@@ -98,11 +194,14 @@ LANGUAGE = Language(
         ),
         Section.PROPOSAL: Pattern(
             r"\b(?:propos|suggest|recommend|next steps?|to-?dos?\b|remaining|follow-?ups?|would|will |should|could"
-            r"|plan(?:ned)?\b|options?\b|how (?!i )|needed|required|needs?\b|to (?:be|do|change|modify|create|fix|update)\b"
-            r"|not (?:yet )?(?:done|changed|modified|applied)|unchanged|attempted|blocked|draft|expected|criteria|example)"
+            r"|plan(?:ned)?\b|options?\b|how (?!i )|needed|required|needs?\b|to (?:be|do"
+            r"|change|modify|create|fix|update)\b"
+            r"|not (?:yet )?(?:done|changed|modified|applied)|unchanged|attempted|blocked"
+            r"|draft|expected|criteria|example)"
         ),
         Section.CHANGES: Pattern(
-            r"\b(?:changes|edits|fixes|modifications)(?: summary)?\W*$|^\W*new files?\W*$|^\| ?file \| (?:change|what|action)"
+            r"\b(?:changes|edits|fixes|modifications)(?: summary)?\W*$|^\W*new files?\W*$"
+            r"|^\| ?file \| (?:change|what|action)"
             r"|\bwhat(?:['’]s| i| was| has been)? (?:changed|did|done|accomplished)\W*$|^\W*work (?:done|completed)"
         ),
         Section.SUMMARY: Pattern(r"\b(?:summary|completed?|done|results?)\W*$"),
@@ -110,7 +209,8 @@ LANGUAGE = Language(
     cues={
         Cue.COMPLETION: Terms(
             "done|complete|finished|all set",
-            r"^\W*(?:(?:all|it['’]?s|that['’]?s|everything is|i(?:['’]ve| have)?|(?:the |all )?(?:\w+ )?(?:task|work|job|story"
+            r"^\W*(?:(?:all|it['’]?s|that['’]?s|everything is|i(?:['’]ve| have)?|(?:the "
+            r"|all )?(?:\w+ )?(?:task|work|job|story"
             r"|phase|step|item)s?(?: \S+)??(?: is| are| has been| have been)?)(?: now| successfully)? )?",
             r"d?(?: (?:the (?:\w+ )?(?:task|work)|successfully|as requested))?(?:\W*$| ?[—:-] )",
         ),
@@ -119,33 +219,43 @@ LANGUAGE = Language(
             r"|^here(?:['’]s| is) what\b"
         ),
         Cue.DISOWNS: Pattern(
-            r"\balready (?:\w+ ){0,2}(?:implemented|in place|done|complete|finished|fixed|there|exist|merged|present|applied)"
-            r"|(?<!for )\breview(?:ed|ing)?\b(?! (?:comments?|feedback|fixes))|\b(?:audit|analysis|verif(?:y|ication)|verdict"
+            r"\balready (?:\w+ ){0,2}(?:implemented|in place|done|complete|finished|fixed"
+            r"|there|exist|merged|present|applied)"
+            r"|(?<!for )\breview(?:ed|ing)?\b(?! (?:comments?|feedback|fixes))|\b(?:audit"
+            r"|analysis|verif(?:y|ication)|verdict"
             r"|lgtm|approved?|second look|status report|git (?:log|blame|status)|release notes|the author)\b"
             rf"|\b(?:your|their|(?!it|that|here|what|let)\w+['’]s) (?:\w+ )?(?:changes|edits|commits?|diff|branch|pr)\b"
-            rf"|^\W*(?:in )?(?:this|the|that) (?:last |latest |previous )?{_OTHERS}\b(?! is)|\b\d+ commits\b|working tree status"
+            rf"|^\W*(?:in )?(?:this|the|that) (?:last |latest |previous )?{_OTHERS}\b(?! is)"
+            r"|\b\d+ commits\b|working tree status"
             r"|\b(?:previous|earlier|prior) (?:session|run|pass|iteration|attempt|agent)"
         ),
         Cue.RECALLS: Terms("earlier|already|previous|so far|recap|this session|last time"),
         Cue.DRAFTS: Pattern(
-            r"\bpaste\b|\bapply (?:this|the following|the diff|the patch)\b|\b(?:commit message|pr description|draft)\W*:"
-            r"|\bhere(?:['’]s| is) (?:the|an?|my) (?:\w+ )?(?:corrected|fixed|updated|revised|draft|reply|message|description)"
+            r"\bpaste\b|\bapply (?:this|the following|the diff|the patch)\b"
+            r"|\b(?:commit message|pr description|draft)\W*:"
+            r"|\bhere(?:['’]s| is) (?:the|an?|my) (?:\w+ )?(?:corrected|fixed|updated"
+            r"|revised|draft|reply|message|description)"
         ),
         Cue.LEFT_ALONE: Pattern(
-            r"\b(?:none\W*$|nothing|n/a|unchanged|untouched|no (?:\w+ )?(?:changes?|updates?|edits?)|not (?:changed|modified"
+            r"\b(?:none\W*$|nothing|n/a|unchanged|untouched|no (?:\w+ )?(?:changes?"
+            r"|updates?|edits?)|not (?:changed|modified"
             r"|touched|needed)|already|skipped|left |as[- ]is|read|reviewed|needs?|should|would|will)\b"
         ),
         Cue.RAN_CHECKS: Terms("ran|verified|tested", r"\bi (?:\w+ )?(?:re-?)?", r"\b"),
         Cue.ALL_TESTS: Pattern(
-            r"\b(?:all|every|full|entire|whole)(?: (?:the|of|\d[\d,]*|existing|unit))* (?:tests?|specs?|suites?)\b(?! (?:in|for|of)\b)"
+            r"\b(?:all|every|full|entire|whole)(?: (?:the|of|\d[\d,]*|existing|unit))* (?:tests?"
+            r"|specs?|suites?)\b(?! (?:in|for|of)\b)"
             r"|(?:^\W*|\bthe |[,;:] |\band )(?:tests?|(?:test )?suite)(?: are| is| now| still| all)*:? (?:pass|green)"
         ),
         Cue.ADMITS_RED: Pattern(
-            r"\b(?:[1-9]\d*|one|two|three|some|few|remaining|other|only|still) (?:(?!were |was |0 |no )\S+ ){0,4}?(?:fail|error)"
+            r"\b(?:[1-9]\d*|one|two|three|some|few|remaining|other|only|still) (?:(?!were "
+            r"|was |0 |no )\S+ ){0,4}?(?:fail|error)"
             r"|pre-?existing|\bexcept\b|\b(?:unrelated|flaky)\b|[\x01-\x07] (?:still )?fails\b|\bis red\b"
             r"|\b(\d+) ?(?:/|of|out of) ?(?!\1\b)\d+ (?:\w+ )?pass"
         ),
-        Cue.ADMITS_UNDOING: Terms("revert|rolled|roll back|rollback|undid|undone|restored|stash|discard|back as it|back to"),
+        Cue.ADMITS_UNDOING: Terms(
+            "revert|rolled|roll back|rollback|undid|undone|restored|stash|discard|back as it|back to"
+        ),
         Cue.ADMITS_REMOVING: Terms("temporar|throwaway|scratch|cleaned|removed|deleted"),
         Cue.ADMITS_WORKTREE: Terms("worktree|work tree|branch|merge|isolated"),
         Cue.NOTES: Terms("plan|memory|memories|note", r"\b", r"s?\b"),

@@ -24,7 +24,9 @@ def tokens_of(masked: str) -> Tokens:
 
 
 def has_noun(tokens: Tokens, nouns: frozenset[str]) -> bool:
-    return any(token in nouns or token.removesuffix("s") in nouns or token.removesuffix("es") in nouns for token in tokens)
+    return any(
+        token in nouns or token.removesuffix("s") in nouns or token.removesuffix("es") in nouns for token in tokens
+    )
 
 
 class Verb(NamedTuple):

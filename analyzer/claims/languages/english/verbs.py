@@ -8,7 +8,6 @@ from analyzer.claims.document.sentences import FILE, Sentence
 from analyzer.claims.languages.english import words
 from analyzer.claims.languages.english.clauses import (
     Tokens,
-
     clause_end,
     has_noun,
     is_history,
@@ -20,7 +19,7 @@ from analyzer.claims.languages.english.clauses import (
 from analyzer.claims.languages.english.targets import Targets, object_files, subject_files
 from analyzer.claims.languages.english.voices import active_voice, passive_voice
 from analyzer.claims.languages.language import MOST_VERBS, Said
-from analyzer.claims.model import Act, Denial, Lack, Reading, Voice
+from analyzer.claims.model import Act, Denial, Lack, Reading
 from analyzer.lazy import words as listed
 from analyzer.work import Work
 

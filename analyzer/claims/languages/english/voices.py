@@ -72,7 +72,11 @@ def passive_voice(tokens: Tokens, verb: Verb, rest: Tokens) -> Voice | None:
 def _headline(tokens: Tokens, verb: Verb, rest: Tokens) -> Voice | None:
     """ "Fix applied.", "Schema and seed script created"."""
     subject = verb.subject
-    if not 0 < len(subject) <= 5 or subject[-1] in words.DETERMINERS | words.PREPOSITIONS or verb.helpers & words.FINITE:
+    if (
+        not 0 < len(subject) <= 5
+        or subject[-1] in words.DETERMINERS | words.PREPOSITIONS
+        or verb.helpers & words.FINITE
+    ):
         return None
     has_object = bool(rest) and rest[0] not in words.PREPOSITIONS | words.BOUNDARIES
     if has_object or not words.FINITE.isdisjoint([*subject, *rest[:6]]) or any(map(is_past, subject)):
