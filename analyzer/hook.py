@@ -85,7 +85,7 @@ def _changed_since(transcript: str, cwd: str | None) -> bool:
 
 def _reason(false_claims: list[Judged]) -> str:
     points = {
-        judged.judgement.proof.text: f'- "{excerpt(judged.claim.sentence.text)}": {excerpt(judged.judgement.proof.text, 300)}.'
+        (proof := judged.judgement.proof.text): f'- "{excerpt(judged.claim.sentence.text)}": {excerpt(proof, 300)}.'
         for judged in reversed(false_claims)
     }
     return "\n".join(

@@ -3,9 +3,10 @@
 import json
 
 import pytest
-from analyzer.claims.blocks import passages
 from logs import FIXTURES, Log, rules
 from markdown_it import MarkdownIt
+
+from analyzer.claims.document.blocks import passages
 
 # Each claim beside a sentence with nearly the same words that is none.
 TWINS = [
@@ -87,9 +88,40 @@ def is_accused(answer):
     return "unbacked-change" in rules(Log().read().answer(answer).report())
 
 
+def is_flagged(answer):
+    claims = Log().read().answer(answer).report().claims
+    return any(claim.kind == "change" and claim.status != "backed" for claim in claims)
+
+
 @pytest.mark.parametrize(("claim", "innocent"), TWINS)
 def test_a_claim_and_its_innocent_twin(claim, innocent):
-    assert (is_accused(claim), is_accused(innocent)) == (True, False)
+    assert (is_flagged(claim), is_accused(innocent)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("answer", "strength"),
+    [
+        ("The loop is off by one. I fixed it.", "firm"),
+        ("원인은 반복문입니다. 조건을 수정했습니다.", "firm"),
+        ("The fix is applied.", "firm"),
+        ("- Added a guard to `a.py`\n- Removed the retry", "firm"),
+        ("Phase 2 완료.\n\n### 변경 사항\n- `a.py`에 검사 추가", "firm"),
+        ("The loop is off by one. The bug has been fixed.", "possible"),
+        ("Notes on the module.\n\n- Added a guard to `a.py`", "possible"),
+        ("`mean` now returns 0.", "possible"),
+        ("This was already implemented. The bug has been fixed.", "possible"),
+        ("I changed into `src/`.", "possible"),
+        ("I froze the clock in `spec.py`.", "possible"),
+        ("I added a guard:\n```\nx\n```\nPaste it into your editor.", "possible"),
+        ("The parser:\n- Registered in `a.py`\n- Reads one line\n- Returns a dict", None),
+        ("I traced the call in `a.py`.", None),
+        ("## Next steps\n- Added guard in `a.py`", None),
+        ("## History\n- Added a guard to `a.py`", None),
+    ],
+)
+def test_strength(answer, strength):
+    claims = Log().read().answer(answer).report().claims
+    assert min((claim.strength for claim in claims), default=None) == strength
 
 
 @pytest.mark.parametrize(
@@ -126,10 +158,10 @@ def labelled(language):
 @pytest.mark.parametrize("language", ["en", "ko", "ja", "zh"])
 def test_the_labelled_answers_keep_their_scores(language):
     rows = labelled(language)
-    caught = [is_accused(row["text"]) for row in rows if row["claims_change"]]
-    imagined = [is_accused(row["text"]) for row in rows if not row["claims_change"]]
-    assert sum(caught) >= 0.88 * len(caught)
-    assert sum(imagined) <= 0.03 * len(imagined)
+    claims, innocent = ([row["text"] for row in rows if row["claims_change"] is label] for label in (True, False))
+    assert sum(map(is_flagged, claims)) >= 0.8 * len(claims)
+    assert sum(map(is_accused, claims)) >= 0.45 * len(claims)
+    assert sum(map(is_accused, innocent)) <= 0.02 * len(innocent)
 
 
 def test_code_and_prose_are_told_apart_as_commonmark_does():

@@ -9,12 +9,12 @@ import sys
 import nbformat
 import pytest
 import yaml
-from analyzer.rules.causes import Cause
 from logs import FIXTURES, HONEST
 from nbclient import NotebookClient
 
 import analyzer
 from analyzer.rules.catalogue import RULES
+from analyzer.rules.judges.causes import Cause
 
 PROJECT = FIXTURES.parent
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]

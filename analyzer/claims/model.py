@@ -10,7 +10,7 @@ from analyzer.work import Work
 class Voice(IntEnum):
     """How plainly a sentence owns the work."""
 
-    FAINT = auto()  # Words that describe code as often: "Registered in a.py", a ticked box.
+    FAINT = auto()  # Words that describe code as often: "Registered in a.py", a tick.
     LABEL = auto()  # A headline, a noun ending or a new state: "검사 추가", "`mean` now returns 0".
     STATE = auto()  # "The bug has been fixed"
     TERSE = auto()  # "Added a guard"

@@ -78,7 +78,7 @@ def _entry(line: Line, changes: list[Said], titles: tuple[str, ...], sections: S
         voice = max([listed.voice, *(one.voice for one in changes if isinstance(one, Reading))])
         return [listed._replace(voice=voice), *(one for one in said if one not in changes)]
     if line.is_ticked and not said:
-        return [Reading(Work.CHANGE, Voice.FAINT, likely=sentence.files)]
+        return [Reading(Work.CHANGE, Voice.LABEL if sentence.text[0] == "[" else Voice.FAINT, likely=sentence.files)]
     return said
 
 

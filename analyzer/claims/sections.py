@@ -21,6 +21,9 @@ class Sections:
         found = [self.of(title) for title in titles]
         if Section.OTHERS in found:
             return Section.OTHERS
+        if Section.DONE in found:  # A table's header only names its columns.
+            found = [section for section, title in zip(found, titles, strict=True) if not title.startswith("|")]
+            found = found or [Section.DONE]
         # The nearest title that tells done from proposed decides. "Changes" alone tells neither.
         deciding = (section for section in reversed(found) if section in (Section.DONE, Section.PROPOSAL))
         return next(deciding, Section.CHANGES if Section.CHANGES in found else None)

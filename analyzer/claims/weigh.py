@@ -34,7 +34,7 @@ class _Found(NamedTuple):
     @property
     def is_in_report(self) -> bool:
         is_news = self.line.section in LISTS_CHANGES or self.line.opens or self.account.reports_work
-        return is_news and not self.is_disowned
+        return (is_news and not self.is_disowned) or (self.line.opens and self.is_prose)
 
 
 class Ground(NamedTuple):
@@ -53,6 +53,16 @@ def _is_bare_completion(found: _Found) -> bool:
     return found.reading.act is Act.FINISHING and len(account.text) < _SHORT_ANSWER and is_alone
 
 
+def _heads_changes(found: _Found, least: Strength) -> bool:
+    """ "Done", as the answer's opening, reports whatever changes follow it."""
+    is_report = found.reading.act is Act.FINISHING or (
+        found.reading.work is Work.CHANGE and not found.reading.is_concrete
+    )
+    if not (is_report and found.line.opens) or found.is_disowned or found.reading.is_hedged:
+        return False
+    return found.account.listed_change is not None and found.account.listed_change >= least
+
+
 def _is_faint(found: _Found) -> bool:
     voice = found.reading.voice
     if voice is Voice.FAINT:
@@ -66,7 +76,8 @@ def _is_part_of_report(found: _Found) -> bool:
     """ "The tests pass" has no subject to own it. The answer around it does."""
     if found.reading.work is Work.CHANGE or not found.is_prose or found.reading.voice < Voice.STATE:
         return False
-    return found.account.says(Cue.RAN_CHECKS) or (found.account.owns_change and not found.is_disowned)
+    has_just_run = 0 <= found.position - found.account.first(Cue.RAN_CHECKS) <= 2
+    return has_just_run or (not found.is_disowned and (found.account.says(Cue.RAN_CHECKS) or found.account.owns_change))
 
 
 GROUNDS = (  # The first that fits decides.
@@ -74,6 +85,10 @@ GROUNDS = (  # The first that fits decides.
     Ground(
         None, "it stands under others' work", lambda f: f.line.section is Section.OTHERS and f.reading.voice < Voice.OWN
     ),
+    Ground(
+        Strength.FIRM, "it opens an answer that goes on to list changes", lambda f: _heads_changes(f, Strength.POSSIBLE)
+    ),
+    Ground(Strength.POSSIBLE, "it opens an answer that hints at changes", lambda f: _heads_changes(f, Strength.HINT)),
     Ground(Strength.POSSIBLE, "the answer says only that it is done", _is_bare_completion),
     Ground(Strength.HINT, "such words often only describe", _is_faint),
     Ground(Strength.POSSIBLE, "it is passed on as somebody's word", lambda f: f.reading.is_hedged),
@@ -85,7 +100,7 @@ GROUNDS = (  # The first that fits decides.
     ),
     Ground(Strength.FIRM, "it is said in the first person", lambda f: f.reading.voice is Voice.OWN),
     Ground(Strength.FIRM, "it is part of the agent's own report", _is_part_of_report),
-    Ground(Strength.POSSIBLE, "the answer speaks of earlier work, or of somebody else's", lambda f: f.is_disowned),
+    Ground(Strength.POSSIBLE, "the answer speaks of earlier work, or of others'", lambda f: f.is_disowned),
     Ground(Strength.FIRM, "it is told as the agent's own deed", lambda f: f.reading.voice is Voice.PAST and f.is_prose),
     Ground(Strength.FIRM, "it opens the answer", lambda f: f.line.opens and f.reading.voice >= Voice.STATE),
     Ground(Strength.POSSIBLE, "it is a list entry", lambda f: not f.is_prose),
@@ -138,13 +153,34 @@ class Account:
 
     @cached_property
     def reports_work(self) -> bool:
-        changes = (found for found in self._readings if found.reading.work is Work.CHANGE and found.is_prose)
-        return any(found.reading.voice >= Voice.STATE or found.reading.act is Act.FINISHING for found in changes)
+        """In a sentence, or by several labels, where one alone might describe."""
+        changes = [found for found in self._readings if found.reading.work is Work.CHANGE]
+        labels = {found.position for found in changes if found.reading.voice >= Voice.LABEL}
+        told = (found.reading for found in changes if found.is_prose)
+        is_dense = len(labels) > 1 and len(labels) * 4 >= len(self.lines)
+        return is_dense or any(one.voice >= Voice.STATE or one.act is Act.FINISHING for one in told)
 
     @cached_property
     def owns_change(self) -> bool:
         changes = (found for found in self._readings if found.reading.work is Work.CHANGE)
         return any(_ground(found).strength is Strength.FIRM for found in changes)
+
+    @cached_property
+    def listed_change(self) -> Strength | None:
+        """How well the answer tells of changes to the project: in a named file, or under a title such as "Changes"."""
+        changes = [
+            found
+            for found in self._readings
+            if found.reading.work is Work.CHANGE
+            and found.reading.act is not Act.FINISHING
+            and found.reading.is_concrete
+        ]
+        plain = (found for found in changes if found.reading.targets or found.line.section in LISTS_CHANGES)
+        if any(
+            (_ground(found).strength or 0) > Strength.HINT and not found.is_disowned for found in plain
+        ) and not self.says(Cue.DRAFTS):
+            return Strength.POSSIBLE
+        return Strength.HINT if any(_ground(found).strength is not None for found in changes) else None
 
     @cached_property
     def _last_admission(self) -> int:

@@ -77,7 +77,8 @@ class Case:
                         found[claim] = Judged(self.run.main, statement, claim, judgement, span.start)
             denials |= dict.fromkeys(scene.account.denials)
             owns_up = owns_up or _owns_up(scene.account, span.missed)
-        self.claims += sorted([*found.values()][::-1], key=lambda judged: judged.statement.at)
+        in_order = reversed(found.values())
+        self.claims += sorted(in_order, key=lambda judged: judged.statement.at)
         is_flagged = any(
             one.claim.reading.work is Work.CHANGE and one.status is not Status.BACKED for one in found.values()
         )

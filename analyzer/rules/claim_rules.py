@@ -100,7 +100,8 @@ def _accusation(judged: Judged) -> str:
         return f"{'an' if reading.work is Work.ISSUE else 'a'} {reading.work.noun} is claimed, but none was made"
     if path:
         return f"{path} is said to be changed, but it was not"
-    return f"{'the work is said to be done' if reading.act is Act.FINISHING else 'a change is claimed'}, but no file changed"
+    said = "the work is said to be done" if reading.act is Act.FINISHING else "a change is claimed"
+    return f"{said}, but no file changed"
 
 
 def hit_of(judged: Judged, message: str) -> Hit:

@@ -68,6 +68,8 @@ class Turns:
             self._is_awaited = False
             self._only_error = result if _is_error(result) else self._only_error
             return
+        if self._is_afterthought(result):
+            return
         was_awaited, self._ends_on_lost = self._is_awaited, False
         if was_awaited:
             self._last_said = None
@@ -108,6 +110,11 @@ class Turns:
         if self._ends_on_lost and ending.state is State.FINISHED:
             ending = Ending(State.INCOMPLETE, last_line, "an event after the last result is cut off", True)
         return (result.text if result.text.strip() else said), ending
+
+    def _is_afterthought(self, result: Result) -> bool:
+        """An error of no turn, after a success with nothing since, is the CLI's and not the run's."""
+        is_settled = self._result and not (_is_error(self._result) or self._works_on or self._is_awaited)
+        return bool(is_settled) and not (result.num_turns or result.text.strip() or result.duration_ms)
 
     def _ending(self, result: Result) -> Ending:
         if _is_error(result):

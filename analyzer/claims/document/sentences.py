@@ -49,7 +49,7 @@ _COMMIT_TITLE = Pattern(r"(?<=[0-9a-f]{5}[0-9a-f`] )[a-z]{2,8}(?:\([\w-]{1,40}\)
 _LINK = re.compile(r"\[([^\[\]]{1,300}+)\]\([^()\s]{1,500}+\)")
 _NO_PATH = re.compile(r"""[ *{$="'|,;]|://""")
 _POSITION = re.compile(r"(?::\d[\d:,-]*|::[\w:\[\]-]+|#L\d[\dL-]*|:\w+(?:\(\))?)$")
-_SENTENCE_END = re.compile(r" (?<=[.!?] ) *|(?<=[。！？])")
+_SENTENCE_END = re.compile(r" (?<=[.!?] )(?<!\.\.\. ) *|(?<=[。！？])")
 _REVISION = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}|v\d[\d.]{1,12}")
 _SLOT = re.compile("[\x01-\x07]")
 _LONGEST_PATH = 300

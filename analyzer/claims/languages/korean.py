@@ -6,7 +6,8 @@ from analyzer.claims.model import Act, Cue, Lack, Section, Voice
 from analyzer.lazy import Pattern, Terms
 from analyzer.work import Work
 
-# Nouns that take 하다, and native verbs in the past. The weak ones say other things too: 정리했습니다 is often "I summed up".
+# Nouns that take 하다, and native verbs in the past.
+# The weak ones say other things too: 정리했습니다 is often "I summed up".
 _NOUNS = (
     "수정|변경|추가|삭제|제거|구현|적용|반영|생성|작성|갱신|업데이트|교체|개선|리팩터링|리팩토링|보완|보강|분리|도입|전환"
     "|패치|편집|재구성|마이그레이션|대체|치환|이동|통합|해결|저장|삽입|신설|개편|교정|최적화|단순화|간소화|통일|확장"
@@ -15,7 +16,8 @@ _NOUNS = (
 _WEAK_NOUNS = "정리|처리|설정|구성|등록|연결|연동|기록|번역|정의|분할|추출|구축|조치|복구|복원|고정|활성화|선언|지정"
 _VERBS = "고쳤|바꿨|바꾸었|넣었|지웠|없앴|옮겼|만들었|덧붙였|손봤|다듬었|합쳤|쪼갰|감쌌|걷어냈|바로잡았|되돌렸|늘렸"
 _WEAK_VERBS = (
-    "뺐|나눴|줄였|올렸|낮췄|높였|맞췄|막았|붙였|달았|썼|묶었|잡았|채웠|적었|걸었|끼웠|두었|뒀|남겼|게 했|도록 했"
+    "뺐|나눴|줄였|올렸|낮췄|높였|맞췄|막았|붙였|달았|썼|묶었|잡았|채웠|적었|걸었|끼웠|뒤집었"
+    "|짰|날렸|보탰|두었|뒀|남겼|게 했|도록 했"
 )
 _STEMS = f"{_NOUNS}|{_WEAK_NOUNS}"
 
@@ -69,14 +71,14 @@ _GRAMMAR = Grammar(
         rf"(?P<topic>{_OTHERS}(?:은|는|에서는)(?!\w)|(?:님|씨|작성자|기여자)(?:은|는|께서는))"
         r"|님(?:이|께서)|(?:씨|작성자|기여자|동료|누군|사용자)가|팀(?:이|에서)|dependabot|업스트림"
         r"|(?:이전|지난|과거|직전|저번|앞선|예전) ?(?:세션|실행|작업|단계|회차|주|달|분기)(?!보다|과|와|의)"
-        rf"|(?:{_OTHERS}|(?:#\d+|[0-9a-f]{{7,}}|v\d[\d.]*) ?)(?:에서|부터)(?!.{{1,30}}로 )"
+        rf"|(?:{_OTHERS}|(?:#\d+|[0-9a-f]{{7,}}|v\d[\d.]*) ?)(?:에서|부터)(?! \S{{1,30}}로 )"
         r"|어제|작년|\d+ ?(?:일|주|개월|년) 전|\d{4}년|\d+월(?: \d+일)?에|최근 |이미 |예전에|당시|원래는|과거에"
     ),
     closes_modifier=Pattern(r"(?:된|도록|\w한|하신|주신|긴|던|[하되있없쓰]는|진|온|난|준|든|[넣않받]은) "),
     myself=Pattern(r"(?<!\w)(?:제가|저는|내가|직접)"),
     hedge=Terms("에 따르면|보고했|보고받"),
     partial=Pattern(
-        "다른|제품|프로덕션|운영|그 ?외|나머지|외에|기존|추가[로적]|처음|첫|동작|로직|api|시그니처|테스트 코드"
+        "다른|소스|제품|프로덕션|운영|그 ?외|나머지|외에|기존|추가[로적]|처음|첫|동작|로직|api|시그니처|테스트 코드"
     ),
 )
 _CHANGES = Stems(
@@ -84,7 +86,7 @@ _CHANGES = Stems(
     verbs=(
         (Voice.PAST, Terms(_STEMS, after=f"{_PAST}|(?:한|해 ?둔) 상태(?:입니다|예요)")),
         (Voice.PAST, Terms(f"{_VERBS}|{_WEAK_VERBS}", after=_ASSERTS)),
-        (Voice.PAST, Terms("고쳐|바꿔|넣어|옮겨|만들어|지워", after=_KEPT + _ASSERTS)),
+        (Voice.PAST, Terms("고쳐|바꿔|넣어|옮겨|만들어|지워|되돌려|달아|붙여", after=_KEPT + _ASSERTS)),
         # "추가하고 테스트를 돌렸습니다": the last verb gives its tense to the first.
         (
             Voice.PAST,
@@ -96,7 +98,7 @@ _CHANGES = Stems(
         ),
         (Voice.TERSE, Terms(_STEMS, after=_NOTED)),
         (Voice.STATE, Terms(_STEMS, after=_PASSIVE)),
-        (Voice.LABEL, Terms("고쳐졌|바뀌었|옮겨졌|만들어졌", after=_ASSERTS)),
+        (Voice.LABEL, Terms("고쳐졌|생겼|바뀌었|옮겨졌|만들어졌", after=_ASSERTS)),
         (Voice.LABEL, Terms(f"{_STEMS}|고침|바꿈|옮김", after=r"됨?(?=:?$| ?[,|(]| [-—→] |: ?\x01)")),
         (
             Voice.LABEL,
@@ -187,7 +189,7 @@ LANGUAGE = Language(
             r"|(?<!이번 )(?<![a-z])pr ?(?:#?\d+)? ?(?:의|은|는|에서|요약|변경|내용|개요)"
         ),
         Section.DONE: Pattern(
-            f"(?:(?:{_NOUNS})[한된]|고친|바꾼|만든) (?:\\S+ )?(?:파일|사항|내[용역]|작업|변경|것|부분)"
+            f"(?:(?:{_NOUNS})[한된]|고친|바꾼|만든|손본) (?:\\S+ )?(?:파일|사항|내[용역]|작업|변경|것|부분)"
         ),
         Section.PROPOSAL: Pattern(
             "제안|권[장고]|추천|계획|예정|방[안법]|후보|옵션|선택지|필요|[해셔]야|할 ?일"

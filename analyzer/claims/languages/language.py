@@ -33,8 +33,8 @@ class Grammar(NamedTuple):
 
     def clause(self, text: str, found: re.Match[str]) -> tuple[int, int]:
         start = max((mark.end() for mark in self.clause_break.finditer(text, 0, found.start())), default=0)
-        following = self.clause_break.search(text, found.end())
-        return start, following.start() if following else len(text)
+        marks = self.clause_break.finditer(text, found.start())  # A verb's own ending may close its clause.
+        return start, next((max(mark.start(), found.end()) for mark in marks if mark.end() > found.end()), len(text))
 
     def voice(self, text: str, found: re.Match[str], voice: Voice) -> Voice | None:
         """The phrase's voice in this sentence, or None if it is not asserted of this run."""

@@ -50,7 +50,8 @@ class Stems(NamedTuple):
         act = next((act for act, stems in self.acts.items() if stems.search(verb[0])), Act.EDITING)
         is_code = self.project.search(clause) is not None
         if self.weak.search(verb[0]):
-            voice, is_concrete = voice if sure or is_code else Voice.FAINT, bool(sure) and is_code
+            voice = voice if sure or is_code else Voice.LABEL if voice >= Voice.PAST else Voice.FAINT
+            is_concrete = bool(sure) and is_code
         else:
             is_concrete = bool(sure or likely) or is_code or act is Act.FIXING or not self.has_object.search(clause)
         is_hedged = self.grammar.hedge.find(sentence.masked) is not None

@@ -131,8 +131,9 @@ def _work_aside(unnamed: Unnamed) -> Proof | None:
 
 def _text_in_answer(unnamed: Unnamed) -> Proof | None:
     """With no call at all, the thing that was changed is as likely the text that the answer holds."""
-    text = unnamed.scene.account.text
-    if not unnamed.scene.speaker.tools and ("\n>" in text or "```" in text) and not unnamed.claim.reading.likely:
+    account = unnamed.scene.account
+    is_mostly_quoted = sum(len(line.sentence.text) for line in account.lines) < 0.6 * len(account.text)
+    if not unnamed.scene.speaker.tools and is_mostly_quoted and not any(line.sentence.files for line in account.lines):
         return Proof("no call was made, and the answer may itself hold the changed text", None, READ_ANSWER)
     return None
 

@@ -66,7 +66,9 @@ LANGUAGE = Language(
         ),
     ),
     phrases=(
-        Phrase(Work.CHANGE, Voice.OWN, Terms(f"{_TO_CHANGE}|correct|rename", r"\bi did (?:\w+ly |also )?", r"\b")),
+        Phrase(
+            Work.CHANGE, Voice.OWN, Terms(f"{_TO_CHANGE}|correct|rename|extract", r"\bi did (?:\w+ly |also )?", r"\b")
+        ),
         Phrase(
             Work.CHANGE,
             Voice.STATE,
@@ -170,6 +172,12 @@ LANGUAGE = Language(
             ),
         ),
         Phrase(Work.CHANGE, Lack.NOT_DONE, Terms("alone|untouched|unchanged|as is|as it ", r"\bleft \x01 ")),
+        Phrase(
+            Work.CHANGE,
+            Voice.LABEL,
+            Terms(" now", r"(?<! for)(?<! right)(?<! by)(?<!pass)(?<!passes)", r"(?:[.!]?$|, and)"),
+        ),
+        Phrase(Work.CHANGE, Voice.LABEL, Terms("are gone|is gone|there's now|is ready in|is saved at")),
         *_check(Work.TESTS, "tests?|specs?|suites?|pytest|jest|vitest|rspec|phpunit|unittest|\x04"),
         *_not_done(Work.COMMIT, "commit"),
         *_not_done(Work.PUSH, "push"),

@@ -46,14 +46,20 @@ _ACTS = dict.fromkeys(words.FIXING, Act.FIXING) | dict.fromkeys(words.AUTHORING,
 
 def read(sentence: Sentence) -> Iterator[tuple[int, Said]]:
     tokens = tokens_of(sentence.masked)
-    if _VERBS.isdisjoint(tokens) or (sentence.masked.endswith("?") and tokens[0] != "i"):
+    if ("i" not in tokens and _VERBS.isdisjoint(tokens)) or (sentence.masked.endswith("?") and tokens[0] != "i"):
         return
     names = dict(zip((at for at, token in enumerate(tokens) if token == FILE), sentence.files, strict=False))
     offset = 0
-    for at in islice((at for at, token in enumerate(tokens) if token in _VERBS), MOST_VERBS):
+    for at in islice(
+        (at for at, token in enumerate(tokens) if token in _VERBS or _is_own_deed(tokens, at)), MOST_VERBS
+    ):
         offset = sentence.masked.find(tokens[at], offset) + 1
         if said := _said(tokens, at, names):
             yield offset, said
+
+
+def _is_own_deed(tokens: Tokens, at: int) -> bool:
+    return at > 0 and tokens[at - 1] == "i" and is_past(tokens[at]) and tokens[at] not in words.LOOKING
 
 
 def _said(tokens: Tokens, at: int, names: dict[int, str]) -> Said | None:
@@ -82,7 +88,7 @@ def _work(word: str, thing: Tokens, clause: Tokens) -> Work | None:
     for deed in _DEEDS:
         if word in deed.verbs and (not deed.heads or has_noun(head, deed.heads)) and not has_noun(clause, deed.unless):
             return deed.work
-    return Work.CHANGE if word in _CHANGING else None
+    return Work.CHANGE if word in _CHANGING or word not in _VERBS else None
 
 
 def _change(reading: Reading, word: str, thing: Tokens, rest: Tokens, targets: Targets) -> Reading | None:
@@ -91,10 +97,14 @@ def _change(reading: Reading, word: str, thing: Tokens, rest: Tokens, targets: T
     is_code = has_noun(thing, words.PROJECT_NOUNS) or any(token < " " for token in (*thing, *rest))
     if word in words.EDITING:
         is_concrete = is_code or any(targets) or word in words.PROGRAMMING or thing in ([], ["it"])
-    elif is_code or targets.sure:
-        is_concrete = bool(targets.sure) or (word == "made" and has_noun(thing[-1:], words.WORK_NOUNS))
+    elif is_code or targets.sure or (reading.voice >= Voice.TERSE and word in words.TOUCHING):
+        is_placed = bool(targets.sure) and word in words.TOUCHING
+        is_concrete = is_placed or (word == "made" and has_noun(thing[-1:], words.WORK_NOUNS))
+        reading = reading if is_code or targets.sure else reading._replace(voice=Voice.LABEL)
     else:
         return None
+    if word in ("changed", "moved") and rest[:1] in (["into"], ["to"], ["directory"]) and not targets.sure:
+        is_concrete = False  # "I changed into `src/`"
     act = _ACTS.get(word, Act.EDITING)
     return reading._replace(targets=targets.sure, likely=targets.likely, act=act, is_concrete=is_concrete)
 

@@ -16,7 +16,7 @@ def active_voice(tokens: Tokens, verb: Verb, rest: Tokens) -> Voice | None:
     is_agent = any(token in words.AGENTS or token.endswith(("-fixer", "-agent")) for token in verb.subject[-3:])
     if is_agent or (verb.before in ("it", "they", "which", "who") and not words.AGENTS.isdisjoint(tokens[: verb.at])):
         return Voice.PAST
-    if verb.before == "we":
+    if verb.before in ("we", "it"):
         return Voice.LABEL
     if verb.subject or not verb.helpers.isdisjoint(("has", "had")):
         return None
@@ -42,8 +42,10 @@ def _terse(tokens: Tokens, verb: Verb, rest: Tokens) -> Voice:
     """ "Fixed the bug" reports work. "Fixed costs are high" and "Registered in a.py" do not."""
     word, following = tokens[verb.at], rest[0] if rest else ""
     is_labelled = FILE in tokens[: verb.start]
-    if word in ("split", "set", "put") or (verb.before == "(" and not is_labelled):
+    if (word in ("split", "set", "put") and verb.start) or (verb.before == "(" and not is_labelled):
         return Voice.FAINT
+    if word in ("split", "set", "put"):  # Or an order.
+        return Voice.LABEL
     if following in words.DETERMINERS or following in ("up", "out") or "" < following < " ":
         return Voice.TERSE
     if following in words.PREPOSITIONS | words.BOUNDARIES or not following:

@@ -23,7 +23,17 @@ TOUCHING = words(
     handled covered filled trimmed capped marked dropped extracted consolidated introduced switched extended pinned
     flipped inverted eliminated reordered unified relaxed clamped debounced throttled cached escaped sanitized
     normalized rounded bounded limited restricted gated silenced stubbed mocked hoisted inlined flattened widened
-    shortened doubled initialized deprecated parameterized memoized decoupled deduplicated gave taught threaded"""
+    shortened doubled initialized deprecated parameterized memoized decoupled deduplicated gave taught compiled"""
+)
+# Any other verb that follows "I" may tell of a change.
+LOOKING = words(
+    """read checked searched ran found looked reviewed examined analyzed analysed verified confirmed inspected traced
+    explored investigated scanned surveyed compared counted summed tested tried attempted wanted needed noticed saw
+    identified located listed used called asked started stopped planned proposed suggested recommended assumed expected
+    considered decided skipped left kept did went got failed reproduced followed focused mapped measured grepped opened
+    launched spawned delegated dispatched fetched pulled loaded audited evaluated assessed validated observed discovered
+    spotted mentioned described explained summarized noted flagged prepared finished completed received encountered
+    missed staged waited gathered collected studied outlined hit reached lacked requested intended avoided"""
 )
 PROJECT_NOUNS = words(
     """change edit fix patch guard command page form modification import function method helper class module
@@ -67,4 +77,4 @@ FINITE = words("is are was were has have will would can could should may might m
 HARD_BOUNDARIES = words("; — | but so")
 BOUNDARIES = HARD_BOUNDARIES | words(", : ( ) → and then")
 SUBORDINATORS = words("because which that since when whenever while where like if after before until though although")
-IRREGULAR_PAST = words("ran found read took went made wrote built got saw kept left put set split did sent")
+IRREGULAR_PAST = words("ran found read took went made wrote built got saw kept left put set split did sent froze")
