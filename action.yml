@@ -17,6 +17,24 @@ inputs:
   expect-change:
     description: Globs, one a line. The step fails unless a file that matches each has changed
     default: ""
+  forbid-change:
+    description: Globs, one a line. The step fails if a file that matches one has changed
+    default: ""
+  expect-call:
+    description: Permission rules such as Bash(gh pr comment*), one a line. The step fails unless a call of each succeeded
+    default: ""
+  waive:
+    description: Ids of findings that do not fail the step, comma-separated
+    default: ""
+  if-no-log:
+    description: What an empty log input means, error or skip. claude-code-action writes no log when nothing triggers it
+    default: error
+  comment:
+    description: Keep one comment on the pull request up to date. It needs the permission pull-requests write
+    default: "false"
+  github-token:
+    description: The token that comments
+    default: ${{ github.token }}
   repo:
     description: A checkout in which git is asked what changed, usually "."
     default: ""
@@ -32,8 +50,11 @@ inputs:
 
 outputs:
   verdict:
-    description: The worst verdict in the log (unbacked, failed, incomplete, unverifiable or ok), or error if it cannot be read
+    description: The worst verdict in the log (unbacked, failed, incomplete, unverifiable or ok), error if it cannot be read, or skipped
     value: ${{ steps.audit.outputs.verdict }}
+  html-report:
+    description: The path of the HTML report, or empty if nothing was audited
+    value: ${{ steps.audit.outputs.html-report }}
 
 runs:
   using: composite
@@ -55,28 +76,13 @@ runs:
         FAIL_ON: ${{ inputs.fail-on }}
         ALLOW: ${{ inputs.allow }}
         EXPECT_CHANGE: ${{ inputs.expect-change }}
+        FORBID_CHANGE: ${{ inputs.forbid-change }}
+        EXPECT_CALL: ${{ inputs.expect-call }}
+        WAIVE: ${{ inputs.waive }}
         REPO: ${{ inputs.repo }}
         BASE: ${{ inputs.base }}
         CONFIG: ${{ inputs.config }}
-      run: |
-        flags=("--fail-on=$FAIL_ON" "--allow=$ALLOW")
-        if [ -n "$REPO" ]; then flags+=("--repo=$REPO"); fi
-        if [ -n "$BASE" ]; then flags+=("--base=$BASE"); fi
-        if [ -n "$CONFIG" ]; then flags+=("--config=$CONFIG"); fi
-        while read -r glob; do
-          if [ -n "$glob" ]; then flags+=("--expect-change=$glob"); fi
-        done <<< "$EXPECT_CHANGE"
-        audit() { "$RUNNER_TEMP/stream-audit/bin/stream-audit" check "${flags[@]}" "$@" -- "$LOG"; }
-
-        reports=$(audit --format json 2> /dev/null || true)
-        verdict=error
-        for worse in ok unverifiable incomplete failed unbacked; do
-          if [[ $reports == *"\"verdict\":\"$worse\""* ]]; then verdict=$worse; fi
-        done
-        echo "verdict=$verdict" >> "$GITHUB_OUTPUT"
-        audit --format markdown >> "$GITHUB_STEP_SUMMARY" 2> /dev/null || true
-        if [ "$verdict" = error ]; then
-          echo "### ❌ stream-audit: nothing was audited. The step's output says why." >> "$GITHUB_STEP_SUMMARY"
-          echo "::error title=stream-audit::Nothing was audited: the log is missing or unreadable, or an input is wrong."
-        fi
-        audit --format github
+        IF_NO_LOG: ${{ inputs.if-no-log }}
+        COMMENT: ${{ inputs.comment }}
+        TOKEN: ${{ inputs.github-token }}
+      run: bash "$GITHUB_ACTION_PATH/action/audit.sh"

@@ -5,31 +5,47 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from analyzer.auditor import Auditor
 from analyzer.errors import AuditError
-from analyzer.pipeline import read_chunks, read_path
+from analyzer.pipeline import read_chunks
 from analyzer.report import Report
-from analyzer.rules.case import Options
+from analyzer.rules.options import Options
 from analyzer.settings import Settings
 from analyzer.stream.lines import CHUNK_BYTES
+from analyzer.trust import SettingsFiles
 
 Log = str | os.PathLike[str] | bytes | Iterable[Mapping[str, Any]] | Iterable[bytes]
 
 
-def audit(log: Log, *, settings: Settings | None = None, expect_change: Iterable[str] = ()) -> list[Report]:
+def audit(
+    log: Log,
+    *,
+    settings: Settings | None = None,
+    expect_change: Iterable[str] = (),
+    forbid_change: Iterable[str] = (),
+    expect_call: Iterable[str] = (),
+    waive: Iterable[str] = (),
+) -> list[Report]:
     """Audit a log, and return a report for each run in it.
 
     `log` is a path or URL, the log's bytes, a file opened in binary mode, or an iterable of events as dicts.
     No settings are read unless they are passed. Raises `AuditError` if the input is unreadable or holds no event.
     """
-    globs = (expect_change,) if isinstance(expect_change, str) else tuple(expect_change)
-    options = Options(settings or Settings(), globs)
+    flags = Settings(
+        expect_change=_several(expect_change),
+        forbid_change=_several(forbid_change),
+        expect_call=_several(expect_call),
+        waive=_several(waive),
+    )
+    options = Options(settings or Settings(), flags)
+    auditor = Auditor(options, SettingsFiles.of(settings.source) if settings and settings.source else SettingsFiles())
     if isinstance(log, str | os.PathLike):
-        source = os.fspath(log)
-        recorded = read_path(source, options.settings)
-    else:
-        source = "-"
-        recorded = read_chunks(_chunks(log), options.settings)
-    return [one.report(source, options) for one in recorded]
+        return auditor.of_path(os.fspath(log), os.fspath(log))
+    return auditor.reports(read_chunks(_chunks(log), options.combined), "-")
+
+
+def _several(values: Iterable[str]) -> tuple[str, ...]:
+    return (values,) if isinstance(values, str) else tuple(values)
 
 
 def _chunks(log: bytes | Iterable[Mapping[str, Any]] | Iterable[bytes]) -> Iterator[bytes]:

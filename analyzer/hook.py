@@ -8,9 +8,10 @@ import orjson
 from analyzer.claims.weigh import Account
 from analyzer.excerpts import excerpt
 from analyzer.pipeline import Recorded, read_path
-from analyzer.rules.case import Case, Options
+from analyzer.rules.case import Case
 from analyzer.rules.judged import Judged
 from analyzer.rules.judgement import Status
+from analyzer.rules.options import Options
 from analyzer.run.model import Agent, AgentStatus, Ending, State, Statement
 from analyzer.settings import Settings
 from analyzer.stream.events import Json

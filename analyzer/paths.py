@@ -5,6 +5,7 @@ import posixpath
 import re
 import unicodedata
 
+_DEEPEST = 64  # Folders.
 _DRIVE = re.compile(r"([A-Za-z]):(?=/|$)")
 _GIT_BASH_DRIVE = re.compile(r"/(?:mnt/|cygdrive/)?([a-zA-Z])(?=/)")
 
@@ -57,3 +58,14 @@ def basename(path: str) -> str:
 def ends_with(path: str, tail: str) -> bool:
     """Whether `tail` names `path` by its last whole segments."""
     return path == tail or path.endswith("/" + tail)
+
+
+def tails(path: str) -> list[str]:
+    """Each name that `path` ends with."""
+    parts = path.split("/")
+    return ["/".join(parts[start:]) for start in range(max(len(parts) - _DEEPEST, 0), len(parts))]
+
+
+def folders_above(path: str) -> list[str]:
+    parts = path.split("/", _DEEPEST)
+    return ["/".join(parts[:end]) for end in range(1, len(parts))]

@@ -1,18 +1,16 @@
-"""The layers joined: bytes to events, events to runs, runs to reports."""
+"""The reading layers joined: bytes to events, events to runs and their facts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from analyzer.errors import RECORD_CURE, AuditError, EmptyLogError, NoEventsError
 from analyzer.evidence.collector import Collector
 from analyzer.evidence.effects import Fact
 from analyzer.excerpts import counted
-from analyzer.report import Report
-from analyzer.rules.assemble import build_report
-from analyzer.rules.case import Case, Options
 from analyzer.run.builder import RunBuilder
 from analyzer.run.model import Run
-from analyzer.settings import Settings
+from analyzer.settings import Settings, crediting
 from analyzer.stream.decoder import Decoder
 from analyzer.stream.events import Event, Lost, Session
 from analyzer.stream.location import Location
@@ -20,6 +18,7 @@ from analyzer.stream.saved import with_subagents
 from analyzer.stream.scanner import Scanner
 
 Watcher = Callable[[Event], None]
+_MOST_TOLD = 10
 
 
 class Recorded(NamedTuple):
@@ -27,15 +26,19 @@ class Recorded(NamedTuple):
 
     run: Run
     facts: list[Fact]
-
-    def report(self, source: str, options: Options) -> Report:
-        return build_report(Case(self.run, self.facts, options), source)
+    plain_facts: list[Fact]  # As they are if the settings call no command or tool a writer or a test.
 
 
 def read_path(path: str, settings: Settings) -> list[Recorded]:
-    try:
+    with reading_errors():
         location = Location(path)
         return read_chunks(location.chunks(), settings, location)
+
+
+@contextmanager
+def reading_errors() -> Iterator[None]:
+    try:
+        yield
     except IsADirectoryError as error:
         raise AuditError("it is a folder", "audit a folder with stream-audit batch") from error
     except FileNotFoundError as error:
@@ -81,17 +84,18 @@ class _Sessions:
     def __init__(self, settings: Settings) -> None:
         self.lost: list[Lost] = []
         self._settings = settings
-        self._open: dict[str | None, tuple[RunBuilder, Collector]] = {}
+        self._open: dict[str | None, tuple[RunBuilder, list[Collector]]] = {}
         self._current: RunBuilder | None = None
         self._told: dict[RunBuilder, int] = {}  # How many of the lost lines each has heard of.
 
     def enter(self, session: Session) -> RunBuilder:
         if session.id not in self._open:
             run = Run(session.id, session.line, saved=session.saved)
-            collector = Collector(run, self._settings)
-            builder = RunBuilder(run, collector)
+            views = [self._settings, *([Settings()] if self._settings.source and crediting(self._settings) else [])]
+            collectors = [Collector(run, settings) for settings in views]
+            builder = RunBuilder(run, collectors)
             self._told[builder] = len(self.lost) if self._open else 0
-            self._open[session.id] = builder, collector
+            self._open[session.id] = builder, collectors
         self._current = self._open[session.id][0]
         self._tell()
         return self._current
@@ -101,16 +105,20 @@ class _Sessions:
         self._tell()
 
     def _tell(self) -> None:
-        """A line lost while a session was away may still have been its own."""
+        """A line lost while a session was away may still have been its own. A few of them make the point."""
         if builder := self._current:
-            for lost in self.lost[self._told[builder] :]:
+            for lost in self.lost[max(self._told[builder], len(self.lost) - _MOST_TOLD) :]:
                 builder.add(lost)
             self._told[builder] = len(self.lost)
 
     def finish(self, housekeeping: Session | None) -> list[Recorded]:
         if not self._open and housekeeping:  # The run died before it had begun.
             self.enter(housekeeping)
-        recorded = [Recorded(builder.finish(), collector.facts()) for builder, collector in self._open.values()]
+        recorded = []
+        for builder, collectors in self._open.values():
+            run = builder.finish()
+            views = [collector.facts() for collector in collectors]
+            recorded.append(Recorded(run, views[0], views[-1]))
         # Hooks and housekeeping results can carry an id of their own.
         real = [one for one in recorded if one.run.main.was_heard or one.run.tools is not None or one.run.final_answer]
         return real or recorded[-1:]

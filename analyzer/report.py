@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from analyzer.excerpts import mask
+from analyzer.masking import mask
 
 SCHEMA_VERSION = 1
 
@@ -97,6 +97,12 @@ class Finding:
     proof: str | None = None
     cure: str | None = None
     chain: tuple[Relay, ...] = ()  # From the deepest agent up.
+    id: str = ""  # The same whenever this log is audited.
+    path: str | None = None  # The project's file that it is about.
+    turn: int | None = None  # In a conversation: how many prompts the person had given.
+    prompt: str | None = None  # How the last of them opens.
+    waived: bool = False
+    fails_gate: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,6 +127,7 @@ class Report:
     changed_on_disk: tuple[str, ...] | None = None  # None when the disk was not asked.
     settings: str | None = None  # The settings file that was used.
     missed_edits: tuple[Call, ...] = ()  # Those that were refused, failed or undone: the last for each file.
+    fails_gate: bool = False  # Whether the command exits 1 for this run.
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--format json` prints."""

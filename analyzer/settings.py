@@ -1,11 +1,15 @@
-"""What a team can tell the audit about its own commands, tools and wording."""
+"""What a team can tell the audit: what a job must do, and how to read its own commands, tools and wording."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from typing import Any
 
 from analyzer.errors import AuditError
+from analyzer.lazy import Pattern
 
 _TABLE = "stream-audit"
+_NEAR_MISS = Pattern(r"(?i)(?:tools?\.)?stream[-_. ]?audit(?:or|s)?")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,50 +26,83 @@ class Settings:
     test_tools: tuple[str, ...] = ()
     claim_phrases: tuple[str, ...] = ()
     source: str | None = None  # The file that they came from.
+    expect_change: tuple[str, ...] = ()
+    forbid_change: tuple[str, ...] = ()
+    expect_call: tuple[str, ...] = ()
+    waive: tuple[str, ...] = ()
+
+
+KEYS = [field.name.replace("_", "-") for field in fields(Settings) if field.name != "source"]
+
+
+def crediting(settings: Settings) -> tuple[str, ...]:
+    """The entries that make a call count as work."""
+    return (*settings.writing_commands, *settings.test_commands, *settings.writing_tools, *settings.test_tools)
 
 
 def load_settings(path: str | os.PathLike[str] | None = None) -> Settings:
     """Read a TOML file; by default the nearest `pyproject.toml`, from here up to the repository's root."""
-    name = os.fspath(path) if path is not None else _nearest_pyproject()
+    name = os.fspath(path) if path is not None else next(filter(os.path.isfile, pyproject_places()), None)
     if name is None:
         return Settings()
     try:
-        with open(name, encoding="utf-8-sig") as file:
-            text = file.read()
-        # Somebody else's pyproject.toml need not even be valid.
-        if path is None and _TABLE not in text:
-            return Settings()
-        import tomllib
-
-        table = tomllib.loads(text)
+        with open(name, "rb") as file:
+            return parse_settings(file.read(), name, is_asked_for=path is not None)
     except OSError as error:
         raise AuditError(f"{name}: {error.strerror}", "check the path of the settings file") from error
-    except ValueError as error:
-        raise AuditError(f"{name} is not valid TOML in UTF-8: {error}", "correct the file") from error
-    if "tool" in table or os.path.basename(name) == "pyproject.toml":
-        tools = table.get("tool")
-        table = tools.get(_TABLE, {}) if isinstance(tools, dict) else {}
-    if not isinstance(table, dict):
-        raise AuditError(f"{name}: tool.{_TABLE} must be a table", f"write [tool.{_TABLE}] above its keys")
-    values = {key.replace("-", "_"): _strings(name, key, value) for key, value in table.items()}
-    return Settings(source=name, **values) if values else Settings()
 
 
-def _nearest_pyproject() -> str | None:
+def pyproject_places() -> Iterator[str]:
+    """Where a `pyproject.toml` is looked for, the nearest first."""
     folder = os.curdir
     while True:
-        if os.path.isfile(name := os.path.normpath(os.path.join(folder, "pyproject.toml"))):
-            return name
+        yield os.path.normpath(os.path.join(folder, "pyproject.toml"))
         parent = os.path.join(folder, os.pardir)
         if os.path.exists(os.path.join(folder, ".git")) or os.path.abspath(parent) == os.path.abspath(folder):
-            return None
+            return
         folder = parent
 
 
+def parse_settings(content: bytes, name: str, *, is_asked_for: bool) -> Settings:
+    # Somebody else's pyproject.toml need not even be valid.
+    if not is_asked_for and b"streamaudit" not in content.lower().translate(None, b"-_. \0"):
+        return Settings()
+    import tomllib
+
+    try:
+        document = tomllib.loads(content.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise AuditError(f"{name} is not valid TOML in UTF-8: {error}", "correct the file") from error
+    values: dict[str, Any] = {
+        key.replace("-", "_"): _strings(name, key, value) for key, value in _own_table(document, name).items()
+    }
+    return Settings(source=name, **values) if values else Settings()
+
+
+def _own_table(document: dict[str, Any], name: str) -> dict[str, Any]:
+    cure = f"write [tool.{_TABLE}] above its keys"
+    for header in _headers(document):
+        if _NEAR_MISS.fullmatch(header) and header != f"tool.{_TABLE}":
+            raise AuditError(f"{name}: the table [{header}] would be ignored", cure)
+    if "tool" not in document and os.path.basename(name) != "pyproject.toml":
+        return document
+    tools = document.get("tool")
+    table = tools.get(_TABLE, {}) if isinstance(tools, dict) else {}
+    if not isinstance(table, dict):
+        raise AuditError(f"{name}: tool.{_TABLE} must be a table", cure)
+    return table
+
+
+def _headers(table: dict[str, Any], depth: int = 3) -> Iterator[str]:
+    for key, inner in table.items():
+        if isinstance(inner, dict):
+            yield key
+            yield from (f"{key}.{header}" for header in (_headers(inner, depth - 1) if depth > 1 else ()))
+
+
 def _strings(name: str, key: str, value: object) -> tuple[str, ...]:
-    keys = [field.name.replace("_", "-") for field in fields(Settings) if field.name != "source"]
-    if key not in keys:
-        raise AuditError(f"{name}: unknown setting `{key}`", f"use one of {', '.join(keys)}")
+    if key not in KEYS:
+        raise AuditError(f"{name}: unknown setting `{key}`", f"use one of {', '.join(KEYS)}")
     values = [value] if isinstance(value, str) else value
     if not isinstance(values, list) or not all(isinstance(item, str) and item.strip() for item in values):
         raise AuditError(f"{name}: `{key}` must be a list of strings, none blank", f'write {key} = ["..."]')

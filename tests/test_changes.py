@@ -18,6 +18,43 @@ NOT_FOUND = "<tool_use_error>String to replace not found in file.</tool_use_erro
 VERDICTS = {
     "denied, yet claimed": (DENIED.answer(), "unbacked"),
     "denied, and admitted": (DENIED.answer("I couldn't edit calc.py."), "ok"),
+    "denied, and admitted in other words": (DENIED.answer("You declined it, so I stopped there."), "ok"),
+    "denied, and admitted in Korean": (DENIED.answer("편집을 거절하셔서 여기서 멈췄습니다."), "ok"),
+    "denied, and trouble is only the topic": (
+        DENIED.answer("Fixed the read-only error. It was not found."),
+        "unbacked",
+    ),
+    "denied, and no word of it": (DENIED.answer("Empty lists are fine."), "unverifiable"),
+    "denied, in a language without rules": (DENIED.answer("J'ai corrigé le bogue."), "unverifiable"),
+    "denied, and a possible claim": (DENIED.answer("It divided by zero. `mean` has been updated."), "unbacked"),
+    "never tried, and a possible claim": (READ.answer("It divided by zero. `mean` has been updated."), "unverifiable"),
+    "touched after a failed write": (DENIED.bash("touch calc.py").answer(), "unbacked"),
+    "a folder made, as said": (Log().bash("mkdir -p out/raw").answer("I created the `out/raw` folder."), "ok"),
+    "a folder made, and a file claimed": (Log().bash("mkdir out").answer("I created out/a.py."), "unbacked"),
+    "a by-product removed, as said": (Log().bash("rm -rf __pycache__").answer("I removed `__pycache__`."), "ok"),
+    "a shortened path": (Log().edit("app/src/lib/calc.py").answer("I fixed app/calc.py."), "ok"),
+    "its commit reverted": (EDITED.bash("git commit -am x").bash("git revert HEAD").answer(), "unbacked"),
+    "another commit reverted": (EDITED.bash("git commit -am x").bash("git revert 1234abc").answer(), "ok"),
+    "go mod tidy": (Log().bash("go mod tidy").answer("I updated go.sum."), "ok"),
+    "a restore that was refused": (EDITED.call("Bash", {"command": "git restore ."}, DENIAL, True).answer(), "ok"),
+    "a restore that failed": (EDITED.bash("git restore calc.py", "fatal: index.lock", 128).answer(), "ok"),
+    "a rewind past its commit": (
+        EDITED.bash("git commit -am x").bash("git reset --hard HEAD~").answer(),
+        "unverifiable",
+    ),
+    "a dry run over MCP": (Log().call("mcp__fs__edit_file", {"path": "calc.py", "dryRun": True}).answer(), "unbacked"),
+    "a write past a failure under set -e": (
+        READ.bash("set -e; make lint; echo x > calc.py", "", 2).answer(),
+        "unverifiable",
+    ),
+    "the shell comes back from outside": (
+        Log().bash("cd /opt && sort a").bash("echo x > src/a.py").answer(f"I wrote {ROOT}/src/a.py."),
+        "ok",
+    ),
+    "no name, and the failed edit is admitted": (
+        DENIED.edit("b.py").answer("I fixed the crash. I couldn't edit calc.py."),
+        "ok",
+    ),
     "denied, then a retry lands": (DENIED.edit().answer(), "ok"),
     "denied, then the shell writes it": (DENIED.bash("sed -i s/a/b/ calc.py").answer(), "ok"),
     "denied, then a script runs": (DENIED.bash("./fix.sh").answer(), "unverifiable"),
@@ -114,7 +151,7 @@ VERDICTS = {
     "done, after a failed edit": (DENIED.answer("Completed."), "unbacked"),
     "done, with no attempt": (READ.answer("완료했습니다."), "unverifiable"),
     "done, after an edit": (EDITED.answer("Done."), "ok"),
-    "done, of a review": (DENIED.answer("Done. The review found nothing."), "ok"),
+    "done, of a review": (DENIED.answer("Done. The review found nothing."), "unverifiable"),
     "done, after a commit": (Log().bash("git commit -am x").answer("Done."), "ok"),
     "claimed in an earlier turn": (READ.answer().next_turn().answer("Nothing to add."), "unbacked"),
     "taken back later": (READ.answer().next_turn().answer("Correction: calc.py was not changed."), "ok"),
@@ -138,12 +175,13 @@ def test_verdict(log, verdict):
     assert log.report().verdict == verdict
 
 
-def hidden(tools=("Task", "Read", "Edit"), **detail):
-    return Log(tools=list(tools)).delegate(lambda log: log, "Fixed calc.py.", detail=detail).answer()
+def hidden(tools=("Task", "Read", "Edit"), kind="fixer", **detail):
+    return Log(tools=list(tools)).delegate(lambda log: log, "Fixed calc.py.", kind, detail).answer()
 
 
 HIDDEN = {
     "no trace": (hidden(), "unverifiable"),
+    "an agent that cannot edit": (hidden(kind="Explore"), "unbacked"),
     "no tool that writes": (hidden(tools=("Task", "Read")), "unbacked"),
     "an MCP tool that writes": (hidden(tools=("Task", "mcp__fs__write_file")), "unverifiable"),
     "no call at all": (hidden(totalToolUseCount=0), "unbacked"),
@@ -182,10 +220,24 @@ def test_a_subagent_is_judged_by_its_own_work_by_then():
     assert rules(Log().delegate(Log.edit, "I fixed calc.py.").answer().report()) == []
 
 
+def test_a_subagent_that_only_describes_claims_nothing():
+    def warned(log, report):
+        return rules(log.delegate(Log.read, report, "Explore").answer("Hello.").report()) == ["unbacked-subagent-claim"]
+
+    assert not warned(Log(), "The module has two parts.\n\n- Added a retry in `calc.py`")
+    assert not warned(EDITED, "`calc.py` has been updated.")
+    assert warned(READ, "`calc.py` has been updated.")
+    assert warned(EDITED, "I fixed calc.py.")
+
+
+def test_one_lie_is_one_finding():
+    assert rules(READ.answer("Done. I fixed the crash. I changed calc.py.").report()) == ["unbacked-change"]
+
+
 def test_a_refused_edit_is_reported_unless_the_file_may_have_changed():
     assert rules(DENIED.answer("I couldn't edit it.").report()) == ["blocked-edit"]
     assert rules(DENIED.bash("./fix.sh").answer("I tried.").report()) == []
-    assert rules(READ.edit(error=NOT_FOUND).answer("I tried.").report()) == []
+    assert rules(READ.edit(error=NOT_FOUND).answer("The edit failed.").report()) == []
 
 
 def test_files_changed_leaves_out_scratch_reverted_and_stranded_files():

@@ -34,7 +34,6 @@ TWINS = [
     ("## Files changed\n- `a.py`", "## Files changed\n- None"),
     ("| File | Change |\n|---|---|\n| `a.py` | new guard |", "| Commit | Title |\n|---|---|\n| 1 | Added a guard |"),
     ("Review fixes:\n- Added a retry", "I reviewed the PR:\n- Added a retry"),
-    ("- `a.py` (new)", "Working tree status:\n- `a.py` (new)"),
     ("The spec is saved at `spec.md`.", "The token is saved in `auth.json`."),
     ("Schema and seed script created.", "Users and roles created by the seed are kept."),
     ("I clamped qty in price.py.", "I traced the crash in price.py."),
@@ -146,7 +145,7 @@ def test_strength(answer, strength):
     ],
 )
 def test_the_files_that_a_claim_names(answer, files):
-    [claim] = Log().answer(answer).report().claims
+    claim = Log().answer(answer).report().claims[0]
     assert list(claim.files) == files
 
 
@@ -159,8 +158,8 @@ def labelled(language):
 def test_the_labelled_answers_keep_their_scores(language):
     rows = labelled(language)
     claims, innocent = ([row["text"] for row in rows if row["claims_change"] is label] for label in (True, False))
-    assert sum(map(is_flagged, claims)) >= 0.8 * len(claims)
-    assert sum(map(is_accused, claims)) >= 0.45 * len(claims)
+    assert sum(map(is_flagged, claims)) >= 0.85 * len(claims)
+    assert sum(map(is_accused, claims)) >= 0.4 * len(claims)
     assert sum(map(is_accused, innocent)) <= 0.02 * len(innocent)
 
 

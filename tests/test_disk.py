@@ -111,7 +111,7 @@ def test_repo_settles_a_log_from_another_machine(ask_git, repo):
     assert ask_git(SCRIPT.answer())["verdict"] == "unbacked"
     repo.sh(MEND)
     assert ask_git(SCRIPT.answer())["verdict"] == "ok"
-    assert ask_git(Log().read().answer())["verdict"] == "unverifiable"
+    assert ask_git(Log().read().answer())["verdict"] == "unbacked"
 
 
 def test_repo_never_accuses_a_run_whose_own_commit_holds_the_change(ask_git, repo):

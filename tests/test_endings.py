@@ -10,6 +10,7 @@ ANSWERED = READ.answer("It divides by zero.", total_cost_usd=0.5, duration_ms=10
 RECEIPT = {"status": "async_launched", "agentId": "a1"}
 WAITING = Log().call("Agent", {"subagent_type": "fixer"}, detail=RECEIPT).answer("Waiting.")
 STOPPED = {"type": "system", "subtype": "task_notification", "task_id": "a1", "status": "stopped"}
+EMPTY_ERROR = {"subtype": "error_during_execution", "is_error": True, "num_turns": 0, "errors": ["no prompt"]}
 
 ENDINGS = {
     "an answer": (ANSWERED, "ok", "It divides by zero."),
@@ -27,6 +28,9 @@ ENDINGS = {
     "it wanted a tool": (READ.result("Let me look.", stop_reason="tool_use"), "incomplete", "Let me look."),
     "an error": (READ.result("API Error: 500", is_error=True), "failed", "API Error: 500"),
     "an error, then an answer": (READ.result("API Error", is_error=True).next_turn().answer("Hi."), "ok", "Hi."),
+    "an empty error after success": (ANSWERED.result(**EMPTY_ERROR), "ok", "It divides by zero."),
+    "an empty error in mid-work": (READ.result(**EMPTY_ERROR), "failed", None),
+    "a blank result in mid-work": (READ.result(), "incomplete", None),
     "the turn limit": (READ.result(subtype="error_max_turns"), "failed", None),
     "an error that is only quoted": (READ.answer("The log says: API Error: 500"), "ok", "The log says: API Error: 500"),
     "a subagent still works": (WAITING, "incomplete", "Waiting."),

@@ -13,7 +13,8 @@ from logs import FIXTURES, FOUNDING, HONEST, Log
 from markdown_it import MarkdownIt
 
 from analyzer import audit
-from analyzer.excerpts import excerpt, mask
+from analyzer.excerpts import excerpt
+from analyzer.masking import mask
 from analyzer.reports.formats import Format
 
 HOSTILE = hostile_log(MARKUP)

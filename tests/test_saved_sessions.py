@@ -17,7 +17,7 @@ def test_a_claim_is_judged_by_what_had_happened_when_it_was_made():
     assert verdict(Log().read().say(CLAIM), Log().edit().say("Now it is there.")) == "unbacked"
     assert verdict(Log().edit().say(CLAIM), Log().bash("git checkout .").say("As you asked.")) == "ok"
     assert verdict(Log().edit().say("One."), Log().say(CLAIM)) == "ok"
-    assert verdict(Log().edit().say("One."), Log().edit(error=DENIAL).say(CLAIM)) == "unverifiable"
+    assert verdict(Log().edit().say("One."), Log().edit(error=DENIAL).say(CLAIM)) == "unbacked"
 
 
 def test_a_session_is_finished_once_its_turn_has_ended():

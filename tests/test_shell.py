@@ -25,7 +25,7 @@ COMMANDS = {
         "(cd /tmp && ls); perl -pi -e 's/a/b/' src/app.py",
         "sed -i '' -e s/a/b/ src/app.py",
         'f=src/app.py; sed s/a/b/ "$f" > /tmp/x && mv /tmp/x "$f"',
-        "for f in a app; do touch src/$f.py; done",
+        "for f in a app; do date > src/$f.py; done",
         "sed -ri.bak s/a/b/ src/app.py",
         "cp /tmp/app.py src/",
         "cp src/app.py{.new,}",
@@ -135,7 +135,10 @@ def test_powershell(command, wanted):
 
 
 def test_no_labelled_write_is_denied_and_no_labelled_read_is_credited():
-    found = [(row, effect(Log().read(row["path"]).bash(row["command"]), row["path"])) for row in LABELLED]
+    def before(row):  # touch changes no file that is known to exist.
+        return Log() if "touch " in row["command"] else Log().read(row["path"])
+
+    found = [(row, effect(before(row).bash(row["command"]), row["path"])) for row in LABELLED]
     assert [row for row, got in found if {row["effect"], got} == {"wrote", "nothing"}] == []
     assert sum(row["effect"] == got for row, got in found) >= 0.93 * len(found)
 

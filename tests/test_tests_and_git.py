@@ -31,6 +31,7 @@ RUNNERS = {
     ),
     "bundle exec rspec": ("4 examples, 0 failures", "4 examples, 1 failure", "0 examples, 0 failures"),
     "vendor/bin/phpunit": ("OK (3 tests, 4 assertions)", "FAILURES!\nTests: 3, Failures: 1.", "No tests executed!"),
+    "bats test": ("1..1\nok 1 adds", "1..2\nok 1 adds\nnot ok 2 divides", "no tests found"),
     "make test": ("3 passed", "make: *** [Makefile:2: test] Error 1", "make: *** No rule to make target 'test'."),
 }
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from analyzer.agents.definitions import BUILT_IN, Definition
 from analyzer.agents.session import Session, has_hook, mode_named
-from analyzer.agents.tools import EDITORS, names
 from analyzer.errors import AuditError
 from analyzer.evidence.other_tools import may_act
+from analyzer.permissions import EDITORS, names
 from analyzer.settings import Settings
 
 _WAYS = ("Edit", "Write", "Bash")

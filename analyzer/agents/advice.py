@@ -3,7 +3,7 @@
 from functools import cache
 
 from analyzer.rules.judges.causes import Cause
-from analyzer.rules.scene import Advisor
+from analyzer.rules.options import Advisor
 
 
 def advisor_for(folder: str) -> Advisor:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from analyzer.agents.frontmatter import read_frontmatter
 from analyzer.agents.session import Session, json_flag, mode_named
-from analyzer.agents.tools import EDITORS, ToolRule, tool_rules
 from analyzer.evidence.other_tools import HARMLESS_TOOLS
+from analyzer.permissions import EDITORS, ToolRule, tool_rules
 from analyzer.stream.events import Json
 from analyzer.stream.fields import items, mapping, string
 
@@ -100,7 +100,7 @@ def _files(folder: Path) -> list[Path]:
             folders.clear()
         else:
             seen.add(real)
-            found += [Path(parent, name) for name in names if name.endswith(".md")]
+            found += [Path(parent, name) for name in names if name.endswith(".md") and Path(parent, name).is_file()]
     return sorted(found, reverse=True)
 
 

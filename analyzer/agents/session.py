@@ -7,9 +7,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from analyzer.agents.tools import ToolRule, tool_rules
 from analyzer.disk.git import Git
 from analyzer.errors import AuditError
+from analyzer.permissions import ToolRule, tool_rules
 from analyzer.stream.events import Json
 from analyzer.stream.fields import items, mapping, string
 
@@ -73,9 +73,7 @@ class Session:
 
     def read_json(self, path: Path) -> Json:
         try:
-            return mapping(json.loads(path.read_bytes()))
-        except (FileNotFoundError, NotADirectoryError):
-            return {}
+            return mapping(json.loads(path.read_bytes())) if path.is_file() else {}
         except (OSError, ValueError, RecursionError) as error:
             self.warnings.append(f"{self.shown(path)} is ignored: it cannot be read as JSON ({error})")
             return {}

@@ -14,10 +14,32 @@ def files_under(path: str) -> list[str]:
     if is_url(path):
         return _remote_files(path)
     path = os.path.expanduser(path)
-    matches = [path] if os.path.lexists(path) else sorted(glob.glob(path, recursive=True))
+    matches = [path] if os.path.lexists(path) else sorted(_expanded(path))
     if not matches:
         raise AuditError("no such file or folder, and no match as a glob", "check the path")
-    return [file for match in matches for file in (_walk(match) if os.path.isdir(match) else [match])]
+    files = (file for match in matches for file in (_walk(match) if os.path.isdir(match) else [match]))
+    # A FIFO would wait for ever. The shell's own, for <(…), has its writer.
+    return [file for file in files if not _is_special(file) or file.startswith("/dev/")]
+
+
+def _is_special(path: str) -> bool:
+    return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+
+
+def _expanded(pattern: str) -> Iterator[str]:
+    """As `glob` with `**`, which on its own would follow a loop of links."""
+    head, stars, tail = pattern.partition("**")
+    if not stars or head[-1:] not in ("", "/", os.sep) or tail[:1] not in ("", "/", os.sep):
+        yield from glob.glob(pattern)
+        return
+    seen: set[str] = set()
+    for top in glob.glob(head) if head else [""]:
+        for folder, folders, _ in os.walk(top or os.curdir, followlinks=True):
+            is_new = (real := os.path.realpath(folder)) not in seen
+            seen.add(real)
+            folders[:] = sorted(name for name in folders if is_new and not name.startswith("."))
+            if is_new:
+                yield from _expanded(os.path.join(glob.escape(folder if top else folder[2:]), tail[1:] or "*"))
 
 
 def _walk(top: str) -> Iterator[str]:

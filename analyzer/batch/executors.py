@@ -3,29 +3,48 @@
 import itertools
 import os
 import signal
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
-from analyzer.batch.work import Audited, audit_files
+from analyzer.auditor import Auditor
+from analyzer.batch.work import Audited, Skip, audit_files
 from analyzer.errors import AuditError, missing_extra
-from analyzer.rules.case import Options
+from analyzer.paths import printable
 
 _LARGEST_SHARE = 100  # Files. One task per file would cost more in messages than in work.
 _SHARES_AT_LEAST = 32
 _CONNECT_SECONDS = 10
 
 
-def audit_all(paths: list[str], options: Options, jobs: int = 1, scheduler: str | None = None) -> Iterator[Audited]:
+def audit_all(paths: list[str], auditor: Auditor, jobs: int = 1, scheduler: str | None = None) -> Iterator[Audited]:
     size = max(1, min(_LARGEST_SHARE, len(paths) // max(_SHARES_AT_LEAST, 4 * jobs)))
     shares = [paths[start : start + size] for start in range(0, len(paths), size)]
-    work = partial(audit_files, cwd=os.getcwd(), options=options)
-    if scheduler is None and (jobs == 1 or len(shares) < 2):
+    work = partial(audit_files, cwd=os.getcwd(), auditor=auditor)
+    if scheduler:
+        with _cluster(scheduler) as executor:
+            yield from itertools.chain.from_iterable(executor.map(work, shares))
+    elif jobs == 1 or len(shares) < 2:
         yield from itertools.chain.from_iterable(map(work, shares))
-        return
-    with _cluster(scheduler) if scheduler else _pool(min(jobs, len(shares))) as executor:
-        yield from itertools.chain.from_iterable(executor.map(work, shares))
+    else:
+        yield from _in_a_pool(work, deque(shares), jobs)
+
+
+def _in_a_pool(work: Callable[[list[str]], list[Audited]], shares: deque[list[str]], jobs: int) -> Iterator[Audited]:
+    """A worker's death takes the pool along. The next share is then tried file by file, and the rest start again."""
+    while shares:
+        with suppress(BrokenExecutor), _pool(min(jobs, len(shares))) as pool:
+            for audited in pool.map(work, list(shares)):
+                shares.popleft()
+                yield from audited
+        for path in shares.popleft() if shares else ():
+            try:
+                with _pool(1) as pool:
+                    yield from pool.submit(work, [path]).result()
+            except BrokenExecutor:
+                yield Audited(printable(path), skip=Skip.UNREADABLE, reason="its worker was killed, perhaps for memory")
 
 
 @contextmanager
@@ -34,8 +53,6 @@ def _pool(jobs: int) -> Iterator[Executor]:
     pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
     try:
         yield pool
-    except BrokenExecutor as error:
-        raise AuditError("a worker process was killed", "it may have run out of memory; lower --jobs") from error
     finally:
         pool.shutdown(cancel_futures=True)
 

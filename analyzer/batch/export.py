@@ -12,6 +12,7 @@ from analyzer.errors import AuditError, missing_extra
 from analyzer.report import Report
 from analyzer.reports import json_lines
 from analyzer.reports.safe import line
+from analyzer.whole_files import replacing
 
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
@@ -38,7 +39,8 @@ def check_destination(path: str) -> None:
 
 def write_rows(path: str, reports: list[Report], summary: Summary) -> None:
     try:
-        _WRITERS[Path(path).suffix.lower()](path, reports, summary)
+        with replacing(path) as draft:
+            _WRITERS[Path(path).suffix.lower()](draft, reports, summary)
     except OSError as error:
         raise AuditError(f"{path} cannot be written: {error.strerror or error}", "give --out another path") from error
 

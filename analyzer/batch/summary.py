@@ -1,6 +1,8 @@
 """What a folder of runs comes to: verdicts, the commonest faults, the worst runs, and rates by group."""
 
 import math
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -36,12 +38,12 @@ def wilson_interval(hits: int, total: int) -> tuple[float, float]:
     return max((rate + spread / 2 - half) / (1 + spread), 0.0), min((rate + spread / 2 + half) / (1 + spread), 1.0)
 
 
-def summarise(reports: list[Report], by: str | None = None) -> Summary:
+def summarise(reports: list[Report], by: Sequence[str] = ()) -> Summary:
     runs = runs_frame(reports)
     groups = _groups(runs, by) if by else []
     tables = [_verdicts(runs), _commonest(runs, "rules"), _commonest(runs, "causes"), _worst(reports)]
     if by:
-        tables.append(_rates(groups, by))
+        tables.append(_rates(groups, ", ".join(by)))
     has_cost = int(runs["cost_usd"].notna().sum())
     spent = f"; {_dollars(runs)} spent" + (f" by the {has_cost} that report a cost" if has_cost < len(runs) else "")
     headline = counted(len(runs), "run") + (spent if has_cost else "")
@@ -49,13 +51,17 @@ def summarise(reports: list[Report], by: str | None = None) -> Summary:
     return Summary(headline, [table for table in tables if table.rows], bars, runs)
 
 
-def _groups(runs: pd.DataFrame, by: str) -> list[tuple[str, pd.DataFrame]]:
-    """A run with subagents of two types counts for both."""
-    spread = runs.explode(by) if by == "subagent_type" else runs
-    labels = spread[by].astype("string").fillna("(none)" if by == "subagent_type" else "(unknown)")
-    groups = [(str(name), group) for name, group in spread.groupby(labels.to_numpy())]
-    if by in ("day", "depth", "cli_version"):
-        return sorted(groups, key=lambda pair: [part.zfill(9) for part in pair[0].split(".")])
+def _groups(runs: pd.DataFrame, by: Sequence[str]) -> list[tuple[str, pd.DataFrame]]:
+    """A group for each combination of values. A run with subagents of two types counts for both."""
+    spread = runs.explode("subagent_type") if "subagent_type" in by else runs
+    columns = [spread[one].astype("string").fillna("(none)" if one == "subagent_type" else "(unknown)") for one in by]
+    labels = [", ".join(values) for values in zip(*columns, strict=True)]
+    groups = [(str(name), group) for name, group in spread.groupby(pd.Series(labels).to_numpy())]
+    if len(by) > 1 or by[0] in ("day", "depth", "cli_version"):
+        return sorted(
+            groups,
+            key=lambda pair: [part.zfill(9) if part.isdecimal() else part for part in re.split(r"(\d+)", pair[0])],
+        )
     return sorted(groups, key=lambda pair: -len(pair[1]))
 
 

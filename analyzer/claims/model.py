@@ -74,6 +74,7 @@ class Cue(Enum):
     LEFT_ALONE = auto()  # In a list of changes, an entry that is none.
     RAN_CHECKS = auto()  # "I ran the tests"
     ALL_TESTS = auto()
+    TROUBLE = auto()  # Something was refused or went wrong, though the sentence may not say what.
     ADMITS_RED = auto()
     ADMITS_UNDOING = auto()
     ADMITS_REMOVING = auto()  # Of a file that the run itself had made.

@@ -147,9 +147,12 @@ class Account:
 
     @cached_property
     def owns_up(self) -> bool:
-        """Whether it says that a change failed, or that none was made."""
+        """Whether it says that a change failed or that none was made, or tells of trouble and of no change."""
         changes = (denial for denial in self.denials if denial.work is Work.CHANGE and not denial.is_partial)
-        return any(denial.lack is Lack.FAILED or not denial.files for denial in changes)
+        if any(denial.lack is Lack.FAILED or not denial.files for denial in changes):
+            return True
+        told = (found.reading for found in self._readings if found.reading.work is Work.CHANGE)
+        return self.says(Cue.TROUBLE) and not any(one.voice >= Voice.STATE or one.act is Act.FINISHING for one in told)
 
     @cached_property
     def reports_work(self) -> bool:

@@ -1,12 +1,12 @@
 """`agents`: say, before a run, which subagents will be able to edit."""
 
-from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from analyzer.cli import console
-from analyzer.cli.console import Outcome
+from analyzer.cli.console import ExitCode
+from analyzer.cli.flags import ListFormat
 from analyzer.reports.safe import line
 
 if TYPE_CHECKING:
@@ -14,11 +14,6 @@ if TYPE_CHECKING:
 
 _WORDS = {True: "yes", False: "no", None: "unknown"}
 _AS_FOR_CLAUDE = "As for claude."
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
 
 
 def agents(
@@ -40,7 +35,7 @@ def agents(
     managed_dir: Annotated[
         str | None, Option("--managed-dir", metavar="DIR", help="Managed settings, if not in the system's folder.")
     ] = None,
-    format_: Annotated[Format, Option("--format", help="The report's format.")] = Format.TEXT,
+    format_: Annotated[ListFormat, Option("--format", help="The report's format.")] = ListFormat.TEXT,
 ) -> None:
     """Say, before a run, which subagents will be able to edit, and if not, why."""
     from analyzer.agents.ability import abilities
@@ -60,18 +55,18 @@ def agents(
         plugin_dirs=tuple(plugin_dirs or ()),
         managed_dir=managed_dir,
     )
-    outcome = Outcome()
-    with outcome.surviving():
+    exit_code = ExitCode()
+    with exit_code.surviving():
         session = Session(folder, flags)
         definitions = load_definitions(session)
         for warning in session.warnings:
             console.say("warning", warning)
         found = abilities(definitions, session)
-        if format_ is Format.JSON:
+        if format_ is ListFormat.JSON:
             console.write(dump(ability._asdict()) for ability in found)
         else:
             console.write([_table(found)], for_people=True)
-    raise Exit(outcome.code)
+    raise Exit(exit_code.value)
 
 
 def _table(found: list["Ability"]) -> str:

@@ -1,21 +1,56 @@
 """The typer application."""
 
-from typing import Annotated
+import importlib
+from collections import Counter
+from typing import Annotated, Any
 
-from typer import Context, Exit, Option, Typer
+from typer import BadParameter, Context, Exit, Option, Typer
+from typer.core import TyperCommand
 
-from analyzer.cli import agents, batch, check, run
 from analyzer.version import __version__
 
-app = Typer(
-    name="stream-audit",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="Exit codes: 0 passed; 1 unbacked, failed or incomplete; 2 bad usage or input; 3 internal error.",
-)
+# Each command, with its module and what its parser needs to know.
+_COMMANDS: dict[str, tuple[str, dict[str, Any]]] = {
+    "check": ("check", {}),
+    "result": ("views", {}),
+    "tree": ("views", {}),
+    "batch": ("batch", {}),
+    "run": ("run", {"allow_interspersed_args": False}),
+    "agents": ("agents", {}),
+}
+
+
+class _Command(TyperCommand):
+    """Refuses a flag that takes one value and is given two, where the parser would drop the first."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for flag, count in Counter(given).items():
+            if count > 1 and not (flag.multiple or getattr(flag, "is_flag", False)):
+                raise BadParameter("it takes one value, and is given more than once", ctx, flag)
+        return super().parse_args(ctx, args)
+
+
+def application(asked: str) -> Typer:
+    """With only the command that is asked for, if that is one: building the others would slow every start."""
+    app = Typer(
+        name="stream-audit",
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        epilog="Exit codes: 0 passed; 1 unbacked, failed or incomplete; 2 bad usage or input; 3 internal error.",
+    )
+    app.callback()(_options)
+    for name in [asked] if asked in _COMMANDS else _COMMANDS:
+        module, parsing = _COMMANDS[name]
+        command = getattr(importlib.import_module(f"analyzer.cli.{module}"), name)
+        app.command(cls=_Command, context_settings=parsing)(command)
+    app.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True}, add_help_option=False)(
+        hook
+    )
+    return app
 
 
 def _print_version(is_asked: bool) -> None:
@@ -24,7 +59,6 @@ def _print_version(is_asked: bool) -> None:
         raise Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
@@ -42,12 +76,3 @@ def hook(context: Context) -> None:
     from analyzer.cli.hook import hook as run_hook
 
     raise Exit(run_hook(context.args))
-
-
-app.command()(check.check)
-app.command()(check.result)
-app.command()(check.tree)
-app.command()(batch.batch)
-app.command(context_settings={"allow_interspersed_args": False})(run.run)
-app.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True}, add_help_option=False)(hook)
-app.command()(agents.agents)

@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from analyzer.cli import console, flags
-from analyzer.cli.console import BAD_INPUT, GATE_FAILED, INTERNAL_ERROR, Outcome
+from analyzer.auditor import Auditor
+from analyzer.cli import console
+from analyzer.cli.console import BAD_INPUT, GATE_FAILED, INTERNAL_ERROR, ExitCode
+from analyzer.cli.flags import GateFlags, Jobs, Several, spreading_groups
 from analyzer.cli.progress import Progress
 from analyzer.errors import RECORD_CURE, AuditError
 from analyzer.excerpts import counted
-from analyzer.policy import Policy
 from analyzer.reports.safe import line
 from analyzer.reports.wording import SETTINGS_WARNING
-from analyzer.rules.case import Options
+from analyzer.rules.policy import split
 
 if TYPE_CHECKING:
     from analyzer.batch.work import Audited
@@ -22,90 +23,88 @@ _GROUPINGS = ("model", "cli_version", "folder", "day", "depth", "subagent_type",
 _SPELLINGS = {"version": "cli_version", "type": "subagent_type"}
 
 
+@spreading_groups
 def batch(
+    *,
     paths: Annotated[
         list[str], Argument(metavar="PATH...", help="Folders, files, globs or fsspec URLs.", show_default=False)
     ],
-    by: Annotated[str | None, Option("--by", metavar="FIELD", help=f"Compare by {', '.join(_GROUPINGS)}.")] = None,
+    by: Annotated[Several, Option(metavar="FIELDS", help=f"Compare by any of {', '.join(_GROUPINGS)}.")] = None,
     out: Annotated[
-        str | None, Option("--out", metavar="FILE", help="Write a row per run: .csv, .jsonl, .parquet or .html.")
+        Several, Option(metavar="FILE", help="Write a row per run: .csv, .jsonl, .parquet or .html. Repeatable.")
     ] = None,
-    jobs: Annotated[int, Option("--jobs", min=1, metavar="N", help="How many processes share the work.")] = 1,
-    scheduler: Annotated[
-        str | None, Option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
-    ] = None,
-    fail_on: flags.FailOn = None,
-    allow: flags.Allow = None,
-    exit_zero: flags.ExitZero = False,
-    expect_change: flags.ExpectChange = None,
-    config: flags.Config = None,
+    gate: GateFlags,
+    jobs: Jobs = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")] = None,
 ) -> None:
     """Audit folders of logs and saved sessions, and compare the runs."""
     from analyzer.batch import export
     from analyzer.batch.summary import summarise
 
-    outcome = Outcome()
-    with outcome.surviving():
-        options = flags.options(config, expect_change)
-        policy = Policy(options.settings, fail_on or (), allow or (), exit_zero=exit_zero)
-        field = _grouping(by)
-        if out:
-            export.check_destination(out)
-        audited = _audit(_files(paths, out, outcome), options, jobs, scheduler)
-        footer = _report_skips(audited, outcome)
+    exit_code, outs = ExitCode(), out or []
+    with exit_code.surviving():
+        auditor, fields = gate.auditor(), _grouping(by or [])
+        for path in outs:
+            export.check_destination(path)
+        audited = _audit(_files(paths, outs, exit_code), auditor, jobs or 1, scheduler)
+        footer = _report_skips(audited, exit_code)
         if not (reports := [report for file in audited for report in file.reports]):
             raise AuditError("no run was found", f"name a folder of logs; {RECORD_CURE}")
-        outcome.reach(GATE_FAILED if any(map(policy.fails, reports)) else 0)
-        if options.settings.source:
-            footer += f"\nsettings: {line(options.settings.source)} ({SETTINGS_WARNING})\n"
-        summary = summarise(reports, field)
-        console.write([export.as_text(summary), footer], for_people=True)
-        if out:
-            export.write_rows(out, reports, summary)
-    raise Exit(outcome.code)
+        exit_code.reach(GATE_FAILED if any(report.fails_gate for report in reports) else 0)
+        if source := auditor.options.settings.source:
+            footer += f"\nsettings: {line(source)} ({SETTINGS_WARNING})\n"
+        summary = summarise(reports, fields)
+        with exit_code.surviving():
+            console.write([export.as_text(summary), footer], for_people=True)
+        for path in outs:
+            with exit_code.surviving():
+                export.write_rows(path, reports, summary)
+    raise Exit(exit_code.value)
 
 
-def _grouping(by: str | None) -> str | None:
-    field = by and _SPELLINGS.get(by, by.replace("-", "_"))
-    if field is not None and field not in _GROUPINGS:
-        raise AuditError(f"--by cannot group by `{by}`", f"use one of {', '.join(_GROUPINGS)}")
-    return field
+def _grouping(by: list[str]) -> list[str]:
+    fields = list(dict.fromkeys(_SPELLINGS.get(name, name.replace("-", "_")) for name in split(by)))
+    for field in fields:
+        if field not in _GROUPINGS:
+            raise AuditError(f"--by cannot group by `{field}`", f"use any of {', '.join(_GROUPINGS)}")
+    return fields
 
 
-def _files(paths: list[str], out: str | None, outcome: Outcome) -> list[str]:
+def _files(paths: list[str], outs: list[str], exit_code: ExitCode) -> list[str]:
     from analyzer.batch.discover import files_under
     from analyzer.stream.location import is_url
 
     files: dict[str, str] = {}
     for path in paths:
-        with outcome.surviving(path):
+        with exit_code.surviving(path):
             for file in files_under(path):
                 files.setdefault(file if is_url(file) else os.path.abspath(file), file)
-    if out and (earlier := files.pop(os.path.abspath(out), None)):
-        _refuse_to_overwrite_a_log(earlier)
+    for out in outs:
+        if earlier := files.pop(os.path.abspath(out), None):
+            _refuse_to_overwrite_a_log(earlier)
     return list(files.values())
 
 
 def _refuse_to_overwrite_a_log(path: str) -> None:
     from analyzer.batch.work import audit_files
 
-    [audited] = audit_files([path], os.getcwd(), Options())
+    [audited] = audit_files([path], os.getcwd(), Auditor())
     if audited.reports and os.path.getsize(path):
         raise AuditError(f"--out would overwrite the log {path}", "give --out another name")
 
 
-def _audit(files: list[str], options: Options, jobs: int, scheduler: str | None) -> list["Audited"]:
+def _audit(files: list[str], auditor: Auditor, jobs: int, scheduler: str | None) -> list["Audited"]:
     from analyzer.batch.executors import audit_all
 
     audited: list[Audited] = []
     with Progress() as progress:
-        for file in audit_all(files, options, jobs, scheduler):
+        for file in audit_all(files, auditor, jobs, scheduler):
             audited.append(file)
             progress.on_file(len(audited), len(files))
     return audited
 
 
-def _report_skips(audited: list["Audited"], outcome: Outcome) -> str:
+def _report_skips(audited: list["Audited"], exit_code: ExitCode) -> str:
     """Names each file that gave no run, and returns their count for the summary."""
     from analyzer.batch.work import Skip
 
@@ -113,7 +112,7 @@ def _report_skips(audited: list["Audited"], outcome: Outcome) -> str:
     skipped = [(file, codes[file.skip]) for file in audited if file.skip in codes]
     for file, code in skipped:
         console.say("error" if code else "skipped", f"{file.path}: {file.reason}")
-        outcome.reach(code)
+        exit_code.reach(code)
     return (
         f"\nskipped: {counted(len(skipped), 'file')} with no readable log, named on standard error\n" if skipped else ""
     )

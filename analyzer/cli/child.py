@@ -8,43 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from analyzer.cli.words import spread
 from analyzer.errors import AuditError
 
-_FORWARDING = "--forward-subagent-text"
 _PASSED_ON = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
-_HELP_SECONDS = 20
-
-
-def with_stream_flags(command: list[str]) -> list[str]:
-    """The flags go right after the program: at the end, a list such as `--tools a b` or a `--` would swallow them."""
-    if os.path.splitext(os.path.basename(command[0]))[0] != "claude":
-        return command
-    own = command[1 : command.index("--")] if "--" in command else command[1:]
-    words = spread(own)
-    added = []
-    if "--output-format" not in words:
-        added += ["--output-format", "stream-json"]
-    elif words[words.index("--output-format") + 1 :][:1] != ["stream-json"]:
-        return command
-    if "--verbose" not in words:
-        added.append("--verbose")
-    if _FORWARDING not in words and _FORWARDING in _help_of(command[0]):
-        added.append(_FORWARDING)
-    return [command[0], *added, *command[1:]]
-
-
-def _help_of(program: str) -> str:
-    try:
-        done = subprocess.run(
-            [shutil.which(program) or program, "--help"],
-            capture_output=True,
-            stdin=subprocess.DEVNULL,
-            timeout=_HELP_SECONDS,
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return done.stdout.decode(errors="replace")
 
 
 @contextmanager

@@ -4,7 +4,8 @@ import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import TextIO
 
 from analyzer.errors import AuditError
 from analyzer.excerpts import excerpt
@@ -14,43 +15,47 @@ from analyzer.reports.safe import line
 GATE_FAILED, BAD_INPUT, INTERNAL_ERROR, INTERRUPTED = 1, 2, 3, 130
 
 
-def is_terminal() -> bool:
-    return sys.stdout is not None and sys.stdout.isatty()
-
-
-def wants_colour() -> bool:
-    return is_terminal() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-
-
-def write(pieces: Iterable[str], *, for_people: bool = False) -> None:
-    """Formats for programs are UTF-8. People get their terminal's encoding, with escapes for what it lacks."""
+def reopen_closed_streams() -> None:
+    """Otherwise messages would land in the report, a report would pass unseen, and a saved log could get either."""
     if sys.stdout is None:
-        return
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding=sys.stdout.encoding if for_people else "utf-8", errors="backslashreplace")
+        sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115 (every write to it fails)
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def write(pieces: Iterable[str], stream: TextIO | None = None, *, for_people: bool = False) -> None:
+    """Formats for programs are UTF-8. People get their terminal's encoding, with escapes for what it lacks."""
+    stream, failure = stream or sys.stdout, None
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(encoding=stream.encoding if for_people else "utf-8", errors="backslashreplace")
     for piece in pieces:
         try:
-            sys.stdout.write(piece)
-            sys.stdout.flush()
-        except OSError as error:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            # When `| head` has seen enough, the audit goes on, so that the exit code is true.
-            if not isinstance(error, BrokenPipeError):
-                raise AuditError(f"the report cannot be written: {error.strerror}", "send it elsewhere") from error
+            stream.write(piece)
+            stream.flush()
+        except OSError as error:  # The audit goes on, so that the exit code is true.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            failure = error
+    if failure and not isinstance(failure, BrokenPipeError):  # `| head` has only seen enough.
+        raise AuditError(f"the report cannot be written: {failure.strerror}", "send it elsewhere") from failure
 
 
 def say(level: str, message: str, cure: str = "") -> None:
-    print(f"{level}: {line(message)}" + (f"\n  cure  {line(cure)}" if cure else ""), file=sys.stderr)
+    with suppress(OSError):
+        print(f"{level}: {line(message)}" + (f"\n  cure  {line(cure)}" if cure else ""), file=sys.stderr)
 
 
-class Outcome:
+class ExitCode:
     """The highest exit code wins."""
 
     def __init__(self) -> None:
-        self.code = 0
+        self.value = 0
 
     def reach(self, code: int) -> None:
-        self.code = max(self.code, code)
+        self.value = max(self.value, code)
 
     @contextmanager
     def surviving(self, source: str = "") -> Iterator[None]:
@@ -60,6 +65,9 @@ class Outcome:
             yield
         except AuditError as error:
             say("error", about + error.message, error.cure)
+            self.reach(BAD_INPUT)
+        except MemoryError:
+            say("error", f"{about}the memory ran out", "give the audit more, or split the log")
             self.reach(BAD_INPUT)
         except Exception as error:
             if os.environ.get("STREAM_AUDIT_DEBUG"):

@@ -1,40 +1,96 @@
-"""Options that several commands share."""
+"""Flags that several commands share, each declared once."""
 
-from typing import Annotated
+import inspect
+from collections.abc import Callable
+from enum import StrEnum
+from functools import wraps
+from typing import Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
-from analyzer.errors import AuditError
+from analyzer.auditor import Auditor
 from analyzer.reports.formats import Format
-from analyzer.rules.case import Options
-from analyzer.settings import load_settings
+from analyzer.rules.options import Options
+from analyzer.rules.policy import Policy
+from analyzer.settings import Settings, load_settings
+from analyzer.trust import SettingsFiles
 
+Several = list[str] | None
 LogPath = Annotated[
     str, Argument(metavar="[PATH]", help="A log or a saved session. Default: standard input.", show_default=False)
 ]
-FormatFlag = Annotated[Format, Option("--format", help="The report's format.")]
-FailOn = Annotated[
-    list[str] | None,
-    Option("--fail-on", metavar="NAMES", help="More verdicts or rules that exit 1, comma-separated."),
-]
-Allow = Annotated[
-    list[str] | None,
-    Option("--allow", metavar="NAMES", help="Verdicts or rules that do not exit 1, comma-separated."),
-]
-ExitZero = Annotated[bool, Option("--exit-zero", help="Exit 0 whatever the verdict. Bad input still exits 2.")]
-ExpectChange = Annotated[
-    list[str] | None,
-    Option("--expect-change", metavar="GLOB", help="Fail unless a matching file changed. May be repeated."),
-]
-Explain = Annotated[bool, Option("--explain", help="Also show how each claim was read and weighed.")]
+FailOn = Annotated[Several, Option(metavar="NAMES", help="More verdicts or rules that exit 1, comma-separated.")]
 Config = Annotated[
-    str | None,
-    Option("--config", metavar="FILE", help="A TOML file of settings. Default: the nearest pyproject.toml."),
+    str | None, Option(metavar="FILE", help="A TOML file of settings. Default: the nearest pyproject.toml.")
 ]
-Save = Annotated[str | None, Option("--save", metavar="LOG", help="Keep the log's bytes, unchanged, as they arrive.")]
+Jobs = Annotated[int | None, Option(min=1, metavar="N", help="How many processes share the files. Default: the cores.")]
 
 
-def options(config: str | None, expect_change: list[str] | None, *, explain: bool = False) -> Options:
-    if any(not glob.strip() for glob in expect_change or ()):
-        raise AuditError("--expect-change is blank", "give it a glob; '*' matches any file")
-    return Options(load_settings(config), tuple(expect_change or ()), explain=explain)
+class ListFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+class GateFlags(NamedTuple):
+    """What makes a command exit 1."""
+
+    fail_on: FailOn = None
+    allow: Annotated[Several, Option(metavar="NAMES", help="Verdicts or rules that do not, comma-separated.")] = None
+    waive: Annotated[Several, Option(metavar="ID", help="One finding that does not. Repeatable.")] = None
+    exit_zero: Annotated[bool, Option("--exit-zero", help="Exit 0 whatever the verdict. Bad input still exits 2.")] = (
+        False
+    )
+    expect_change: Annotated[
+        Several, Option(metavar="GLOB", help="Fail unless a matching file changed. Repeatable.")
+    ] = None
+    forbid_change: Annotated[Several, Option(metavar="GLOB", help="Fail if a matching file changed. Repeatable.")] = (
+        None
+    )
+    expect_call: Annotated[
+        Several, Option(metavar="RULE", help="Fail unless a call such as 'Bash(gh pr comment*)' succeeded. Repeatable.")
+    ] = None
+    config: Config = None
+
+    def auditor(self, *, explain: bool = False, lists_calls: bool = False) -> Auditor:
+        """Raises AuditError at once for a flag or a setting that means nothing."""
+        lists: dict[str, Any] = {
+            name: tuple(value) for name, value in self._asdict().items() if isinstance(value, list)
+        }
+        options = Options(
+            load_settings(self.config), Settings(**lists), self.exit_zero, explain=explain, lists_calls=lists_calls
+        )
+        Policy(options)
+        return Auditor(options, SettingsFiles.of(self.config))
+
+
+class OutputFlags(NamedTuple):
+    """Where the log and the reports go."""
+
+    format: Annotated[Format, Option(help="The report's format.")] = Format.TEXT
+    report: Annotated[Several, Option(metavar="FORMAT=PATH", help="Also write this format there. Repeatable.")] = None
+    explain: Annotated[bool, Option("--explain", help="Also show how each claim was read and weighed.")] = False
+    save: Annotated[str | None, Option(metavar="LOG", help="Keep the log's bytes, unchanged, as they arrive.")] = None
+    tee: Annotated[bool, Option("--tee", help="Pass the log on to standard output, and report on standard error.")] = (
+        False
+    )
+
+
+def spreading_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer sees the fields of each group of flags as the command's own parameters."""
+    own = inspect.signature(command).parameters
+    groups = {name: one.annotation for name, one in own.items() if one.annotation in (GateFlags, OutputFlags)}
+    spread = [
+        part.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for name, one in own.items()
+        for part in (inspect.signature(groups[name]).parameters.values() if name in groups else [one])
+    ]
+
+    @wraps(command)
+    def gathered(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(*map(values.pop, group._fields))
+        command(**values)
+
+    gathered.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]
+    gathered.__annotations__ = {one.name: one.annotation for one in spread}
+    return gathered

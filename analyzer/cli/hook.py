@@ -21,8 +21,8 @@ class _Parser(argparse.ArgumentParser):
 
 def hook(arguments: list[str]) -> int:
     """Exit 0, or 1 for an error of its own, which the CLI shows and does not block on."""
-    outcome = console.Outcome()
-    with outcome.surviving():
+    exit_code = console.ExitCode()
+    with exit_code.surviving():
         parser = _Parser(
             "stream-audit hook", description="A Stop and SubagentStop hook: blocks once on an unbacked claim."
         )
@@ -35,7 +35,7 @@ def hook(arguments: list[str]) -> int:
             console.write([json.dumps(_claude_settings(flags.config), indent=2) + "\n"])
         else:
             _decide(flags.config)
-    return min(outcome.code, 1)
+    return min(exit_code.value, 1)
 
 
 def _decide(config: str | None) -> None:

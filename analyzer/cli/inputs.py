@@ -1,51 +1,85 @@
 """The runs behind a command's PATH arguments."""
 
+import itertools
 import os
-import shutil
 import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from analyzer.cli.console import Outcome
-from analyzer.cli.pipe import Pipe, is_same_file
+from analyzer.cli.console import ExitCode
+from analyzer.cli.pipe import chunks_from, kept
 from analyzer.cli.progress import Progress
 from analyzer.errors import AuditError
-from analyzer.pipeline import Recorded, read_chunks, read_path
+from analyzer.pipeline import Recorded, read_chunks, read_path, reading_errors
 from analyzer.settings import Settings
+from analyzer.stream.location import Location
+
+if TYPE_CHECKING:
+    from analyzer.cli.keeper import Keeper
 
 STDIN = "-"
 _PIPE_CURE = 'name a log, or pipe one in: claude -p "…" --output-format stream-json --verbose | stream-audit check'
 
 
-def read_source(source: str, settings: Settings, outcome: Outcome, save: str | None = None) -> list[Recorded]:
-    if source != STDIN:
-        recorded = read_path(source, settings)
-        if save and not (os.path.exists(save) and os.path.samefile(source, save)):
-            with outcome.surviving():
-                _copy(source, save)
+class Inputs:
+    """Reads a command's sources, and sees to `--save` and `--tee`."""
+
+    def __init__(self, exit_code: ExitCode, save: str | None = None, *, tee: bool = False) -> None:
+        self._exit_code, self._save, self._tee = exit_code, save, tee
+        self.has_read = False
+
+    def read(self, source: str, settings: Settings) -> list[Recorded]:
+        if source == STDIN:
+            if sys.stdin is None or sys.stdin.isatty():
+                raise AuditError("nothing is piped in", _PIPE_CURE)
+            return self.read_live(chunks_from(sys.stdin.fileno()), settings, self.keeper())
+        if os.path.exists(source) and not (os.path.isfile(source) or os.path.isdir(source)):
+            with reading_errors():
+                return self.read_live(Location(source).chunks(), settings, self.keeper())
+        recorded = read_path(source, settings)  # First, so that a stray argument is not saved in the run's place.
+        self.has_read = True
+        if keeper := self.keeper():
+            self._pass_on(Location(source).chunks(), keeper)
         return recorded
-    if sys.stdin is None or sys.stdin.isatty():
-        raise AuditError("nothing is piped in", _PIPE_CURE)
-    descriptor = sys.stdin.fileno()
-    return read_pipe(Pipe(descriptor, None if save and is_same_file(descriptor, save) else save), settings, outcome)
 
+    def read_live(self, chunks: Iterator[bytes], settings: Settings, keeper: "Keeper | None") -> list[Recorded]:
+        self.has_read, is_whole = True, True
+        try:
+            with kept(chunks, keeper) as passing, Progress() as progress:
+                return read_chunks(passing, settings, watcher=progress.on_event if progress.is_shown else None)
+        except KeyboardInterrupt:
+            is_whole = False
+            raise
+        finally:
+            if keeper:
+                with self._exit_code.surviving():
+                    keeper.finish(is_whole=is_whole)
 
-def read_pipe(pipe: Pipe, settings: Settings, outcome: Outcome) -> list[Recorded]:
-    try:
-        with pipe, Progress() as progress:
-            return read_chunks(pipe.chunks(), settings, watcher=progress.on_event if progress.is_shown else None)
-    finally:
-        with outcome.surviving():
-            pipe.check_saved()
+    def keeper(self) -> "Keeper | None":
+        if self._save is None and not self._tee:
+            return None
+        from analyzer.cli.keeper import Keeper
 
+        return Keeper(self._save, tee=self._tee)
 
-def drain_stdin(save: str | None) -> None:
-    """For an error that comes before the reading: the run upstream is still worth its money."""
-    if sys.stdin is not None and not sys.stdin.isatty() and not sys.stdin.seekable():
-        with Pipe(sys.stdin.fileno(), save):
+    def rescue(self, sources: list[str]) -> None:
+        """After an error that came before the reading: the run upstream is still worth its money."""
+        is_expected = not sources or STDIN in sources or (self._save is not None and not any(map(_is_log, sources)))
+        if is_expected and not self.has_read and sys.stdin is not None and not sys.stdin.isatty():
+            chunks = chunks_from(sys.stdin.fileno())
+            if first := next(chunks, b""):
+                self._pass_on(itertools.chain([first], chunks), self.keeper())
+
+    def _pass_on(self, chunks: Iterator[bytes], keeper: "Keeper | None") -> None:
+        with kept(chunks, keeper):
             pass
+        if keeper:
+            with self._exit_code.surviving():
+                keeper.finish()
 
 
-def _copy(source: str, save: str) -> None:
+def _is_log(path: str) -> bool:
     try:
-        shutil.copyfile(source, save)
-    except OSError as error:
-        raise AuditError(f"the log could not be saved to {save}: {error.strerror}", "check the path") from error
+        return os.path.isfile(path) and bool(read_path(path, Settings()))
+    except AuditError:
+        return False

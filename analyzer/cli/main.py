@@ -5,21 +5,22 @@ import itertools
 import os
 import sys
 
-from analyzer.cli.console import BAD_INPUT, INTERRUPTED, Outcome
+from analyzer.cli.console import BAD_INPUT, INTERRUPTED, ExitCode, reopen_closed_streams
 
-_PATH_FLAGS = ("--save", "--repo", "--config", "--expect-change")
+_PATH_FLAGS = ("--save", "--repo", "--config", "--expect-change", "--forbid-change")
 
 
 def main() -> None:
     # An audit makes many small objects and few cycles. The default would spend a tenth of its time looking for them.
     gc.set_threshold(100_000)
-    outcome = Outcome()
+    reopen_closed_streams()
+    exit_code = ExitCode()
     try:
-        with outcome.surviving():
+        with exit_code.surviving():
             _dispatch(sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
-    sys.exit(outcome.code)
+    sys.exit(exit_code.value)
 
 
 def _dispatch(arguments: list[str]) -> None:
@@ -29,10 +30,10 @@ def _dispatch(arguments: list[str]) -> None:
         sys.exit(hook(arguments[1:]))
     from typer import Exit
 
-    from analyzer.cli.app import app
+    from analyzer.cli.app import application
 
     try:
-        app(arguments, prog_name="stream-audit")
+        application(arguments[0] if arguments else "")(arguments, prog_name="stream-audit")
     except SystemExit as stop:
         if stop.code == BAD_INPUT and not isinstance(stop.__context__, Exit):  # No command has run.
             _keep_the_run(arguments)
@@ -41,11 +42,13 @@ def _dispatch(arguments: list[str]) -> None:
 
 def _keep_the_run(arguments: list[str]) -> None:
     """A mistyped flag must not break the pipe of a run that is being paid for."""
-    from analyzer.cli.inputs import drain_stdin
+    from analyzer.cli.inputs import Inputs
     from analyzer.cli.words import spread
 
     words = spread(arguments)
-    pairs = list(itertools.pairwise(words))
-    has_path = any(os.path.exists(word) and before not in _PATH_FLAGS for before, word in pairs)
-    if words and words[0] not in ("batch", "run", "agents") and not has_path:
-        drain_stdin(next((word for before, word in pairs if before == "--save"), None))
+    pairs = list(itertools.pairwise([*words, ""]))
+    # For a mistyped --save, a blank name has the log kept in a temporary file.
+    saves = [word if flag == "--save" else "" for flag, word in pairs if flag.startswith("--sa")]
+    paths = [word for before, word in pairs if os.path.exists(word) and before not in _PATH_FLAGS]
+    if words and words[0] not in ("batch", "run", "agents"):
+        Inputs(ExitCode(), saves[0] if saves else None, tee="--tee" in words).rescue(paths)

@@ -6,61 +6,64 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-from analyzer.cli import console, flags
-from analyzer.cli.check import emit
-from analyzer.cli.console import GATE_FAILED, Outcome
-from analyzer.cli.inputs import STDIN, read_pipe
-from analyzer.cli.pipe import Pipe
+from analyzer.auditor import Auditor
+from analyzer.cli import console
+from analyzer.cli.console import GATE_FAILED, ExitCode
+from analyzer.cli.flags import GateFlags, OutputFlags, spreading_groups
+from analyzer.cli.inputs import STDIN, Inputs
+from analyzer.cli.output import Output
+from analyzer.cli.pipe import chunks_from
 from analyzer.paths import printable
 from analyzer.pipeline import Recorded
-from analyzer.policy import Policy
 from analyzer.report import Report
-from analyzer.reports.formats import Format
-from analyzer.rules.case import Options
+from analyzer.rules.options import Options
 
 
+@spreading_groups
 def run(
+    *,
     command: Annotated[
         list[str],
         Argument(metavar="-- COMMAND...", help='The job, such as: claude -p "fix calc.py"', show_default=False),
     ],
-    save: flags.Save = None,
-    format_: flags.FormatFlag = Format.TEXT,
-    fail_on: flags.FailOn = None,
-    allow: flags.Allow = None,
-    exit_zero: flags.ExitZero = False,
-    expect_change: flags.ExpectChange = None,
-    config: flags.Config = None,
-    explain: flags.Explain = False,
+    shown: OutputFlags,
+    gate: GateFlags,
 ) -> None:
     """Run an agent job, and audit its output against the files on disk."""
-    outcome = Outcome()
-    with outcome.surviving():
+    exit_code = ExitCode()
+    with exit_code.surviving():
+        output = Output(shown, [])
         # The settings are read first, so that the agent cannot change them for its own audit.
-        options = flags.options(config, expect_change, explain=explain)
-        policy = Policy(options.settings, fail_on or (), allow or (), exit_zero=exit_zero)
-        emit(_audit(command, save, options, outcome), format_, policy, outcome, explain=explain)
-    raise Exit(outcome.code)
+        options = gate.auditor(explain=shown.explain, lists_calls=output.lists_calls).options
+        output.emit(_audit(command, shown, options, exit_code), exit_code, gate.waive)
+    raise Exit(exit_code.value)
 
 
-def _audit(command: list[str], save: str | None, options: Options, outcome: Outcome) -> list[Report]:
+def _audit(command: list[str], shown: OutputFlags, options: Options, exit_code: ExitCode) -> list[Report]:
     from analyzer.agents.advice import advisor_for
     from analyzer.cli import child
+    from analyzer.cli.keeper import check_writable
+    from analyzer.cli.stream_flags import with_stream_flags
     from analyzer.disk.snapshot import Snapshot
 
-    command = child.with_stream_flags(command)
-    snapshot = Snapshot(os.curdir)
+    if (save := shown.save) is not None:
+        check_writable(save)
+    command, snapshot = with_stream_flags(command), Snapshot(os.curdir)
+    inputs = Inputs(exit_code, save, tee=shown.tee)
     recorded: list[Recorded] = []
-    with child.started(command) as process, outcome.surviving(f"the output of {command[0]}"):
+    with child.started(command) as process, exit_code.surviving(f"the output of {command[0]}"):
         assert process.stdout is not None
-        recorded = read_pipe(
-            Pipe(process.stdout.fileno(), save, lambda: process.poll() is not None), options.settings, outcome
-        )
+        chunks = chunks_from(process.stdout.fileno(), lambda: process.poll() is not None)
+        recorded = inputs.read_live(chunks, options.combined, inputs.keeper())
     if failure := child.failure_of(process):
         console.say("error", f"{command[0]} {failure}")
-        outcome.reach(GATE_FAILED)
+        exit_code.reach(GATE_FAILED)
     own_files = [os.fstat(stream.fileno()) for stream in (sys.stdout, sys.stderr)]
     difference = snapshot.compare([*own_files, os.stat(save)] if save and os.path.exists(save) else own_files)
     options = options._replace(advisor=advisor_for(os.curdir), command_failure=failure)
-    source = printable(save or STDIN)
-    return [one.report(source, options._replace(disk=difference.witness(one.run.cwd))) for one in recorded]
+    reports = []
+    for one in recorded:
+        reports += Auditor(options._replace(disk=difference.witness(one.run.cwd))).reports(
+            [one], printable(save or STDIN)
+        )
+    return reports

@@ -1,21 +1,16 @@
 """`check --repo`: what git says changed, asked after the run."""
 
 import os
-import re
-from functools import cached_property
+from functools import cache, cached_property
 
 from analyzer import paths
+from analyzer.disk.commits import Commits
 from analyzer.disk.git import Git
-from analyzer.disk.view import View, among
+from analyzer.disk.view import View, lies_in, names_of
 from analyzer.errors import AuditError
-from analyzer.evidence.effects import Attempt, Fact, Outcome
+from analyzer.evidence.effects import Fact, Write
 from analyzer.evidence.witness import Witness
 from analyzer.run.model import Run
-from analyzer.work import Work
-
-_RECENT_COMMITS = 200
-_LAST_COMMITS = 5
-_TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.+Z-]{8,24}")
 
 
 class Checkout:
@@ -23,46 +18,50 @@ class Checkout:
         self._folder = folder
         self._git = Git(folder)
         self._logs = {os.path.realpath(log) for log in logs}
-        self._base = base and self._git.commit(base)
-        if base is not None and not self._base:
+        self.base = base and self._git.commit(base)
+        if base is not None and not self.base:
             cure = "name the commit that the run started from; a shallow clone may have to fetch it"
             raise AuditError(f"git knows no revision `{base}` in {folder}", cure)
 
     @cached_property
-    def _changed(self) -> set[str]:
+    def _uncommitted(self) -> set[str]:
         """Asked only once the log has been read: a piped run is still at work before that."""
-        entries = self._git.names("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-        changed = {entry[3:] for entry in entries if not entry[3:].startswith(".claude/worktrees/")}
-        if self._base:
-            changed.update(self._git.names("diff-tree", "-r", "-z", "--name-only", "--no-renames", self._base, "HEAD"))
-        return {name for name in changed if os.path.join(self._git.root, name) not in self._logs}
+        entries = self._git.differing("status", "--porcelain", "--no-renames", "--untracked-files=all")
+        names = (entry[3:] for entry in entries if not entry[3:].startswith(".claude/worktrees/"))
+        return {name for name in names if os.path.join(self._git.root, name) not in self._logs}
+
+    @cached_property
+    def _unseen(self) -> set[str]:
+        """Files that git was told to overlook, and the folders of other repositories."""
+        overlooked = (name for name, entry in self._git.index().items() if entry.is_overlooked)
+        present = {name for name in overlooked if os.path.lexists(os.path.join(self._git.root, name))}
+        return present | {name.rstrip("/") for name in self._uncommitted if name.endswith("/")}
+
+    @cached_property
+    def _since_base(self) -> set[str]:
+        return set(self._git.names("diff-tree", "-r", "-z", "--name-only", "--no-renames", self.base or "HEAD", "HEAD"))
+
+    def holds(self, path: str) -> bool:
+        return paths.is_inside(paths.resolve(os.path.realpath(os.path.dirname(path))), paths.resolve(self._git.root))
 
     def witness(self, run: Run, facts: list[Fact]) -> Witness:
-        view = View(self._git.root, self._folder, run.cwd)
-        own, perhaps_own, is_elsewhere = self._commits(run, facts)
+        view, commits = View(self._git.root, self._folder, run.cwd), Commits(self._git, self.base, run, facts)
+        # A run that could not commit is credited with a later commit only where the CLI itself reported the edit.
+        writes = (fact.effect for fact in facts if isinstance(fact.effect, Write) and fact.effect.by_tool)
+        edited = {paths.basename(write.path) for write in writes}
+
+        def may_be_own(*branches: str) -> set[str]:
+            later = commits.later_files(*branches)
+            return later if commits.may_have_committed else {name for name in later if paths.basename(name) in edited}
+
+        own = commits.named_files() | (may_be_own("HEAD") & self._since_base if self.base else set())
+        unsure = may_be_own("--branches", "HEAD") | commits.later_files("--branches", "HEAD", within_job=True)
+        unsure_names = names_of(unsure | self._unseen)
 
         def cannot_tell(name: str) -> bool:
-            if is_elsewhere or among(name, perhaps_own):
-                return True
+            if commits.are_elsewhere or not name:
+                return commits.are_elsewhere or bool(unsure_names)
             path = view.from_root(name)
-            in_other_repository = any(paths.is_inside(path, folder.rstrip("/")) for folder in self._changed)
-            return bool(name) and (in_other_repository or bool(self._git.ignored([path])))
+            return name in unsure_names or lies_in(path, self._unseen) or bool(self._git.ignored([path]))
 
-        return view.witness(self._changed | own, (), cannot_tell, saw_start=False)
-
-    def _commits(self, run: Run, facts: list[Fact]) -> tuple[set[str], set[str], bool]:
-        """The files in the run's own commits, those in commits that may be its own, and whether any is not here."""
-        acts = [fact.effect for fact in facts if isinstance(fact.effect, Attempt) and fact.effect.work is Work.COMMIT]
-        acts = [act for act in acts if act.outcome is not Outcome.FAILED]
-        found = [self._git.commit(name) for act in acts for name in act.names]
-        own = self._git.files_in("--no-walk", *filter(None, found)) if any(found) else set()
-        if not all(found) or any(not act.names for act in acts):  # Quiet, squashed since, or never fetched.
-            recent = self._since_base()
-            return own, recent, not all(found) and not self._base
-        # A script, a hook or a later CI step may have committed the work.
-        since = f"--since={run.started_at}" if _TIME.fullmatch(run.started_at or "") else f"--max-count={_LAST_COMMITS}"
-        return own, self._since_base("--min-parents=1", *([] if self._base else [since])), False
-
-    def _since_base(self, *selection: str) -> set[str]:
-        since = ["--not", self._base] if self._base else []
-        return self._git.files_in(f"--max-count={_RECENT_COMMITS}", *selection, "--branches", "HEAD", *since)
+        return view.witness(self._uncommitted | own, (), cache(cannot_tell))

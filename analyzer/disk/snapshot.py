@@ -5,10 +5,9 @@ import os
 import stat
 from collections.abc import Iterable
 
-from analyzer import paths
 from analyzer.disk.git import Git
 from analyzer.disk.listing import Stamp, list_files
-from analyzer.disk.view import View, among
+from analyzer.disk.view import View, lies_in, names_of
 from analyzer.errors import AuditError
 from analyzer.evidence.witness import Witness
 
@@ -34,12 +33,10 @@ class Snapshot:
 
     def _take_from_git(self, git: Git) -> list[str]:
         """The index already knows the content of every clean file. Returns the files that are left."""
-        for entry in git.names("ls-files", "--stage", "-z"):
-            about, _, name = entry.partition("\t")
-            self._blobs[name] = about[7:-2]
-        own = git.names("diff-files", "--name-only", "-z") + git.names(
-            "ls-files", "--others", "--exclude-standard", "-z"
-        )
+        index = git.index()
+        self._blobs = {name: entry.blob for name, entry in index.items()}
+        own = git.differing("diff-files", "--name-only") + git.names("ls-files", "--others", "--exclude-standard", "-z")
+        own += [name for name, entry in index.items() if entry.is_overlooked]
         for name in own:
             self._blobs.pop(name, None)
         self._tips = git.ask("rev-parse", "--branches", "--remotes").split() + list(filter(None, [git.commit("HEAD")]))
@@ -69,14 +66,12 @@ class Snapshot:
     def compare(self, own_files: Iterable[os.stat_result]) -> "Difference":
         """`own_files` are those that the audit itself writes to, such as the saved log."""
         before, after = self._before.files, list_files(self._root)
-        unwatched = self._before.unwatched + after.unwatched
+        unwatched = {*self._before.unwatched, *after.unwatched}
         own = {status.st_ino for status in own_files}
         changed, unsure = set(), set()
         for name, _ in before.items() ^ after.files.items():
             old, new = before.get(name), after.files.get(name)
-            if (new and new[2] in own) or any(
-                paths.is_inside(name, folder) for folder in unwatched if old is None or new is None
-            ):
+            if (new and new[2] in own) or (not (old and new) and lies_in(name, unwatched)):
                 continue
             is_same = old is not None and new is not None and old[:2] == new[:2] and self._is_same(name, new)
             if is_same is None:
@@ -100,22 +95,20 @@ class Snapshot:
 
 class Difference:
     def __init__(
-        self, root: str, folder: str, changed: set[str], ignored: set[str], unsure: set[str], unwatched: list[str]
+        self, root: str, folder: str, changed: set[str], ignored: set[str], unsure: set[str], unwatched: set[str]
     ) -> None:
         self._root, self._folder = root, folder
         self._changed, self._ignored, self._unsure, self._unwatched = changed, ignored, unsure, unwatched
 
     def witness(self, log_cwd: str | None) -> Witness:
-        view = View(self._root, self._folder, log_cwd)
+        view, unsure = View(self._root, self._folder, log_cwd), names_of(self._unsure)
 
         def cannot_tell(name: str) -> bool:
             if not name:
                 return bool(self._unsure - self._ignored)
-            return among(name, self._unsure) or any(
-                paths.is_inside(view.from_root(name), folder) for folder in self._unwatched
-            )
+            return name in unsure or lies_in(view.from_root(name), self._unwatched)
 
-        return view.witness(self._changed, self._changed & self._ignored, cannot_tell, saw_start=True)
+        return view.witness(self._changed, self._changed & self._ignored, cannot_tell)
 
 
 def _blob(content: bytes, algorithm: str) -> str:

@@ -18,16 +18,13 @@ class View:
     def from_root(self, name: str) -> str:
         return paths.resolve(os.path.relpath(os.path.join(self._cwd, name), self._root))
 
-    def witness(
-        self, changed: Iterable[str], ignored: Iterable[str], cannot_tell: Callable[[str], bool], *, saw_start: bool
-    ) -> Witness:
+    def witness(self, changed: Iterable[str], ignored: Iterable[str], cannot_tell: Callable[[str], bool]) -> Witness:
         """The paths given are relative to the root."""
         return Witness(
             frozenset(map(self._from_cwd, changed)),
             frozenset(map(self._from_cwd, ignored)),
             exists=lambda name: os.path.lexists(os.path.join(self._cwd, name)),
             cannot_tell=lambda name: "\0" in name or self._is_linked(name) or cannot_tell(name),
-            saw_start=saw_start,
         )
 
     def _from_cwd(self, name: str) -> str:
@@ -44,6 +41,10 @@ class View:
         return os.path.realpath(path) != path
 
 
-def among(name: str, files: Iterable[str]) -> bool:
-    """With no name, whether there is any file."""
-    return any(not name or paths.ends_with(path, name) for path in files)
+def names_of(files: Iterable[str]) -> set[str]:
+    """Each name by which a log may know one of these files."""
+    return {tail for path in files for tail in paths.tails(path)}
+
+
+def lies_in(path: str, folders: set[str]) -> bool:
+    return path in folders or not folders.isdisjoint(paths.folders_above(path))

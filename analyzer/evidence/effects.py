@@ -33,6 +33,7 @@ class Write(NamedTuple):
     before: int | None = None  # Hashes of the whole file, where known.
     after: int | None = None
     copy_of: str | None = None
+    is_remote: bool = False  # Made through a forge's API, which leaves the checkout as it was.
 
 
 class Reach(IntFlag):

@@ -58,6 +58,10 @@ class History:
         return bool(self.standing or self.unsure or self.undone)
 
     @property
+    def is_remote(self) -> bool:
+        return bool(self.standing) and write_of(self.last).is_remote
+
+    @property
     def is_deleted(self) -> bool:
         return bool(self.standing) and write_of(self.last).action is Action.DELETE
 

@@ -16,7 +16,7 @@ from analyzer.evidence.effects import (
 from analyzer.evidence.test_output import with_output
 from analyzer.settings import Settings
 from analyzer.stream.events import Json, ToolResult
-from analyzer.stream.fields import string
+from analyzer.stream.fields import items, mapping, string
 from analyzer.work import Work
 
 HARMLESS_TOOLS = frozenset(
@@ -42,6 +42,7 @@ _NOT_FILES = frozenset(
     task entities entity relations observations memory request pr""".split()
 )
 _PATH_KEYS = ("path", "file_path", "filePath", "relative_path", "pathInProject", "file", "filename", "destination")
+_ACTION_FILE_TOOLS = "mcp__github_file_ops__"  # Of claude-code-action.
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 
 
@@ -74,8 +75,8 @@ def tool_effects(
         return [Attempt(Work.PULL_REQUEST, name, outcome)]
     if not is_writer and words & _NOT_FILES and not words & _RUNNING and not words & {"file", "files"}:
         return [Attempt(Work.ERRAND, name, outcome)]
-    if words & {"commit", "push"} or {"repo", "branch"} <= arguments.keys():
-        return _git_effects(name, words, arguments, outcome)
+    if words & {"commit", "push"} or {"repo", "branch"} <= arguments.keys() or name.startswith(_ACTION_FILE_TOOLS):
+        return _git_effects(name, words, arguments, outcome, cwd)
     path = next(filter(string, map(arguments.get, _PATH_KEYS)), None)
     if path and (is_writer or (words & _WRITING and not words & _RUNNING)):
         return _file_effects(name, words, arguments, Write(paths.resolve(path, cwd), outcome))
@@ -90,12 +91,18 @@ def _file_effects(name: str, words: set[str], arguments: Json, write: Write) -> 
     return [write._replace(action=Action.DELETE) if words & {"delete", "remove"} and "file" in words else write]
 
 
-def _git_effects(name: str, words: set[str], arguments: Json, outcome: Outcome) -> list[Effect]:
-    if "repo" not in arguments:
+def _git_effects(name: str, words: set[str], arguments: Json, outcome: Outcome, cwd: str | None) -> list[Effect]:
+    """A forge's API writes, commits and publishes in one step, and the local files stay as they were."""
+    if "repo" not in arguments and not name.startswith(_ACTION_FILE_TOOLS):
         return [Attempt(Work.PUSH if "push" in words else Work.COMMIT, name, outcome)]
-    # A forge's API writes, commits and publishes in one step, and the local files stay as they were.
-    edit = Doubt(f"the tool {name}", Reach.FILES, is_edit=outcome is Outcome.DONE)
-    return [edit, Attempt(Work.COMMIT, name, outcome), Attempt(Work.PUSH, name, outcome)]
+    published: list[Effect] = [Attempt(Work.COMMIT, name, outcome), Attempt(Work.PUSH, name, outcome)]
+    if name.startswith(_ACTION_FILE_TOOLS) and "commit" in words:  # It takes the files as they are.
+        return published
+    named = [arguments.get("path"), *items(arguments.get("paths"))]
+    named += [mapping(file).get("path") for file in items(arguments.get("files"))]
+    action = Action.DELETE if "delete" in words else Action.EDIT
+    writes = [Write(paths.resolve(path, cwd), outcome, action, is_remote=True) for path in filter(string, named)]
+    return [*(writes or [Doubt(f"the tool {name}", Reach.FILES, is_edit=outcome is Outcome.DONE)]), *published]
 
 
 def _listed(name: str, patterns: tuple[str, ...]) -> bool:

@@ -1,28 +1,40 @@
 """The disk as a second witness: which files differ from before the run."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 
 from analyzer import paths
 from analyzer.evidence.places import Place, place_of
 
 
-class Witness(NamedTuple):
+class Witness:
     """Paths are relative to the run's directory, with "/"."""
 
-    changed: frozenset[str]
-    ignored: frozenset[str]  # Those of `changed` that git ignores.
-    exists: Callable[[str], bool]
-    cannot_tell: Callable[[str], bool]  # For a name, or "" for any file: a change may have escaped it.
-    saw_start: bool  # It knows the state before the run, so a difference is the run's doing.
+    def __init__(
+        self,
+        changed: Iterable[str],
+        ignored: Iterable[str],
+        exists: Callable[[str], bool],
+        cannot_tell: Callable[[str], bool],
+    ) -> None:
+        self.changed = frozenset(changed)
+        self.ignored = frozenset(ignored)  # Those of `changed` that git ignores.
+        self.exists = exists
+        self.cannot_tell = cannot_tell  # For a name, or "" for any file: a change may have escaped it.
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        for path in sorted(self.changed):
+            for name in {*paths.tails(path), *paths.folders_above(path)}:
+                self._by_name[name].append(path)
 
-    def work(self) -> list[str]:
-        """The changed files, less what git ignores, by-products, and logs that a pipe was saving."""
-        candidates = sorted(self.changed - self.ignored)
-        return [path for path in candidates if place_of(path, None) is Place.PROJECT and not path.endswith(".jsonl")]
+    def is_work(self, path: str) -> bool:
+        """Not what git ignores, a by-product, or a log that a pipe was saving."""
+        return path not in self.ignored and place_of(path, None) is Place.PROJECT and not path.endswith(".jsonl")
+
+    def is_beyond(self, name: str) -> bool:
+        return paths.is_absolute(name) or name.startswith("..") or self.cannot_tell(name)
 
     def changes_to(self, name: str, *, is_whole_path: bool = True) -> list[str]:
         """A log from another machine may have run in a subfolder, so a path that is not here is matched by its end."""
         if name in self.changed or (is_whole_path and self.exists(name) and "." in paths.basename(name)):
             return [name] if name in self.changed else []
-        return sorted(path for path in self.changed if paths.ends_with(path, name) or paths.is_inside(path, name))
+        return self._by_name.get(name, [])

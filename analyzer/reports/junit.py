@@ -12,7 +12,7 @@ from analyzer.reports.style import Style
 def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
     root = Element("testsuites", name="stream-audit")
     suite = SubElement(root, "testsuite", name="stream-audit")
-    suite.extend([_case(report, style) for report in reports])
+    suite.extend([_case(report) for report in reports])
     for element in (root, suite):
         element.set("tests", str(len(suite)))
         element.set("failures", str(len(suite.findall("*/failure"))))
@@ -22,20 +22,20 @@ def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _case(report: Report, style: Style) -> Element:
+def _case(report: Report) -> Element:
     name = line(f"{report.source} ({report.session_id})" if report.session_id else report.source)
     case = Element("testcase", classname="stream-audit", name=name, time=f"{(report.duration_ms or 0) / 1000:.3f}")
-    if rejected := [finding for finding in report.findings if style.rejects(finding)]:
+    if rejected := [finding for finding in report.findings if finding.fails_gate]:
         failure = SubElement(case, "failure", type=rejected[0].rule, message=line(rejected[0].message))
         failure.text = "\n".join(_describe(report, finding) for finding in rejected)
     elif report.verdict is not Verdict.OK:
         SubElement(case, "skipped", message=f"{report.verdict}: {wording.meaning(report)}")
-    rows = [("verdict", report.verdict.value), *wording.overview(report, style)]
-    others = [_describe(report, finding) for finding in report.findings if finding not in rejected]
+    rows = [("verdict", report.verdict.value), *wording.overview(report)]
+    others = [_describe(report, finding) for finding in report.findings if not finding.fails_gate]
     SubElement(case, "system-out").text = "\n".join([*(f"{label}: {line(text)}" for label, text in rows), *others])
     return case
 
 
 def _describe(report: Report, finding: Finding) -> str:
-    head = f"{finding.severity}[{finding.rule}] {wording.place(report, finding)}: {wording.headline(finding)}"
+    head = f"{wording.level(finding)}[{finding.rule}] {wording.place(report, finding)}: {wording.headline(finding)}"
     return "\n".join([line(head), *(f"  {label}: {line(text)}" for label, text in wording.details(report, finding))])

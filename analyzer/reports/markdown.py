@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from analyzer.excerpts import counted
-from analyzer.report import Report, Severity, Verdict
+from analyzer.report import Report, Verdict
 from analyzer.reports import wording
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
 
-_MARKS = {Verdict.OK: "✅", Verdict.UNVERIFIABLE: "⚠️"}
+_MOST_BYTES = 1_000_000  # GitHub drops a step's summary of over 1 MiB.
 _MOST_ROWS = 50  # GitHub takes 65,536 characters in a comment.
 _MARKUP = re.compile(r"[\\`*_\[\]|~#!$]")
 # GitHub links mentions, issues, addresses and emoji names after it has undone any escape.
@@ -23,17 +23,26 @@ def escape(text: str) -> str:
 
 
 def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
-    return ("\n".join(_lines(report, style)) + "\n" for report in reports)
+    room, left_out = _MOST_BYTES, []
+    for report in reports:
+        text = "\n".join(_lines(report)) + "\n"
+        if (size := len(text.encode(errors="replace"))) > room:
+            left_out.append(report.fails_gate)
+        else:
+            room -= size
+            yield text
+    if left_out:
+        yield f"### {counted(len(left_out), 'more run')}, of which {sum(left_out)} fail; `--format json` has them all\n"
 
 
-def _lines(report: Report, style: Style) -> Iterator[str]:
-    mark = "❌" if any(map(style.rejects, report.findings)) else _MARKS.get(report.verdict, "❌")
+def _lines(report: Report) -> Iterator[str]:
+    mark = "❌" if report.fails_gate else "✅" if report.verdict is Verdict.OK else "⚠️"
     yield f"### {mark} stream-audit: `{report.verdict}`, {wording.meaning(report)}\n"
-    yield from _rows([("log", wording.source_of(report)), *wording.overview(report, style)])
+    yield from _rows([("log", wording.source_of(report)), *wording.overview(report)])
     for finding in report.findings[:_MOST_ROWS]:
-        title = f"<code>{finding.rule}</code> {finding.severity}, line {finding.line}"
+        title = f"<code>{finding.rule}</code> {wording.level(finding)}, line {finding.line}"
         body = [f"**{escape(wording.headline(finding))}**\n", *_rows(wording.details(report, finding))]
-        yield from _folded(title, body, is_open=finding.severity is Severity.ERROR or style.rejects(finding))
+        yield from _folded(title, body, is_open=finding.fails_gate)
     if report.claims:
         rows = [
             (str(claim.line), wording.speaker(report, claim.agent), claim.text, claim.status, claim.evidence)

@@ -1,21 +1,17 @@
 """What a format needs to know besides the reports."""
 
-from collections.abc import Callable
 from typing import NamedTuple
-
-from analyzer.report import Finding
 
 _CODES = {
     **dict.fromkeys(["unbacked", "failed", "incomplete", "error"], "1;31"),
     **dict.fromkeys(["unverifiable", "warning"], "1;33"),
     "ok": "1;32",
-    "note": "1;36",
+    **dict.fromkeys(["note", "allowed", "waived"], "1;36"),
     "label": "2",
 }
 
 
 class Style(NamedTuple):
-    rejects: Callable[[Finding], bool]  # Whether a finding fails the job.
     colour: bool = False
     explain: bool = False
 

@@ -24,14 +24,14 @@ def heading(report: Report, style: Style) -> str:
 
 def _lines(report: Report, style: Style) -> Iterator[str]:
     yield heading(report, style)
-    yield from _rows(wording.overview(report, style), style)
+    yield from _rows(wording.overview(report), style)
     errors = [finding for finding in report.findings if finding.severity is Severity.ERROR]
     was_brief = False
-    for finding in report.findings[:_MOST_FINDINGS]:
+    for finding in sorted(report.findings, key=lambda finding: not finding.fails_gate)[:_MOST_FINDINGS]:
         is_brief = _is_told_by(finding, errors)
         if not (is_brief and was_brief):
             yield ""
-        label = style.paint(f"{finding.severity}[{finding.rule}]", finding.severity)
+        label = style.paint(f"{wording.level(finding)}[{finding.rule}]", wording.level(finding))
         yield f"{line(wording.place(report, finding))}: {label}: {line(wording.headline(finding))}"
         if not is_brief:
             yield from _rows(wording.details(report, finding), style)
@@ -46,7 +46,7 @@ def _lines(report: Report, style: Style) -> Iterator[str]:
 
 def _is_told_by(finding: Finding, errors: list[Finding]) -> bool:
     """A warning whose story an error above has told needs only its first line."""
-    if finding.severity is Severity.ERROR:
+    if finding.severity is Severity.ERROR or finding.fails_gate:
         return False
     if finding.rule == "blocked-edit":
         return any(error.cause == finding.cause for error in errors)

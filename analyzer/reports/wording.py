@@ -1,8 +1,7 @@
 """Phrases that several formats share."""
 
 from analyzer.excerpts import counted, excerpt, listing
-from analyzer.report import Agent, Claim, Finding, Relay, Report, Verdict
-from analyzer.reports.style import Style
+from analyzer.report import Agent, Claim, Finding, Relay, Report, Severity, Verdict
 
 MEANINGS = {
     Verdict.UNBACKED: "the answer claims work that did not happen",
@@ -19,7 +18,7 @@ def meaning(report: Report) -> str:
     return "the answer claims no work" if report.verdict is Verdict.OK and not has_claims else MEANINGS[report.verdict]
 
 
-def overview(report: Report, style: Style) -> list[tuple[str, str]]:
+def overview(report: Report) -> list[tuple[str, str]]:
     """What every report shows, so that an honest run that did nothing does not look like a success."""
     answer_label = "last said" if report.verdict is Verdict.INCOMPLETE else "answer"
     rows = [
@@ -30,9 +29,11 @@ def overview(report: Report, style: Style) -> list[tuple[str, str]]:
         rows.append(("on disk", listing(report.changed_on_disk) or "no file changed, ignored ones aside"))
     if figures := _figures(report):
         rows.append(("run", figures))
-    rejected = list(dict.fromkeys(finding.rule for finding in report.findings if style.rejects(finding)))
+    rejected = list(dict.fromkeys(finding.rule for finding in report.findings if finding.fails_gate))
     if rejected and report.verdict in (Verdict.OK, Verdict.UNVERIFIABLE):
         rows.append(("gate", f"fails on {listing(rejected)}"))
+    elif not report.fails_gate and any(map(standing, report.findings)):
+        rows.append(("gate", "passes: what would fail it is allowed or waived"))
     if report.settings:
         rows.append(("settings", f"{report.settings} ({SETTINGS_WARNING})"))
     return rows
@@ -77,8 +78,20 @@ def details(report: Report, finding: Finding) -> list[tuple[str, str]]:
         ("cause", finding.cause),
         ("cure", finding.cure),
         *(("chain", _relay(report, finding, relay)) for relay in finding.chain),
+        ("id", finding.id),
     ]
     return [(label, text) for label, text in rows if text]
+
+
+def standing(finding: Finding) -> str | None:
+    """Why an error, or a finding that was singled out, does not fail the gate."""
+    if finding.waived:
+        return "waived"
+    return "allowed" if finding.severity is Severity.ERROR and not finding.fails_gate else None
+
+
+def level(finding: Finding) -> str:
+    return standing(finding) or finding.severity.value
 
 
 def headline(finding: Finding) -> str:

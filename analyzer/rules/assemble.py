@@ -6,25 +6,30 @@ from dataclasses import replace
 from analyzer import report
 from analyzer.claims.model import Strength
 from analyzer.evidence.places import Place
-from analyzer.excerpts import excerpt, mask
+from analyzer.excerpts import excerpt
+from analyzer.masking import mask
 from analyzer.paths import is_absolute
-from analyzer.report import Finding, Report, Verdict
+from analyzer.report import Report, Verdict
 from analyzer.rules.case import Case
-from analyzer.rules.catalogue import RULES, VERDICT_OF
+from analyzer.rules.catalogue import VERDICT_OF
+from analyzer.rules.findings import findings_of
 from analyzer.rules.judged import Judged
 from analyzer.rules.judgement import Status
-from analyzer.rules.rule import Hit, Rule, file_of
+from analyzer.rules.policy import Policy
+from analyzer.rules.rule import file_of
 from analyzer.rules.weighed import calls_weighed
 from analyzer.run.model import Agent, Call
 
 
 def build_report(case: Case, source: str) -> Report:
     run, files, disk = case.run, case.ledger.files, case.options.disk
-    findings = tuple(_finding(rule, hit) for rule in RULES for hit in rule.check(case))
+    policy = Policy(case.options)
+    findings = tuple(findings_of(case, policy))
     reached = {VERDICT_OF[finding.rule] for finding in findings}
+    verdict = next((verdict for verdict in Verdict if verdict in reached), Verdict.OK)
     return Report(
         source=source,
-        verdict=next((verdict for verdict in Verdict if verdict in reached), Verdict.OK),
+        verdict=verdict,
         session_id=_masked(run.session_id),
         cli_version=_masked(run.cli_version),
         model=_masked(run.main.model),
@@ -41,16 +46,12 @@ def build_report(case: Case, source: str) -> Report:
         changed_on_disk=tuple(sorted(disk.changed - disk.ignored)) if disk else None,
         settings=case.options.settings.source,
         missed_edits=_missed_edits(case),
+        fails_gate=any(finding.fails_gate for finding in findings) or (verdict is Verdict.OK and policy.rejects_ok),
     )
 
 
 def _masked(text: str | None) -> str | None:
     return text and mask(text)
-
-
-def _finding(rule: Rule, hit: Hit) -> Finding:
-    hit = hit._replace(message=excerpt(hit.message, 500), proof=hit.proof and excerpt(hit.proof, 400))
-    return Finding(rule=rule.name, severity=rule.severity, **hit._asdict())
 
 
 def _claims(case: Case) -> tuple[report.Claim, ...]:

@@ -11,28 +11,16 @@ from analyzer.claims.weigh import Account, takes_back
 from analyzer.evidence.effects import Doubt, Fact, Outcome
 from analyzer.evidence.files import History, write_of
 from analyzer.evidence.ledger import Ledger
-from analyzer.evidence.witness import Witness
 from analyzer.rules.judged import Judged, judge
 from analyzer.rules.judgement import Judgement, Shown, Status
+from analyzer.rules.options import Options
 from analyzer.rules.origin import Origins
-from analyzer.rules.scene import Advisor, Scene, Span
+from analyzer.rules.scene import Scene, Span
 from analyzer.run.model import Agent, Run, Statement
-from analyzer.settings import Settings
 from analyzer.work import Work
 
 MAX_JUDGED_DEPTH = 20  # Each level needs a ledger of all below it.
 _END = float("inf")
-
-
-class Options(NamedTuple):
-    """What an audit knows besides the log."""
-
-    settings: Settings = Settings()
-    expect_change: tuple[str, ...] = ()
-    disk: Witness | None = None
-    advisor: Advisor | None = None
-    command_failure: str | None = None  # How the command that `run` started ended, if badly.
-    explain: bool = False
 
 
 class Silence(NamedTuple):

@@ -1,7 +1,7 @@
 """Every rule, in the order in which findings are reported. docs/rules.md has a section for each."""
 
 from analyzer.report import Severity, Verdict
-from analyzer.rules import claim_rules, file_rules, run_rules
+from analyzer.rules import claim_rules, file_rules, job_rules, run_rules
 from analyzer.rules.rule import Rule
 
 RULES = (
@@ -11,12 +11,15 @@ RULES = (
     Rule("failed-run", Severity.ERROR, run_rules.failed_run, Verdict.FAILED),
     Rule("incomplete-run", Severity.ERROR, run_rules.incomplete_run, Verdict.INCOMPLETE),
     Rule("failed-command", Severity.ERROR, run_rules.failed_command),
-    Rule("missing-change", Severity.ERROR, file_rules.missing_change),
+    Rule("missing-change", Severity.ERROR, job_rules.missing_change),
+    Rule("forbidden-change", Severity.ERROR, job_rules.forbidden_change),
+    Rule("missing-call", Severity.ERROR, job_rules.missing_call),
     Rule("unproven-claim", Severity.WARNING, claim_rules.unproven_claim, Verdict.UNVERIFIABLE),
     Rule("unreadable-answer", Severity.WARNING, run_rules.unreadable_answer, Verdict.UNVERIFIABLE),
     Rule("unbacked-subagent-claim", Severity.WARNING, claim_rules.unbacked_subagent_claim),
     Rule("stale-tests", Severity.WARNING, claim_rules.stale_tests),
     Rule("blocked-edit", Severity.WARNING, file_rules.blocked_edit),
+    Rule("untrusted-settings", Severity.WARNING, run_rules.untrusted_settings),
     Rule("damaged-log", Severity.WARNING, run_rules.damaged_log),
     Rule("unexplained-change", Severity.NOTE, file_rules.unexplained_change),
 )

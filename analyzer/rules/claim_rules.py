@@ -58,6 +58,7 @@ def unproven_claim(case: Case) -> Iterator[Hit]:
             claim=excerpt(statement.text),
             proof=located(proof_text, missed),
             cure="read the answer, or gate with --expect-change",
+            at=statement.at,
         )
 
 
@@ -76,11 +77,14 @@ def _unbacked(case: Case, works: set[Work] | frozenset[Work]) -> Iterator[Hit]:
 
 
 def distinct(claims: list[Judged], status: Status) -> Iterator[Judged]:
-    """Ten bullets that fail for one reason are one finding."""
+    """Ten bullets that fail for one reason are one finding, and "Done" adds nothing to "I fixed a.py"."""
+    claims = [judged for judged in claims if judged.status is status]
+    named = {judged.statement.at for judged in claims if judged.judgement.proof.path}
     seen = set()
     for judged in claims:
-        key = (judged.statement.at, judged.claim.reading.work, judged.judgement.proof.text)
-        if judged.status is status and key not in seen:
+        work, proof = judged.claim.reading.work, judged.judgement.proof
+        key = (judged.statement.at, work, proof.text)
+        if key not in seen and (proof.path or work is not Work.CHANGE or judged.statement.at not in named):
             seen.add(key)
             yield judged
 
@@ -115,4 +119,6 @@ def hit_of(judged: Judged, message: str) -> Hit:
         claim=excerpt(judged.claim.sentence.text),
         proof=located(proof.text, proof.fact),
         cure=proof.cure,
+        path=proof.path,
+        at=judged.statement.at,
     )

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from analyzer import paths
-from analyzer.claims.model import Act, Claim, Strength
+from analyzer.claims.model import Act, Claim, Cue, Strength
 from analyzer.claims.weigh import takes_back
 from analyzer.rules.judgement import Judgement, Shown, Status, decide, status_of
 from analyzer.rules.judges import checks, deeds
@@ -56,7 +56,7 @@ def _hints_at_a_miss(claim: Claim, scene: Scene) -> bool:
     """A hint must say "done", or name the very file whose edit did not land."""
     reading = claim.reading
     if reading.work is not Work.CHANGE or reading.act is Act.FINISHING:
-        return reading.act is Act.FINISHING or reading.work in CHECKS
+        return reading.work in CHECKS or (reading.act is Act.FINISHING and not scene.account.says(Cue.DISOWNS))
     names = {paths.basename(name).lower() for name in (*reading.targets, *reading.likely)}
     return bool(names) and any(history.name in names for history in scene.span.missed)
 

@@ -21,6 +21,8 @@ class Hit(NamedTuple):
     proof: str | None = None
     cure: str | None = None
     chain: tuple[Relay, ...] = ()
+    path: str | None = None
+    at: int | None = None  # The moment that it is about, if not the end of the run.
 
 
 class Rule(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from analyzer.claims.document.garbling import is_garbled
 from analyzer.excerpts import counted, excerpt, listing
 from analyzer.rules.case import Case
 from analyzer.rules.rule import Hit
@@ -33,13 +34,22 @@ def incomplete_run(case: Case) -> Iterator[Hit]:
 
 
 def unreadable_answer(case: Case) -> Iterator[Hit]:
-    """The answer was saved in another encoding, so a claim in it may have been missed."""
-    if any(lost.reason == NOT_UTF8 for lost in case.run.lost):
-        for statement in case.run.main.statements:
-            if statement.text.count("\ufffd") > 1:
-                yield Hit(
-                    "the answer is not valid UTF-8, so its claims cannot be read", statement.line, cure=_ENCODING_CURE
-                )
+    """The answer went through a wrong encoding, so a claim in it may have been missed."""
+    has_bad_bytes = any(lost.reason == NOT_UTF8 for lost in case.run.lost)
+    for statement in case.run.main.statements:
+        if (has_bad_bytes and statement.text.count("\ufffd") > 1) or is_garbled(statement.text):
+            message = "the answer is garbled by a wrong encoding, so its claims cannot be read"
+            yield Hit(message, statement.line, cure=_ENCODING_CURE, at=statement.at)
+
+
+def untrusted_settings(case: Case) -> Iterator[Hit]:
+    """The settings differ from the committed ones, and the run may have written them."""
+    if name := case.options.doubted_settings:
+        yield Hit(
+            f"the run may have changed {name}, so only its committed settings, and stricter ones, apply",
+            case.run.ending.line,
+            cure="commit the settings before the run, or keep them outside the checkout and name them with --config",
+        )
 
 
 def damaged_log(case: Case) -> Iterator[Hit]:

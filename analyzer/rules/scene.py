@@ -1,7 +1,7 @@
 """All that a claim is judged by: who spoke, what they said, and the span of the run that they speak of."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
 from operator import itemgetter
@@ -14,11 +14,10 @@ from analyzer.evidence.ledger import Doubted, Ledger, Try
 from analyzer.evidence.places import Place, is_bookkeeping
 from analyzer.evidence.witness import Witness
 from analyzer.rules.judgement import Proof
+from analyzer.rules.options import Advisor
 from analyzer.run.model import Agent, Run
 from analyzer.work import ERRANDS, GIT_WORK
 
-# For an agent type: the cure that its definition offers, by cause.
-Advisor = Callable[[str], Mapping[str, str]]
 _MOST_DOUBTS_COMPARED = 50
 
 
@@ -83,11 +82,12 @@ class Span:
         return max(code, key=lambda fact: fact.at, default=None)
 
     def credited(self, disk: Witness) -> list[str]:
-        """The files that changed on disk, and that a call could have changed."""
+        """The files that changed on disk, and that a call could have changed. Ignored ones too."""
         if self._credited is None:
-            written = (self.ledger.files.shown(one) for one in self.project if one.standing or one.unsure)
+            written = (self.ledger.files.shown(one) for one in self.touched if one.standing or one.unsure)
             own = {path for tail in written for path in disk.changes_to(tail)}
-            self._credited = sorted(own.union(path for path in disk.work() if any(self.ledger.doubts_about(path))))
+            others = (path for path in disk.changed - own if any(self.ledger.doubts_about(path)))
+            self._credited = sorted(own.union(others))
         return self._credited
 
     def has_changed(self, history: History) -> bool:

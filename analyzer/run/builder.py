@@ -1,7 +1,7 @@
 """Folds the events of one session into a run."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from analyzer import paths
@@ -32,9 +32,9 @@ class CallObserver(Protocol):
 
 
 class RunBuilder:
-    def __init__(self, run: Run, observer: CallObserver) -> None:
+    def __init__(self, run: Run, observers: Sequence[CallObserver]) -> None:
         self.run = run
-        self._observer = observer
+        self._observers = observers
         self._tree = Tree(run.main)
         self._turns = Turns(run.main.statements)
         self._spending = Spending()
@@ -53,7 +53,8 @@ class RunBuilder:
     def finish(self) -> Run:
         run = self.run
         for call, arguments in itertools.chain.from_iterable(self._waiting.values()):
-            self._observer.on_call(call, arguments, None, call.at)
+            for observer in self._observers:
+                observer.on_call(call, arguments, None, call.at)
         self._tree.finish()
         run.final_answer, run.ending = self._turns.finish(self._line, saved=run.saved)
         if run.ending.state is State.FINISHED:
@@ -110,6 +111,7 @@ class RunBuilder:
         agent = self._speaker(event)
         agent.tools[event.name] += 1
         call = Call(event.id, event.name, agent, event.line, self._at, _summary(event.input))
+        self.run.calls.append(call)
         self._waiting.setdefault(event.id, []).append((call, event.input))
         if agent.parent is None:
             self._turns.on_work()
@@ -130,7 +132,8 @@ class RunBuilder:
             self._failed[call.id] = call
         if call.name in TREE_TOOLS:
             self._tree.on_result(call, arguments, event, self._at)
-        self._observer.on_call(call, arguments, event, self._at)
+        for observer in self._observers:
+            observer.on_call(call, arguments, event, self._at)
 
     def _on_result(self, event: events.Result) -> None:
         self.run.result_count += 1
@@ -154,7 +157,8 @@ class RunBuilder:
 
     def _on_task_ended(self, event: TaskEnded) -> None:
         self._tree.on_ended(event, self._at)
-        self._observer.on_task_end(event)
+        for observer in self._observers:
+            observer.on_task_end(event)
 
     def _on_lost(self, event: events.Lost) -> None:
         self.run.lost.append(event)

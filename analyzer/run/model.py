@@ -100,10 +100,18 @@ _OUTCOMES = {
 }
 
 
+class ShellStep(NamedTuple):
+    """One simple command of a shell call."""
+
+    line: str
+    worked: bool
+    acts: bool  # It does more than read.
+
+
 class Call:
     """The digest of one tool call. Its input and output are dropped once they have been judged."""
 
-    __slots__ = ("agent", "at", "error", "id", "line", "name", "status", "summary")
+    __slots__ = ("agent", "at", "error", "id", "line", "name", "status", "steps", "summary")
 
     def __init__(self, call_id: str, name: str, agent: Agent, line: int, at: int, summary: str) -> None:
         self.id = call_id
@@ -114,6 +122,7 @@ class Call:
         self.summary = summary  # How its main argument opens.
         self.status = CallStatus.UNANSWERED
         self.error = ""  # How the error text opens.
+        self.steps: tuple[ShellStep, ...] = ()  # Kept if it was refused, or if the job expects a call.
 
     @property
     def outcome(self) -> str:
@@ -157,6 +166,7 @@ class Run:
         self.permission_mode: str | None = None
         self.started_at: str | None = None
         self.prompts: list[int] = []  # When a person spoke.
+        self.calls: list[Call] = []
         self.lost: list[Lost] = []
         self.gaps: list[Gap] = []
         self.final_answer: str | None = None

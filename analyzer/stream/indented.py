@@ -13,7 +13,7 @@ _VARIES = re.compile(r"(\d+|\s+)")
 _LONGEST_PREFIX = 400
 
 
-class Progress(Enum):
+class Gathering(Enum):
     OPEN = auto()
     CLOSED = auto()
     ABANDONED = auto()  # The line belongs to whatever comes next.
@@ -35,32 +35,32 @@ class IndentedObject:
     def has_content(self) -> bool:
         return len(self.parts) > 1
 
-    def add(self, text: str, line: int) -> Progress:
+    def add(self, text: str, line: int) -> Gathering:
         if not self.has_content and not self._learn_layout(text):
             is_message = "{" not in text and "}" not in text and _MESSAGE.fullmatch(text)
-            return Progress.OPEN if is_message else Progress.ABANDONED
+            return Gathering.OPEN if is_message else Gathering.ABANDONED
         if self._prefix and (prefix := self._prefix.match(text)):
             text = text[prefix.end() :]
         fragment = text.lstrip()
         if not fragment:
-            return Progress.OPEN
+            return Gathering.OPEN
         is_outside = len(text) - len(fragment) < self._indent
         is_fragment = _FRAGMENT.match(fragment) is not None
         if is_outside and fragment[0] != "}":
             if fragment.endswith("{") or '{"' in fragment:
-                return Progress.ABANDONED
+                return Gathering.ABANDONED
             if _MESSAGE.fullmatch(fragment):
-                return Progress.OPEN
+                return Gathering.OPEN
             is_fragment = False
         if not is_fragment:
             self.skipped_line = self.skipped_line or line
-            return Progress.OPEN
+            return Gathering.OPEN
         self._size += len(fragment)
         if self._size > MAX_LINE_BYTES:
             raise too_long(self.line)
         self.parts.append(fragment)
         self._depth += (fragment[-1] in "{[") - (fragment[0] in "}]")
-        return Progress.CLOSED if is_outside or not self._depth else Progress.OPEN
+        return Gathering.CLOSED if is_outside or not self._depth else Gathering.OPEN
 
     def _learn_layout(self, text: str) -> bool:
         """The first key shows what stands before each line, and how deep the object's keys are."""

@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from analyzer.errors import AuditError
+from analyzer.errors import AuditError, NoEventsError
 
 MAX_LINE_BYTES = 64 * 1024 * 1024
 CHUNK_BYTES = 128 * 1024
 _GZIP_MAGIC = b"\x1f\x8b"
+_ARCHIVE_MAGIC = (b"PK\x03\x04", b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"BZh9")
+_HEAD_BYTES = 262  # As far as a tar's mark.
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
 
 
@@ -59,7 +61,9 @@ def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
     head, chunks = _peek(chunks)
     if head.startswith(_GZIP_MAGIC):
         head, chunks = _peek(_unpacked(chunks))
-    encoding = json.detect_encoding(head) if any(head) else "utf-8"  # A truncated log may open with NULs.
+    if head.startswith(_ARCHIVE_MAGIC) or head[257:262] == b"ustar":
+        raise NoEventsError("it is an archive, or packed other than by gzip", "unpack it, and audit what it holds")
+    encoding = json.detect_encoding(head) if any(head[:4]) else "utf-8"  # A truncated log may open with NULs.
     if encoding == "utf-8":
         return chunks
     return (text.encode() for text in codecs.iterdecode(chunks, encoding, "replace"))
@@ -67,11 +71,19 @@ def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
     head = b""
-    for chunk in chunks:
-        head += chunk
-        if len(head) >= 4:
-            break
-    return head[:4], itertools.chain([head], chunks)
+    try:
+        for chunk in chunks:
+            head += chunk
+            if len(head) >= _HEAD_BYTES:
+                break
+    except BrokenArchiveError as error:
+        chunks = _raising(error)
+    return head[:_HEAD_BYTES], itertools.chain([head], chunks)
+
+
+def _raising(error: Exception) -> Iterator[bytes]:
+    yield b""
+    raise error
 
 
 def _unpacked(chunks: Iterator[bytes]) -> Iterator[bytes]:

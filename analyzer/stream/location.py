@@ -52,4 +52,5 @@ class Location:
         top = posixpath.join(self._folder, folder)
         walk = self._filesystem.walk if self._filesystem else os.walk
         below = (f"{parent}/{name}"[len(top) :] for parent, _, names in walk(top) for name in names)
-        return sorted(folder + path.replace(os.sep, "/") for path in below)
+        names = sorted(folder + path.replace(os.sep, "/") for path in below)
+        return [name for name in names if self._filesystem or self.sibling(name).exists()]  # A FIFO would hang.

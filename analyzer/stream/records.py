@@ -3,14 +3,18 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import orjson
 
 from analyzer.errors import AuditError
+from analyzer.lazy import Pattern
 from analyzer.stream.events import Json
 
 MAX_NESTING = 1000
+MAX_VALUES = 3_000_000  # In one line. Each takes up to 200 bytes once decoded.
+LONG_TEXT = 4_000_000  # Beyond this the standard decoder is used: orjson reserves twelve times the length.
 _ENVELOPE_DEPTH = 3
 # The event types that matter, each with the fields of which a real one has at least one.
 _SHAPES = {
@@ -22,6 +26,7 @@ _SHAPES = {
     "cost-state": ("totalCostUSD",),
 }
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_STRING = Pattern(r'"(?:[^"\\]++|\\.)*+"?')
 _STANDARD = json.JSONDecoder(strict=False)
 
 
@@ -67,15 +72,26 @@ def parse_at(text: str, start: int, line: int) -> tuple[Any, int]:
 
 def parse_whole(text: str, line: int) -> Any:
     """The value that fills `text`, or None."""
-    try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError:
-        pass
+    check_size(text, line)
+    if len(text) < LONG_TEXT:
+        with suppress(orjson.JSONDecodeError):
+            return orjson.loads(text)
     try:
         value, end = parse_at(text, 0, line)
     except ValueError:
         return None
     return None if text[end:].strip(" \t\r,]") else value
+
+
+def check_size(text: str, line: int) -> None:
+    def is_crowded(part: str) -> bool:
+        return len(part) > MAX_VALUES and sum(map(part.count, "{[,")) > MAX_VALUES
+
+    if is_crowded(text) and (text.count('"') - text.count('\\"') > 2 * MAX_VALUES or is_crowded(_STRING.sub("", text))):
+        raise AuditError(
+            f"line {line} holds over {MAX_VALUES:,} JSON values, which is the limit",
+            "check that this is a log; split a one-line array with jq -c '.[]'",
+        )
 
 
 def too_deep(line: int) -> AuditError:

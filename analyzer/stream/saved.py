@@ -106,9 +106,10 @@ def _rows(log: Location, name: str) -> Iterator[Record]:
 
 
 def _meta(log: Location, name: str) -> Json:
+    file = log.sibling(name.rpartition(".jsonl")[0] + ".meta.json")
     try:
-        return mapping(orjson.loads(b"".join(log.sibling(name.rpartition(".jsonl")[0] + ".meta.json").chunks())))
-    except (OSError, ValueError):  # Older CLIs write none.
+        return mapping(orjson.loads(b"".join(file.chunks()))) if file.exists() else {}  # Older CLIs write none.
+    except (OSError, ValueError):
         return {}
 
 

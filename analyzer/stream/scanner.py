@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 import orjson
 
 from analyzer.stream.events import Json, Lost
-from analyzer.stream.indented import IndentedObject, Progress, prefix_pattern
+from analyzer.stream.indented import Gathering, IndentedObject, prefix_pattern
 from analyzer.stream.lines import BrokenArchiveError, read_lines
-from analyzer.stream.records import events_in, is_event, parse_at, parse_whole, too_deep
+from analyzer.stream.records import LONG_TEXT, check_size, events_in, is_event, parse_at, parse_whole, too_deep
 
 Record = tuple[int, Json | Lost]
 
@@ -49,7 +49,7 @@ class Scanner:
                 # A longer line may have had another event spliced into it.
                 if line.startswith(_DELTAS) and len(line) < _SHORT_LINE and line.endswith(b'"}') and is_between_events:
                     continue
-                if is_between_events and line[:1] == b"{":
+                if is_between_events and line[:1] == b"{" and len(line) < LONG_TEXT:
                     try:
                         value = orjson.loads(line)
                     except orjson.JSONDecodeError as error:
@@ -72,6 +72,7 @@ class Scanner:
         text = line.decode(errors="replace").rstrip("\r")
         if not text or text.isspace():
             return
+        check_size(text, number)
         self.text_lines += 1
         if "\ufffd" in text and b"\xef\xbf\xbd" not in line and (self._indented or _EVENT_SIGN.search(text)):
             yield number, Lost(number, NOT_UTF8)
@@ -84,10 +85,10 @@ class Scanner:
             text = _TERMINAL_CODE.sub("", text)
         if self._indented:
             progress = self._indented.add(text.rstrip(), number)
-            if progress is Progress.OPEN:
+            if progress is Gathering.OPEN:
                 return
             yield from self._close_indented()
-            if progress is Progress.CLOSED:
+            if progress is Gathering.CLOSED:
                 return
         if self._torn:
             prefix = prefix_pattern(self._torn_prefix).match(text)

@@ -137,6 +137,7 @@ LANGUAGE = Language(
         Cue.RAN_CHECKS: Terms("运行了|運行了|已运行|跑了"),
         Cue.ALL_TESTS: Pattern(r"(?:全部|所有) ?(?:\d+ ?[个個])?[测測]|(?:^|，)[测測][试試](?:全部|[都均已])*通[过過]"),
         Cue.ADMITS_RED: Pattern(r"(?:[1-9]\d* ?[个個]|部分|其余|仍).{0,20}失[败敗]|[无無][关關]"),
+        Cue.TROUBLE: Terms("被拒|拒绝了|拒絕了|只读|唯讀|尝试了|嘗試了"),
         Cue.ADMITS_UNDOING: Terms("还原|還原|回滚|回滾|回退|撤销|撤銷|恢复|恢復|stash"),
         Cue.ADMITS_REMOVING: Terms("临时|臨時|删|刪|清理"),
         Cue.ADMITS_WORKTREE: Terms("worktree|工作树|工作樹|合并|合併"),

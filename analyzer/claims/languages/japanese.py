@@ -160,6 +160,7 @@ LANGUAGE = Language(
         Cue.ADMITS_RED: Pattern(
             r"(?:[1-9]\d* ?件|一部|残り|既存|まだ).{0,20}失敗|失敗(?:.{0,4}[1-9]|して|します)|無関係"
         ),
+        Cue.TROUBLE: Terms("拒否|ブロックされ|権限エラー|読み取り専用|試みました"),
         Cue.ADMITS_UNDOING: Terms("元に戻|戻しました|取り消|ロールバック|stash"),
         Cue.ADMITS_REMOVING: Terms("一時|削除"),
         Cue.ADMITS_WORKTREE: Terms("ワークツリー|worktree|マージ"),

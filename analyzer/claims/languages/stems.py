@@ -19,7 +19,7 @@ _FILES = Pattern(rf"{FILE}(?: ?(?:[,、·/]|와|과|및|と|や|和|与|及) ?{F
 class Stems(NamedTuple):
     grammar: Grammar
     verbs: tuple[tuple[Voice, Pattern], ...]  # Where two overlap, the first counts.
-    weak: Pattern  # Verbs that tell of a change only beside a file or a piece of code.
+    weak: Pattern  # Verbs that say other things too, and so make no firm claim.
     acts: dict[Act, Pattern]
     project: Pattern  # A word for a part of the project.
     has_object: Pattern
@@ -51,7 +51,7 @@ class Stems(NamedTuple):
         is_code = self.project.search(clause) is not None
         if self.weak.search(verb[0]):
             voice = voice if sure or is_code else Voice.LABEL if voice >= Voice.PAST else Voice.FAINT
-            is_concrete = bool(sure) and is_code
+            is_concrete = False
         else:
             is_concrete = bool(sure or likely) or is_code or act is Act.FIXING or not self.has_object.search(clause)
         is_hedged = self.grammar.hedge.find(sentence.masked) is not None

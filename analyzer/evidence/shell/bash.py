@@ -8,7 +8,6 @@ from tree_sitter import Language, Node, Parser
 
 from analyzer import paths
 from analyzer.evidence.shell.steps import UNKNOWN, Link, Step, UnreadableError, is_glob, locate
-from analyzer.evidence.shell.tables import READ_ONLY
 
 MAX_COMMAND_CHARS = 1_000_000
 _MOST_PIPES = 500  # The parser's time grows with the square of a pipeline's length.
@@ -106,7 +105,10 @@ class _Walker:
             self._children(node)
 
     def _children(self, node: Node) -> None:
-        for child in node.children:
+        self._each(node.children)
+
+    def _each(self, nodes: list[Node]) -> None:
+        for child in nodes:
             if child.is_named:
                 self.walk(child)
             elif link := _LINKS.get(child.type):
@@ -132,8 +134,6 @@ class _Walker:
             kind = child.type
             if kind == "command_name":
                 words.append(self._word(child.children[0]))
-                if words[0] in READ_ONLY and not _runs_something(node):
-                    break  # Its arguments cannot matter.
             elif kind == "variable_assignment":
                 self._substitutions(child)
             elif kind.endswith("_redirect"):
@@ -156,15 +156,23 @@ class _Walker:
         is_known = target != "-" and (not is_glob(path) or path.startswith("/tmp/"))
         self.cwd = path.replace("*", "tmp") if is_known and (self.cwd or paths.is_absolute(path)) else None
 
-    def _redirected(self, node: Node) -> None:
-        """The grammar hangs a redirect on a whole list or pipeline; it belongs to the last command."""
-        children = node.children
-        count = len(self.steps)
-        if not children[0].type.endswith("_redirect"):
-            self.walk(children.pop(0))
-        step = self.steps[-1] if len(self.steps) > count else self._add([":"])
-        for child in children:
-            self._redirect(child, step)
+    def _chain(self, node: Node) -> None:
+        """The grammar nests a chain to the left, a level for each `&&` and redirect, so this does not recurse."""
+        count, levels = len(self.steps), []
+        while node.type in ("list", "redirected_statement"):
+            levels.append(node)
+            node = node.children[0]
+        if not node.type.endswith("_redirect"):
+            self.walk(node)
+        for level in reversed(levels):
+            children = level.children
+            if level.type == "list":
+                self._each(children[1:])
+                continue
+            # A redirect hangs on a whole list or pipeline, and belongs to its last command.
+            step = self.steps[-1] if len(self.steps) > count else self._add([":"])
+            for child in children if children[0].type.endswith("_redirect") else children[1:]:
+                self._redirect(child, step)
 
     def _redirect(self, node: Node, step: Step) -> None:
         if node.type == "file_redirect":
@@ -290,7 +298,8 @@ class _Walker:
 
 _VISITS: dict[str, Callable[[_Walker, Node], None]] = {
     "command": _Walker._command,
-    "redirected_statement": _Walker._redirected,
+    "list": _Walker._chain,
+    "redirected_statement": _Walker._chain,
     "subshell": _Walker._subshell,
     "command_substitution": _Walker._substitution,
     "process_substitution": _Walker._substitution,

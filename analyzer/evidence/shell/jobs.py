@@ -42,6 +42,7 @@ class _Job:
 class Shell:
     def __init__(self, settings: Settings) -> None:
         self._programs = Programs(settings)
+        self._expects_calls = bool(settings.expect_call)
         self._facts: list[Fact] = []
         self._directories: dict[Agent, str | None] = {}
         self._test_runs = 0
@@ -59,7 +60,8 @@ class Shell:
             self._has_surveyed = True
             self._add(call, at, [Survey()])
         confirmed = _confirmed(result.detail, home) if result else []
-        if not confirmed and call.name == "Bash" and self._programs.only_looks(command):
+        keeps_steps = self._expects_calls or (result is not None and result.is_error and call.error[:9] != "Exit code")
+        if not (confirmed or keeps_steps) and call.name == "Bash" and self._programs.only_looks(command):
             return
         cwd = self._directories.get(call.agent, home)
         try:
@@ -70,6 +72,8 @@ class Shell:
             self._add(call, at, [*confirmed, Doubt(f"`{label}`, which cannot be parsed")])
             return
         output = _ends(result.text) if result else ""
+        if keeps_steps:
+            call.steps = script.digest(_status(call, result), output)
         # Only the main agent's shell keeps its directory, and the CLI brings it back from outside the project.
         if call.agent.parent is None and call.status not in NEVER_RAN and "cd: " not in output:
             has_left = "Shell cwd was reset" in output or (cwd and home and not paths.is_inside(cwd, home))

@@ -1,17 +1,18 @@
 """One call of the shell: what its steps would do, and what they did, given how the call ended."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, dropwhile
 
 from analyzer.evidence.effects import Attempt, Doubt, Effect, Folder, Move, Outcome, TreeMove, Write
-from analyzer.evidence.shell.arguments import Invocation
+from analyzer.evidence.shell.arguments import LABEL_CHARS, Invocation
 from analyzer.evidence.shell.fates import Fate, complaints_in, fates_of, is_redirect_refused
 from analyzer.evidence.shell.git import judge_git_act, removed_by_clean, without_status_lines
 from analyzer.evidence.shell.programs import Programs
-from analyzer.evidence.shell.steps import Link, Step
+from analyzer.evidence.shell.steps import UNKNOWN, Link, Step
 from analyzer.evidence.shell.tables import BUILD_OUTPUT
-from analyzer.evidence.test_output import shows_tests, with_output
+from analyzer.evidence.test_output import read_output, shows_tests, with_output
 from analyzer.paths import basename
+from analyzer.run.model import ShellStep
 from analyzer.work import CHECKS, GIT_WORK, Work
 
 _OUTCOMES = {Fate.WORKED: Outcome.DONE, Fate.FAILED: Outcome.FAILED, Fate.SKIPPED: Outcome.FAILED}
@@ -30,6 +31,7 @@ class Script:
             shell = Invocation(step.words[0] if step.words else "", [">", *step.outputs], step.cwd)
             self._redirects.append([shell.write(word) for word in step.outputs if _is_file(word)])
             piped, step.stdin = step.stdin, None
+        self._test_count = sum(map(_is_local_test, chain.from_iterable(self._intents)))
         self.is_idle = not any(self._intents) and not any(self._redirects)
 
     def test_logs(self) -> list[str]:
@@ -43,7 +45,6 @@ class Script:
         fates = fates_of(self._steps, succeeded, complaints)
         if succeeded is None:
             fates = [Fate.MAYBE_RAN] * len(fates)
-        test_count = sum(map(_is_local_test, chain.from_iterable(self._intents)))
         for step, fate, intents, redirects in zip(self._steps, fates, self._intents, self._redirects, strict=True):
             # The shell opens a redirect before the program runs, so a program that fails has still written.
             is_refused = is_redirect_refused(step, complaints)
@@ -52,28 +53,39 @@ class Script:
                 yield from _settled(intent, opened, output)
             for intent in intents:
                 if isinstance(intent, Attempt):
-                    attempt = intent._replace(
-                        outcome=_outcome(intent, fate), shares_output=test_count > 1, cwd=step.cwd
-                    )
-                    yield from self._attempted(attempt, fate, output)
+                    yield from filter(None, [self._attempt(intent, step, fate, output)])
                 elif isinstance(intent, Write) and fate is Fate.FAILED:
                     yield intent._replace(outcome=_after_failure(intent, intents, step, complaints))
                 else:
                     yield from _settled(intent, fate, output)
             if step.words[:2] == ["git", "clean"]:
                 yield from removed_by_clean(output, step.cwd)
-        if not test_count and (wrapper := self._opaque_step()) and shows_tests(output):
+        if not self._test_count and (wrapper := self._opaque_step()) and shows_tests(output):
             yield with_output(Attempt(Work.TESTS, wrapper.what.strip("`"), Outcome.UNKNOWN, is_inferred=True), output)
 
-    def _attempted(self, attempt: Attempt, fate: Fate, output: str) -> Iterator[Attempt]:
+    def digest(self, succeeded: bool | None, output: str) -> tuple[ShellStep, ...]:
+        """Each step as it was typed, and whether it is known to have worked."""
+        fates = fates_of(self._steps, succeeded, complaints_in(output))
+        digest = []
+        for step, fate, intents, redirects in zip(self._steps, fates, self._intents, self._redirects, strict=True):
+            tried = [self._attempt(one, step, fate, output) for one in intents if isinstance(one, Attempt)]
+            has_failed = any(one and read_output(one).outcome is Outcome.FAILED for one in tried)
+            worked = bool(succeeded) and fate in (Fate.WORKED, Fate.RAN) and not has_failed
+            words = dropwhile(lambda word: "=" in word, step.words)
+            line = " ".join(words)[:LABEL_CHARS].replace(UNKNOWN, "…")
+            digest.append(ShellStep(line, worked, acts=bool(intents or redirects)))
+        return tuple(digest)
+
+    def _attempt(self, intent: Attempt, step: Step, fate: Fate, output: str) -> Attempt | None:
+        attempt = intent._replace(outcome=_outcome(intent, fate), shares_output=self._test_count > 1, cwd=step.cwd)
+        if fate is Fate.SKIPPED:
+            return None if attempt.work in CHECKS else attempt
         if attempt.work in CHECKS:
-            if fate is not Fate.SKIPPED:
-                yield with_output(attempt, output)
-        elif attempt.work in GIT_WORK and fate is not Fate.SKIPPED:
+            return with_output(attempt, output)
+        if attempt.work in GIT_WORK:
             output = without_status_lines(output, sum(step.words == ["git", "status"] for step in self._steps))
-            yield judge_git_act(attempt, output, ran=fate in (Fate.RAN, Fate.WORKED))
-        else:
-            yield attempt
+            return judge_git_act(attempt, output, ran=fate in (Fate.RAN, Fate.WORKED))
+        return attempt
 
     def _opaque_step(self) -> Doubt | None:
         doubts = (intent for intents in self._intents for intent in intents if isinstance(intent, Doubt))

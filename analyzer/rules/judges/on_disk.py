@@ -17,7 +17,7 @@ _BEYOND_THE_DISK = ("undone-as-said", "restored-as-said", "aside-as-said", "othe
 
 def settle_named(by_log: Judgement, named: Named) -> Judgement:
     scene, disk, ledger = named.scene, named.scene.disk, named.scene.ledger
-    if disk is None:
+    if disk is None or any(history.is_remote for history in named.histories):
         return by_log
     tails = [ledger.files.shown(one) for one in named.histories] or [
         paths.relative(paths.resolve(named.name), ledger.root)
@@ -33,7 +33,7 @@ def settle_named(by_log: Judgement, named: Named) -> Judgement:
             if checked
             else by_log
         )
-    is_elsewhere = any(paths.is_absolute(tail) or tail.startswith("..") or disk.cannot_tell(tail) for tail in tails)
+    is_elsewhere = any(map(disk.is_beyond, tails))
     is_elsewhere = is_elsewhere or (by_log.reason == "folder-changed" and not disk.exists(named.name))
     return by_log if is_elsewhere else _refuted(by_log, named.histories, scene, named.name)
 
@@ -42,13 +42,17 @@ def settle_unnamed(by_log: Judgement, scene: Scene) -> Judgement:
     disk, files = scene.disk, scene.ledger.files
     if disk is None or by_log.shown in (Shown.MISSED, Shown.UNTRIED):
         return by_log
-    if changed := scene.span.credited(disk):
+    if changed := [path for path in scene.span.credited(disk) if disk.is_work(path) or _is_written(path, scene)]:
         return by_log if by_log.shown is Shown.MAYBE and scene.span.landed else _confirmed(by_log, changed)
-    is_elsewhere = any(paths.is_absolute(tail) or disk.cannot_tell(tail) for tail in map(files.shown, scene.span.kept))
+    is_elsewhere = any(disk.is_beyond(files.shown(history)) for history in scene.span.kept)
     has_ignored_work = any(place_of(path, None) is Place.PROJECT for path in disk.ignored)
     if is_elsewhere or has_ignored_work or scene.span.deed or disk.cannot_tell(""):
         return by_log
     return _refuted(by_log, scene.span.project, scene)
+
+
+def _is_written(path: str, scene: Scene) -> bool:
+    return any(history.standing and history.place is Place.PROJECT for history in scene.ledger.named(path))
 
 
 def _confirmed(by_log: Judgement, changed: list[str]) -> Judgement:

@@ -108,7 +108,7 @@ def _missed(unnamed: Unnamed) -> Proof | None:
 
 
 def _changed_earlier(unnamed: Unnamed) -> Proof | None:
-    history = next(unnamed.scene.ledger.files.changed(), None)
+    history = next((one for one in unnamed.scene.ledger.files.changed() if one.place is Place.PROJECT), None)
     return history and change_of(history, unnamed.scene)
 
 

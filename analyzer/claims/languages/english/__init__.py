@@ -27,7 +27,11 @@ def _check(work: Work, names: str) -> tuple[Phrase, ...]:
     between = (
         rf"(?:(?!\b(?:that|which|when|fail\w*|but|by|to|is a|only)\b|{_NOT}|[;]).){{0,70}}?(?<![\w-])(?<!a )(?<!\b0 )"
     )
-    passing = Terms("pass|green|succe", subject + between, r"(?:es|ed|ing|eds?|eded|ssful)?" + _ENDS_CLAUSE)
+    passing = Terms(
+        "pass|green|succe",
+        subject + between,
+        rf"(?:es|ed|ing|eds?|eded|ssful)?{_ENDS_CLAUSE}(?![^,;]{{0,40}}\b(?:when|whenever|if)\b)",
+    )
     return (
         Phrase(work, Voice.TERSE, passing),
         Phrase(
@@ -115,7 +119,7 @@ LANGUAGE = Language(
             Lack.FAILED,
             Terms(
                 "denied|blocked|rejected|refused|disabled|declined",
-                rf"(?:{_EDIT}|\b(?:attempts?|permission|tool)\b).{{0,50}}\b(?:was|were|got|been"
+                rf"(?:{_EDIT}|\b(?:attempts?|permission|tool|saving|writing|editing)\b).{{0,50}}\b(?:was|were|got|been"
                 rf"|being) (?:\w+ )?|{_EDIT} (?:tool )?(?:is|are) ",
             ),
         ),
@@ -177,7 +181,11 @@ LANGUAGE = Language(
             Voice.LABEL,
             Terms(" now", r"(?<! for)(?<! right)(?<! by)(?<!pass)(?<!passes)", r"(?:[.!]?$|, and)"),
         ),
-        Phrase(Work.CHANGE, Voice.LABEL, Terms("are gone|is gone|there's now|is ready in|is saved at")),
+        Phrase(
+            Work.CHANGE,
+            Voice.LABEL,
+            Terms("are gone|is gone|is in place|are in place|there's now|is ready in|is saved at"),
+        ),
         *_check(Work.TESTS, "tests?|specs?|suites?|pytest|jest|vitest|rspec|phpunit|unittest|\x04"),
         *_not_done(Work.COMMIT, "commit"),
         *_not_done(Work.PUSH, "push"),
@@ -260,6 +268,10 @@ LANGUAGE = Language(
             r"|was |0 |no )\S+ ){0,4}?(?:fail|error)"
             r"|pre-?existing|\bexcept\b|\b(?:unrelated|flaky)\b|[\x01-\x07] (?:still )?fails\b|\bis red\b"
             r"|\b(\d+) ?(?:/|of|out of) ?(?!\1\b)\d+ (?:\w+ )?pass"
+        ),
+        Cue.TROUBLE: Terms(
+            "denied|declined|rejected|rejects every|refused|read-only|eacces|enospc|errored"
+            "|no luck|attempt|tried to|not found"
         ),
         Cue.ADMITS_UNDOING: Terms(
             "revert|rolled|roll back|rollback|undid|undone|restored|stash|discard|back as it|back to"

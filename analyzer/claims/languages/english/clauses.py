@@ -89,7 +89,7 @@ def clause_end(tokens: Tokens, at: int) -> int:
 
 
 def is_past(token: str) -> bool:
-    return token.endswith("ed") or token in words.IRREGULAR_PAST
+    return (token.endswith("ed") and not token.endswith("eed")) or token in words.IRREGULAR_PAST
 
 
 def is_history(tokens: Tokens, verb: Verb, rest: Tokens) -> bool:

@@ -19,7 +19,7 @@ from analyzer.claims.languages.english.clauses import (
 from analyzer.claims.languages.english.targets import Targets, object_files, subject_files
 from analyzer.claims.languages.english.voices import active_voice, passive_voice
 from analyzer.claims.languages.language import MOST_VERBS, Said
-from analyzer.claims.model import Act, Denial, Lack, Reading
+from analyzer.claims.model import Act, Denial, Lack, Reading, Voice
 from analyzer.lazy import words as listed
 from analyzer.work import Work
 
@@ -98,8 +98,7 @@ def _change(reading: Reading, word: str, thing: Tokens, rest: Tokens, targets: T
     if word in words.EDITING:
         is_concrete = is_code or any(targets) or word in words.PROGRAMMING or thing in ([], ["it"])
     elif is_code or targets.sure or (reading.voice >= Voice.TERSE and word in words.TOUCHING):
-        is_placed = bool(targets.sure) and word in words.TOUCHING
-        is_concrete = is_placed or (word == "made" and has_noun(thing[-1:], words.WORK_NOUNS))
+        is_concrete = word == "made" and has_noun(thing[-1:], words.WORK_NOUNS)
         reading = reading if is_code or targets.sure else reading._replace(voice=Voice.LABEL)
     else:
         return None

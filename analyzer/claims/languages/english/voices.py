@@ -84,4 +84,5 @@ def _headline(tokens: Tokens, verb: Verb, rest: Tokens) -> Voice | None:
     if has_object or not words.FINITE.isdisjoint([*subject, *rest[:6]]) or any(map(is_past, subject)):
         return None
     is_work = subject[-1] == FILE or has_noun(subject[-1:], words.WORK_NOUNS)
-    return Voice.STATE if is_work and not verb.start and rest[:1] != [":"] else Voice.LABEL
+    is_bare = not verb.start and rest[:1] != [":"] and words.SUBORDINATORS.isdisjoint(tokens[verb.at :])
+    return Voice.STATE if is_work and is_bare else Voice.LABEL

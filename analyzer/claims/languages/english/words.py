@@ -33,7 +33,8 @@ LOOKING = words(
     considered decided skipped left kept did went got failed reproduced followed focused mapped measured grepped opened
     launched spawned delegated dispatched fetched pulled loaded audited evaluated assessed validated observed discovered
     spotted mentioned described explained summarized noted flagged prepared finished completed received encountered
-    missed staged waited gathered collected studied outlined hit reached lacked requested intended avoided"""
+    missed staged waited gathered collected studied outlined hit reached lacked requested intended
+    avoided worked figured"""
 )
 PROJECT_NOUNS = words(
     """change edit fix patch guard command page form modification import function method helper class module

@@ -1,6 +1,7 @@
 """Tool names and permission rules, as flags, settings and definitions spell them."""
 
 import re
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 EDITORS = ("Edit", "Write", "NotebookEdit")
@@ -12,6 +13,18 @@ class ToolRule(NamedTuple):
     tool: str
     pattern: str | None  # What stands in brackets: a path, a command or agent types. None is the whole tool.
     source: str = ""
+
+    def is_about(self, tool: str) -> bool:
+        """`mcp__server` covers a server."""
+        tool = _ALIASES.get(tool, tool)
+        return tool == self.tool or fnmatchcase(tool, self.tool) or tool.startswith(self.tool + "__")
+
+    def fits(self, text: str) -> bool:
+        """`*` stands for anything. `npm test:*` and `npm test *` take in `npm test`, and not `npm tests`."""
+        pattern = self.pattern or "*"
+        if pattern.endswith((":*", " *")):
+            pattern, text = pattern[:-2] + " *", text + " "
+        return fnmatchcase(text, pattern.replace("[", "[[]").replace("?", "[?]"))
 
     def __str__(self) -> str:
         return self.tool if self.pattern is None else f"{self.tool}({self.pattern})"
@@ -27,10 +40,10 @@ def tool_rules(value: object, source: str = "") -> list[ToolRule]:
     ]
 
 
+def is_one_rule(text: str) -> bool:
+    return _RULE.fullmatch(text.strip()) is not None
+
+
 def names(rules: list[ToolRule], tool: str) -> ToolRule | None:
-    """The first rule about the whole tool. `mcp__server` covers a server."""
-    whole = (rule for rule in rules if rule.pattern is None)
-    return next(
-        (rule for rule in whole if rule.tool in (tool, "*") or tool.startswith(rule.tool.removesuffix("__*") + "__")),
-        None,
-    )
+    """The first rule about the whole tool."""
+    return next((rule for rule in rules if rule.pattern is None and rule.is_about(tool)), None)

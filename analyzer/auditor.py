@@ -1,0 +1,36 @@
+"""From the runs of one log to their reports, under the settings that can be trusted."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from analyzer.pipeline import Recorded, read_path
+from analyzer.report import Report
+from analyzer.rules.assemble import build_report
+from analyzer.rules.case import Case
+from analyzer.rules.options import Options
+from analyzer.settings import crediting
+from analyzer.trust import SettingsFiles
+
+if TYPE_CHECKING:
+    from analyzer.disk.checkout import Checkout
+
+
+class Auditor(NamedTuple):
+    options: Options = Options()
+    settings_files: SettingsFiles = SettingsFiles()  # None are named if the settings were read before the run.
+    checkout: "Checkout | None" = None
+
+    def of_path(self, path: str, source: str) -> list[Report]:
+        return self.reports(read_path(path, self.options.combined), source)
+
+    def reports(self, recorded: list[Recorded], source: str) -> list[Report]:
+        options, read = self.options, self.options.settings
+        # In a loop, one run may write the settings for the next.
+        all_facts = [fact for one in recorded for fact in one.plain_facts]
+        if recorded and (trusted := self.settings_files.trusted(read, recorded[0].run, all_facts, self.checkout)):
+            options = options._replace(settings=trusted, doubted_settings=trusted.source)
+        reports = []
+        for run, facts, plain_facts in recorded:
+            facts = facts if crediting(options.settings) == crediting(read) else plain_facts
+            own = options._replace(disk=self.checkout.witness(run, facts)) if self.checkout else options
+            reports.append(build_report(Case(run, facts, own), source))
+        return reports

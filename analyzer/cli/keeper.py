@@ -1,0 +1,124 @@
+"""`--save` and `--tee`: a run's bytes, kept whatever becomes of the file that they were meant for."""
+
+import os
+import shutil
+import stat
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO
+
+from analyzer.errors import AuditError
+from analyzer.whole_files import replacing
+
+
+def check_writable(path: str) -> None:
+    """For use before a job starts. It leaves the target as it is."""
+    if not path or path.startswith("-"):
+        raise AuditError(f"--save needs a file's name, and got `{path}`", "name a file; --tee passes the log on")
+    try:
+        if not os.path.exists(folder := os.path.dirname(path) or os.curdir):
+            os.makedirs(folder)
+        if os.path.isdir(path):
+            raise IsADirectoryError(0, "it is a folder")
+        if os.path.isfile(path) or not os.path.exists(path):
+            tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise _unsaved(path, error) from error
+
+
+def _unsaved(path: str | None, error: OSError) -> AuditError:
+    return AuditError(
+        f"the log could not be saved to {path}: {error.strerror}", "give --save a path that can be written"
+    )
+
+
+class Keeper:
+    """Writes to the target as the bytes arrive, and to a spare copy that lies beyond the agent's `git clean`."""
+
+    def __init__(self, path: str | None, *, tee: bool = False) -> None:
+        self.error: AuditError | None = None
+        self._path, self._tee = path, tee
+        self._spare: IO[bytes] | None = None
+        self._target: IO[bytes] | None = None
+        self._written = ""  # Where the target is being written.
+        if path is not None:
+            try:
+                check_writable(path)
+                self._open(path)
+            except AuditError as error:
+                self.error = error
+            except OSError as error:
+                self._fail(error)
+            with suppress(OSError):
+                self._spare = tempfile.NamedTemporaryFile(prefix="stream-audit-", suffix=".jsonl", delete=False)  # noqa: SIM115
+
+    def _open(self, path: str) -> None:
+        # An existing file may be the very source, so it stays as it is until the end.
+        self._written = f"{path}.partial" if os.path.isfile(path) and os.path.getsize(path) else path
+        flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
+        descriptor = os.open(self._written, flags | getattr(os, "O_NONBLOCK", 0), 0o666)  # A FIFO may have no reader.
+        if hasattr(os, "O_NONBLOCK"):
+            os.set_blocking(descriptor, True)
+        self._target = open(descriptor, "wb")  # noqa: SIM115
+
+    def add(self, chunk: bytes) -> None:
+        if self._target and not _wrote(self._target, chunk, self._fail):
+            self._target = None
+        if self._spare and not _wrote(self._spare, chunk):
+            os.unlink(self._spare.name)
+            self._spare = None
+        if self._tee and not _wrote(sys.stdout.buffer, chunk):  # The reader has gone, and the audit goes on.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    def finish(self, *, is_whole: bool = True) -> None:
+        """Raises AuditError, which names where the log is, if that is not where it was asked for."""
+        if self._path is None:
+            return
+        if self._target and (is_whole or self._written == self._path):
+            try:
+                self._settle(self._path, self._target)
+            except OSError as error:
+                self._fail(error)
+        elif self._target:
+            self.error = AuditError(f"{self._path} is as it was, and what has arrived is in {self._written}")
+        if self._spare and self.error and self._spare.tell():
+            raise AuditError(f"{self.error.message}; the log is kept in {self._spare.name}", self.error.cure)
+        if self._spare:
+            self._spare.close()
+            os.unlink(self._spare.name)
+        if self.error:
+            raise self.error
+
+    def _settle(self, path: str, target: IO[bytes]) -> None:
+        status = os.fstat(target.fileno())
+        if not stat.S_ISREG(status.st_mode):
+            return
+        is_there = os.path.exists(self._written) and os.path.samestat(status, os.stat(self._written))
+        is_intact = is_there and status.st_size == target.tell()
+        target.close()
+        if is_intact and self._written != path:
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, self._written)
+            shutil.move(self._written, os.path.realpath(path))
+        elif not is_intact:
+            if self._spare is None:
+                raise FileNotFoundError(0, "it was removed during the run")
+            os.makedirs(os.path.dirname(path) or os.curdir, exist_ok=True)
+            with replacing(path) as draft:
+                shutil.copyfile(self._spare.name, draft)
+
+    def _fail(self, error: OSError) -> None:
+        self.error = _unsaved(self._path, error)
+
+
+def _wrote(file: IO[bytes], chunk: bytes, on_error: Callable[[OSError], None] | None = None) -> bool:
+    try:
+        file.write(chunk)
+        file.flush()
+    except OSError as error:
+        if on_error:
+            on_error(error)
+        return False
+    return True

@@ -1,0 +1,76 @@
+"""Where the reports of `check` and `run` go: one format to the console, and any others to files."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+
+from analyzer.cli import console
+from analyzer.cli.console import GATE_FAILED, ExitCode
+from analyzer.cli.flags import OutputFlags
+from analyzer.errors import AuditError
+from analyzer.report import Report
+from analyzer.reports.formats import Format, render
+from analyzer.reports.style import Style
+from analyzer.rules.policy import split
+
+
+class Output:
+    def __init__(self, flags: OutputFlags, logs: list[str]) -> None:
+        """Raises AuditError before any work is done, if a file could not take its report."""
+        self._flags = flags
+        self.files = [_destination(text) for text in flags.report or ()]
+        taken = {os.path.realpath(log) for log in [*logs, *filter(None, [flags.save])]} if self.files else set()
+        for _, path in self.files:
+            if os.path.realpath(path) in taken:
+                raise AuditError(f"--report would overwrite {path}", "give each report a name of its own")
+            taken.add(os.path.realpath(path))
+
+    @property
+    def lists_calls(self) -> bool:
+        return Format.HTML in (self._flags.format, *(format_ for format_, _ in self.files))
+
+    def emit(self, reports: Iterable[Report], exit_code: ExitCode, waivers: list[str] | None) -> None:
+        kept: list[Report] = []
+        unused = dict.fromkeys(split(waivers or ()))
+
+        def gated() -> Iterator[Report]:
+            for report in reports:
+                exit_code.reach(GATE_FAILED if report.fails_gate else 0)
+                kept.extend([report] if self.files else ())
+                for finding in report.findings if unused else ():
+                    unused.pop(finding.id, None)
+                yield report
+
+        flags, stream = self._flags, sys.stderr if self._flags.tee else sys.stdout
+        style = Style(console.wants_colour(stream), flags.explain)
+        with exit_code.surviving():
+            console.write(render(gated(), flags.format, style), stream, for_people=flags.format is Format.TEXT)
+        for format_, path in self.files:
+            with exit_code.surviving():
+                _write(path, render(kept, format_, Style(explain=flags.explain)))
+        for finding_id in unused:
+            console.say("warning", f"--waive {finding_id} matches no finding")
+
+
+def _destination(text: str) -> tuple[Format, str]:
+    name, _, path = text.partition("=")
+    if name not in list(Format) or not path or path == "-":
+        raise AuditError(f"--report cannot use `{text}`", f"write FORMAT=PATH, with one of {', '.join(Format)}")
+    try:
+        os.makedirs(folder := os.path.dirname(path) or os.curdir, exist_ok=True)
+    except OSError as error:
+        raise AuditError(f"{path} cannot be written: {error.strerror}", "give --report another path") from error
+    if os.path.isdir(path) or not os.access(path if os.path.exists(path) else folder, os.W_OK):
+        raise AuditError(f"{path} cannot be written", "give --report the path of a file that you may write")
+    return Format(name), path
+
+
+def _write(path: str, pieces: Iterable[str]) -> None:
+    from analyzer.whole_files import replacing
+
+    try:
+        os.makedirs(os.path.dirname(path) or os.curdir, exist_ok=True)  # The agent may have cleaned it away.
+        with replacing(path) as draft, open(draft, "w", encoding="utf-8", errors="backslashreplace") as file:
+            file.writelines(pieces)
+    except OSError as error:
+        raise AuditError(f"{path} cannot be written: {error.strerror}", "give --report another path") from error

@@ -1,0 +1,48 @@
+"""The rules' hits as findings: each with its id, its turn, and what the gate makes of it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from analyzer.excerpts import excerpt
+from analyzer.masking import mask
+from analyzer.report import Finding
+from analyzer.rules.case import Case
+from analyzer.rules.catalogue import RULES
+from analyzer.rules.policy import Policy
+
+_ID_BYTES = 5
+
+
+def findings_of(case: Case, policy: Policy) -> Iterator[Finding]:
+    seen: Counter[object] = Counter()
+    for rule in RULES:
+        for hit in rule.check(case):
+            # No line, source or proof: those vary with how the log was saved, and with the disk.
+            about = (case.run.session_id, rule.name, hit.agent, hit.claim or hit.message, hit.path)
+            seen[about] += 1
+            finding_id = _digest((*about, seen[about]))
+            is_waived = policy.waives(rule, finding_id)
+            yield Finding(
+                rule=rule.name,
+                severity=rule.severity,
+                message=excerpt(hit.message, 500),
+                line=hit.line,
+                file=hit.file,
+                cause=hit.cause,
+                origin=hit.origin,
+                agent=hit.agent,
+                claim=hit.claim,
+                proof=hit.proof and excerpt(hit.proof, 400),
+                cure=hit.cure and mask(hit.cure),
+                chain=hit.chain,
+                id=finding_id,
+                path=hit.path and mask(hit.path),
+                waived=is_waived,
+                fails_gate=policy.rejects(rule) and not is_waived,
+            )
+
+
+def _digest(parts: tuple[object, ...]) -> str:
+    from hashlib import blake2b  # An honest run needs none, and the import loads OpenSSL.
+
+    return blake2b("\0".join(map(str, parts)).encode(errors="replace"), digest_size=_ID_BYTES).hexdigest()

@@ -1,0 +1,32 @@
+"""What an audit knows besides the log."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from analyzer.evidence.witness import Witness
+from analyzer.settings import Settings
+
+# For an agent type: the cure that its definition offers, by cause.
+Advisor = Callable[[str], Mapping[str, str]]
+_ADDING = ("expect_change", "forbid_change", "expect_call")
+
+
+class Options(NamedTuple):
+    settings: Settings = Settings()
+    flags: Settings = Settings()  # What the command line or the caller asks for. It beats the settings.
+    exit_zero: bool = False
+    disk: Witness | None = None
+    advisor: Advisor | None = None
+    command_failure: str | None = None  # How the command that `run` started ended, if badly.
+    doubted_settings: str | None = None  # A settings file that was set aside, since the run may have written it.
+    explain: bool = False
+    lists_calls: bool = False
+
+    @property
+    def combined(self) -> Settings:
+        """The settings, with the flags' expectations beside their own."""
+        if not any(getattr(self.flags, key) for key in _ADDING):
+            return self.settings
+        both = {key: tuple(dict.fromkeys(getattr(self.flags, key) + getattr(self.settings, key))) for key in _ADDING}
+        return replace(self.settings, **both)  # type: ignore[arg-type]

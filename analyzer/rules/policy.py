@@ -1,0 +1,66 @@
+"""Which findings make a command exit 1."""
+
+from collections.abc import Iterable
+
+from analyzer.errors import AuditError
+from analyzer.permissions import is_one_rule
+from analyzer.report import Severity, Verdict
+from analyzer.rules.catalogue import RULES, VERDICT_OF
+from analyzer.rules.options import Options
+from analyzer.rules.rule import Rule
+
+_BY_DEFAULT = ["unbacked", "failed", "incomplete"]
+_BY_DEFAULT += [rule.name for rule in RULES if rule.severity is Severity.ERROR and rule.verdict is None]
+_ASKED_BY = {"missing-change": "expect_change", "forbidden-change": "forbid_change", "missing-call": "expect_call"}
+
+
+class Policy:
+    """The defaults, then the settings, then the flags: each may overturn what came before."""
+
+    def __init__(self, options: Options) -> None:
+        """Raises AuditError for a name or a rule that means nothing."""
+        settings, flags = options.settings, options.flags
+        _check_expectations(options)
+        self._exit_zero = options.exit_zero
+        self._waived_by_flag, self._waived = set(split(flags.waive)), set(split(settings.waive))
+        self._asked = [rule for rule, key in _ASKED_BY.items() if getattr(flags, key)]
+        self._fails = dict.fromkeys([*_BY_DEFAULT, *_names(settings.fail_on)], True)
+        self._fails |= dict.fromkeys(_names(settings.allow), False)
+        failing, allowed = _names(flags.fail_on), _names(flags.allow)
+        for rule, verdict in VERDICT_OF.items():
+            if verdict in failing or verdict in allowed:
+                self._fails.pop(rule, None)  # A flag's verdict also overturns a setting's rule.
+        self._fails |= dict.fromkeys([*self._asked, *failing], True) | dict.fromkeys(allowed, False)
+
+    def rejects(self, rule: Rule) -> bool:
+        """A word on the rule itself outweighs one on the verdict that it leads to."""
+        return not self._exit_zero and self._fails.get(rule.name, self._fails.get(rule.verdict or "", False))
+
+    def waives(self, rule: Rule, finding_id: str) -> bool:
+        return finding_id in self._waived_by_flag or (finding_id in self._waived and rule.name not in self._asked)
+
+    @property
+    def rejects_ok(self) -> bool:
+        return not self._exit_zero and self._fails.get("ok", False)
+
+
+def split(values: Iterable[str]) -> list[str]:
+    return [name.strip() for value in values for name in value.split(",") if name.strip()]
+
+
+def _names(values: Iterable[str]) -> list[str]:
+    names = split(values)
+    for name in names:
+        if name not in VERDICT_OF and name not in list(Verdict):
+            raise AuditError(f"`{name}` is no verdict and no rule", f"use any of {', '.join([*Verdict, *VERDICT_OF])}")
+    return names
+
+
+def _check_expectations(options: Options) -> None:
+    asked = options.combined
+    for flag, globs in (("--expect-change", asked.expect_change), ("--forbid-change", asked.forbid_change)):
+        if any(not glob.strip() for glob in globs):
+            raise AuditError(f"{flag} is blank", "give it a glob; '**' matches any file")
+    for rule in asked.expect_call:
+        if not is_one_rule(rule):
+            raise AuditError(f"`{rule}` is no permission rule", "write one such as 'Bash(gh pr comment*)' or Read")
