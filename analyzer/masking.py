@@ -34,7 +34,8 @@ _BY_SHAPE = (
 # A name and its value, as an assignment, a field, a Markdown label, a table row or an element.
 _LABELLED = Terms(
     "pass|pwd|secret|token|key|credential|cookie",
-    after=rf"""(?P<rest>[a-z0-9_-]{{0,40}}+)["'`*]{{0,2}} {{0,20}}(?P<sign>=(?![=>])|:(?!:)|\||>)\*{{0,2}} {{0,20}}{_VALUE}""",
+    after=r"""(?P<rest>[a-z0-9_-]{0,40}+)["'`*]{0,2} {0,20}"""
+    rf"""(?P<sign>=(?![=>])|:(?!:)|\||>)\*{{0,2}} {{0,20}}{_VALUE}""",
 )
 _NAME = Pattern(r"(?:(?i:api|access|secret|private) )?[A-Za-z0-9_-]{0,60}\Z")
 _NAME_PART = Pattern(r"[A-Z]?[a-z]+|[A-Z]+")

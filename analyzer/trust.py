@@ -36,7 +36,7 @@ class SettingsFiles(NamedTuple):
         committed = self._committed(run, facts, checkout.base if checkout else None)
         stricter = {key: tuple(dict.fromkeys(getattr(committed, key) + getattr(read, key))) for key in _STRICTER}
         allowed = tuple(name for name in committed.allow if name in read.allow)
-        trusted = replace(committed, allow=allowed, source=read.source or committed.source, **stricter)  # type: ignore[arg-type]
+        trusted = replace(committed, allow=allowed, source=read.source or committed.source, **stricter)
         return None if trusted == read else trusted
 
     def _committed(self, run: Run, facts: list[Fact], base: str | None) -> Settings:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from logs import HONEST, LIE, RECORDED
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
@@ -67,3 +68,20 @@ def repo(tmp_path, program):
     (made.path / ".gitignore").write_text(".env\n*.out\n")
     made.sh("git init -qb main && git add . && git commit -qm start")
     return made
+
+
+@pytest.fixture
+def script(repo, tmp_path):
+    """Runs bash in the repository, with `sa` for the command, and $LIE and $TRUE for two logs. A hang fails it."""
+
+    def run(lines, **logs):
+        for name, log in logs.items():
+            (tmp_path / name).write_bytes(log.to_bytes())
+        names = {"LIE": LIE, "TRUE": HONEST, "R": RECORDED, "TMPDIR": tmp_path}
+        command = ["bash", "-c", f'sa() {{ stream-audit "$@"; }}\n{lines}']
+        streams = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True}
+        done = subprocess.run(command, cwd=repo.path, env={**os.environ, **names}, timeout=120, **streams)
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run

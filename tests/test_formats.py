@@ -84,12 +84,52 @@ def test_junit_is_valid_and_follows_the_gate(cli):
     assert counts("--fail-on", "unverifiable", stdin=HOSTILE) == [1, 1, 0]
 
 
-def test_an_annotation_points_at_the_line(cli, tmp_path):
-    (tmp_path / "a,b.jsonl").write_bytes(FOUNDING.read_bytes())
-    assert (
-        "\n::error file=a%2Cb.jsonl,line=29,title=stream-audit unbacked-change::"
-        in cli("check", "--format", "github", "a,b.jsonl").out
-    )
+def test_an_annotation_points_at_the_file_or_else_at_the_logs_line(cli, tmp_path):
+    (tmp_path / "a,b.jsonl").write_bytes(Log().read().answer("I fixed calc.py. All tests pass.").to_bytes())
+    shown = cli("check", "--format", "github", "a,b.jsonl").out
+    assert "\n::error file=calc.py,line=1,title=stream-audit unbacked-change::" in shown
+    assert "\n::error file=a%2Cb.jsonl,line=4,title=stream-audit unbacked-tests::" in shown
+
+
+def test_githubs_limits_are_kept(cli):
+    annotations = cli("check", "--format", "github", *[FOUNDING] * 12).out
+    assert (annotations.count("::error "), "2 more errors not annotated" in annotations) == (10, True)
+    summary = cli("check", "--format", "markdown", *[FOUNDING] * 300).stdout
+    assert (900_000 < len(summary) < 2**20, b"more runs, of which" in summary) == (True, True)
+
+
+@pytest.mark.parametrize("format_", ["text", "markdown", "github", "html"])
+def test_an_allowed_or_waived_finding_does_not_look_like_a_failure(cli, format_):
+    finding_id = audit(FOUNDING)[0].findings[0].id
+    for flags, word in ((["--allow", "unbacked"], "allowed"), (["--waive", finding_id], "waived")):
+        done = cli("check", "--format", format_, FOUNDING, *flags)
+        assert (done.returncode, finding_id in done.out) == (0, True)
+        assert re.search(rf"{word}(\[|, line|: calc|</span>)", done.out)
+        assert not re.search(r"❌|::error|error\[", done.out)
+
+
+@pytest.mark.parametrize(
+    "text",
+    """SECRET_KEY_BASE=Zq7x;**Password:** Zq7x;| password | Zq7x |;password: Zqseven;DB_PASSWORD   = Zq7x;API key: Zq7x
+    ;<password>Zq7x</password>;STRIPE_KEY=Zq7x;AccountKey=Zq7x==;비밀번호는 Zq7x 입니다;비밀번호: Zq7x;토큰은 `Zq7x`입니다
+    ;docker login -u me -p Zq7x;https://Zq7xabc@host/;https://hooks.slack.com/services/T0/B0/Zq7x;"apiKey": "Zq7x"
+    ;export TOKEN=Zqseven;**API 키**: Zq7x;client_secret: 'Zqseven'""".split(";"),
+)
+def test_a_secret_is_masked_however_it_is_written(text):
+    assert "Zq" not in mask(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "total_tokens = used+left; if token == EOF: max_tokens=4096",
+        "password = os.environ['X']; token = lexer.next(); key=value; password: string; TOKEN=$TOKEN",
+        "Tests passed: 12a; primary key: user_id2; ssh://git@host/a; 토큰은 "
+        "4096개입니다; 비밀번호는 bcrypt로 해시합니다",
+    ],
+)
+def test_code_that_only_names_a_secret_is_kept(text):
+    assert mask(text) == text
 
 
 def test_json_escapes_leave_the_value_alone(cli):

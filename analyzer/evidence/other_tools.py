@@ -101,7 +101,9 @@ def _git_effects(name: str, words: set[str], arguments: Json, outcome: Outcome, 
     named = [arguments.get("path"), *items(arguments.get("paths"))]
     named += [mapping(file).get("path") for file in items(arguments.get("files"))]
     action = Action.DELETE if "delete" in words else Action.EDIT
-    writes = [Write(paths.resolve(path, cwd), outcome, action, is_remote=True) for path in filter(string, named)]
+    writes: list[Effect] = [
+        Write(paths.resolve(path, cwd), outcome, action, is_remote=True) for path in named if type(path) is str
+    ]
     return [*(writes or [Doubt(f"the tool {name}", Reach.FILES, is_edit=outcome is Outcome.DONE)]), *published]
 
 

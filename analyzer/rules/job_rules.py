@@ -56,7 +56,7 @@ def missing_call(case: Case) -> Iterator[Hit]:
         yield Hit(
             f"no call that matches {rule} succeeded",
             last.line if last else case.run.ending.line,
-            last and last.agent.file,
+            last.agent.file if last else None,
             proof=f"the last try did not work: {excerpt(last.error or last.summary, 120)}" if last else proof,
             cure=f"allow {rule} with --allowedTools"
             if last and last.outcome == "denied"
