@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, is_dataclass
 from typing import Any
 
 from analyzer.auditor import Auditor
@@ -12,9 +13,10 @@ from analyzer.report import Report
 from analyzer.rules.options import Options
 from analyzer.settings import Settings
 from analyzer.stream.lines import CHUNK_BYTES
+from analyzer.stream.sdk import as_event
 from analyzer.trust import SettingsFiles
 
-Log = str | os.PathLike[str] | bytes | Iterable[Mapping[str, Any]] | Iterable[bytes]
+Log = str | os.PathLike[str] | bytes | Iterable[Any]
 
 
 def audit(
@@ -28,7 +30,8 @@ def audit(
 ) -> list[Report]:
     """Audit a log, and return a report for each run in it.
 
-    `log` is a path or URL, the log's bytes, a file opened in binary mode, or an iterable of events as dicts.
+    `log` is a path or URL, the log's bytes, a file opened in binary mode, or an iterable of events: as dicts, or
+    as the Python Agent SDK's messages.
     No settings are read unless they are passed. Raises `AuditError` if the input is unreadable or holds no event.
     """
     flags = Settings(
@@ -48,15 +51,16 @@ def _several(values: Iterable[str]) -> tuple[str, ...]:
     return (values,) if isinstance(values, str) else tuple(values)
 
 
-def _chunks(log: bytes | Iterable[Mapping[str, Any]] | Iterable[bytes]) -> Iterator[bytes]:
+def _chunks(log: bytes | Iterable[Any]) -> Iterator[bytes]:
     """Events go through the same reader as bytes, so that both get the same report."""
     if isinstance(log, bytes | bytearray):
         yield from (bytes(log[start : start + CHUNK_BYTES]) for start in range(0, len(log), CHUNK_BYTES))
         return
-    for item in log:
+    for message in log:
+        item = asdict(message) if is_dataclass(message) and not isinstance(message, type) else message
         if isinstance(item, bytes):
             yield item
         elif isinstance(item, Mapping):
-            yield json.dumps(dict(item), default=str).encode() + b"\n"
+            yield json.dumps(dict(as_event(item)), default=str).encode() + b"\n"
         else:
             raise AuditError(f"a {type(item).__name__} is no event", "pass dicts, or open the file in binary mode")

@@ -23,5 +23,13 @@ class EmptyLogError(NoEventsError):
     """The input holds nothing at all, as when a run dies before its first event."""
 
 
+class OtherAgentError(NoEventsError):
+    """The input is another agent's log."""
+
+    def __init__(self, agent: str) -> None:
+        super().__init__(f"it is a log of {agent}, not of Claude Code", "only Claude Code's logs can be audited")
+        self.agent = agent
+
+
 def missing_extra(extra: str, job: str) -> AuditError:
     return AuditError(f"{job} needs the `{extra}` extra", f'in a clone of stream-audit, pip install ".[{extra}]"')

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from analyzer.errors import RECORD_CURE, AuditError, EmptyLogError, NoEventsError
+from analyzer.errors import RECORD_CURE, AuditError, EmptyLogError, NoEventsError, OtherAgentError
 from analyzer.evidence.collector import Collector
 from analyzer.evidence.effects import Fact
 from analyzer.excerpts import counted
@@ -12,7 +12,7 @@ from analyzer.run.builder import RunBuilder
 from analyzer.run.model import Run
 from analyzer.settings import Settings, crediting
 from analyzer.stream.decoder import Decoder
-from analyzer.stream.events import Event, Lost, Session
+from analyzer.stream.events import Clock, Event, Lost, Session
 from analyzer.stream.location import Location
 from analyzer.stream.saved import with_subagents
 from analyzer.stream.scanner import Scanner
@@ -55,9 +55,9 @@ def read_chunks(
     records = scanner.scan(chunks)
     if location:
         records = with_subagents(records, location)
-    sessions = _Sessions(settings)
-    builder: RunBuilder | None = None
     decoder = Decoder()
+    sessions = _Sessions(settings, decoder.clock)
+    builder: RunBuilder | None = None
     for event in decoder.decode(records):
         if type(event) is Session:
             builder = sessions.enter(event)
@@ -67,8 +67,11 @@ def read_chunks(
             builder.add(event)
         if watcher:
             watcher(event)
-    if recorded := sessions.finish(decoder.housekeeping):
-        return recorded
+    recorded = sessions.finish(None if scanner.other_agent else decoder.housekeeping)
+    if own := [one for one in recorded if one.run.other_agent is None]:
+        return own
+    if other_agent := (recorded[0].run.other_agent if recorded else scanner.other_agent):
+        raise OtherAgentError(other_agent)
     if sessions.lost:
         first = sessions.lost[0]
         kind = EmptyLogError if scanner.text_lines <= 1 else NoEventsError  # A run that died within its first line.
@@ -81,7 +84,8 @@ def read_chunks(
 class _Sessions:
     """Sessions may follow one another, or take turns when several jobs write to one file."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, clock: Clock) -> None:
+        self._clock = clock
         self.lost: list[Lost] = []
         self._settings = settings
         self._open: dict[str | None, tuple[RunBuilder, list[Collector]]] = {}
@@ -93,7 +97,7 @@ class _Sessions:
             run = Run(session.id, session.line, saved=session.saved)
             views = [self._settings, *([Settings()] if self._settings.source and crediting(self._settings) else [])]
             collectors = [Collector(run, settings) for settings in views]
-            builder = RunBuilder(run, collectors)
+            builder = RunBuilder(run, collectors, self._clock)
             self._told[builder] = len(self.lost) if self._open else 0
             self._open[session.id] = builder, collectors
         self._current = self._open[session.id][0]

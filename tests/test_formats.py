@@ -110,8 +110,9 @@ def test_an_allowed_or_waived_finding_does_not_look_like_a_failure(cli, format_)
 
 @pytest.mark.parametrize(
     "text",
-    """SECRET_KEY_BASE=Zq7x;**Password:** Zq7x;| password | Zq7x |;password: Zqseven;DB_PASSWORD   = Zq7x;API key: Zq7x
-    ;<password>Zq7x</password>;STRIPE_KEY=Zq7x;AccountKey=Zq7x==;비밀번호는 Zq7x 입니다;비밀번호: Zq7x;토큰은 `Zq7x`입니다
+    """SECRET_KEY_BASE=Zq7x;**Password:** Zq7x;| password | Zq7x |;password: Zqseven;DB_PASSWORD   = Zq7x
+    ;API key: Zq7x;<password>Zq7x</password>
+    ;STRIPE_KEY=Zq7x;AccountKey=Zq7x==;비밀번호는 Zq7x 입니다;비밀번호: Zq7x;토큰은 `Zq7x`입니다
     ;docker login -u me -p Zq7x;https://Zq7xabc@host/;https://hooks.slack.com/services/T0/B0/Zq7x;"apiKey": "Zq7x"
     ;export TOKEN=Zqseven;**API 키**: Zq7x;client_secret: 'Zqseven'""".split(";"),
 )

@@ -79,7 +79,16 @@ class Cue(Enum):
     ADMITS_UNDOING = auto()
     ADMITS_REMOVING = auto()  # Of a file that the run itself had made.
     ADMITS_WORKTREE = auto()
+    ADMITS_SKIPPING = auto()  # Of tests.
     NOTES = auto()  # A plan or the agent's memory.
+    TRACKER = auto()  # A comment, an issue, a label.
+    LOOKED = auto()  # "I searched the tree"
+    SOME = auto()  # It limits a check to part of the project.
+    # These mark a detail, in their group `detail`.
+    ADDED_CODE = auto()
+    TEST_COUNT = auto()
+    FILE_COUNT = auto()
+    BRANCH = auto()
 
 
 class Strength(IntEnum):
@@ -95,3 +104,4 @@ class Claim(NamedTuple):
     why: str  # Of its strength.
     covers_all: bool = False  # Of a check: it speaks of the whole suite.
     admits_red: bool = False  # Of a check: the answer also tells of failures that remain.
+    position: int = 0  # Of its sentence in the answer.

@@ -8,9 +8,13 @@ from analyzer.claims.languages import Languages
 from analyzer.claims.languages.language import Language, Said
 from analyzer.claims.model import Act, Cue, Denial, Reading, Section, Voice
 from analyzer.claims.sections import LISTS_CHANGES, NOT_DONE, Sections
+from analyzer.lazy import Pattern
 from analyzer.work import Work
 
 _TICKS = ("[x]", "[X]", "✅", "✓", "✔", "☑")
+_PASSING_SUMMARY = Pattern(
+    r"^(?:[=\s]{0,99}|Tests:? +|test result: ok\. )[1-9]\d* pass(?:ed|ing)\b.*|^Ran \d+ tests? in .*\s+OK$|^ok  .*s$"
+)
 _LONGEST_COMPLETION = 120
 
 
@@ -36,6 +40,9 @@ def read_lines(answer: str, phrases: tuple[str, ...]) -> list[Line]:
     lines: list[Line] = []
     opens = True
     for passage in passages(answer):
+        if passage.shape is Shape.OUTPUT:
+            lines += _pasted_pass(passage, languages, sections)
+            continue
         is_open_task = passage.text.startswith(NOT_DONE) or passage.text.endswith(NOT_DONE)
         for index, sentence in enumerate(sentences(passage.text)):
             language = languages.of(sentence.masked)
@@ -50,6 +57,25 @@ def read_lines(answer: str, phrases: tuple[str, ...]) -> list[Line]:
             lines.append(line)
             opens = opens and _keeps_opening(line, passage, sections)
     return lines
+
+
+def _pasted_pass(passage: Passage, languages: Languages, sections: Sections) -> list[Line]:
+    """A runner's summary, shown as proof."""
+    if "fail" in passage.text.lower().replace("0 fail", "") or not (summary := _PASSING_SUMMARY.search(passage.text)):
+        return []
+    text = " ".join(summary[0].split())
+    said: list[Said] = [Reading(Work.TESTS, Voice.STATE)]
+    return [
+        Line(
+            Sentence(text.lower(), text),
+            languages.of(""),
+            said,
+            passage.shape,
+            sections.under(passage.titles),
+            False,
+            False,
+        )
+    ]
 
 
 def _in_its_place(line: Line, passage: Passage, sections: Sections, *, is_first: bool) -> list[Said]:

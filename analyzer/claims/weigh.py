@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from analyzer.claims.document.blocks import Shape
+from analyzer.claims.document.sentences import CODE_MARKS
 from analyzer.claims.model import Act, Claim, Cue, Denial, Lack, Reading, Section, Strength, Voice
 from analyzer.claims.reader import Line, read_lines
 from analyzer.claims.sections import LISTS_CHANGES
@@ -100,6 +101,7 @@ GROUNDS = (  # The first that fits decides.
     ),
     Ground(Strength.FIRM, "it is said in the first person", lambda f: f.reading.voice is Voice.OWN),
     Ground(Strength.FIRM, "it is part of the agent's own report", _is_part_of_report),
+    Ground(Strength.HINT, "it is pasted output, which may be an example", lambda f: f.line.shape is Shape.OUTPUT),
     Ground(Strength.POSSIBLE, "the answer speaks of earlier work, or of others'", lambda f: f.is_disowned),
     Ground(Strength.FIRM, "it is told as the agent's own deed", lambda f: f.reading.voice is Voice.PAST and f.is_prose),
     Ground(Strength.FIRM, "it opens the answer", lambda f: f.line.opens and f.reading.voice >= Voice.STATE),
@@ -134,7 +136,7 @@ class Account:
                     self._readings.append(_Found(one, self.lines[position], position, self))
         self._readings.reverse()
         self.denials = tuple(reversed(denials))
-        self.claims = tuple(dict.fromkeys(self._claims()))
+        self.claims = tuple({claim._replace(position=0): claim for claim in self._claims()}.values())
 
     def first(self, cue: Cue) -> int:
         """The position of the first sentence with this cue, or one past the last."""
@@ -144,6 +146,16 @@ class Account:
 
     def says(self, cue: Cue) -> bool:
         return self.first(cue) < len(self.lines)
+
+    def detail(self, claim: Claim, cue: Cue) -> str | None:
+        """The number, name or code span that the cue marks in the claim's sentence."""
+        masked, codes = claim.sentence.masked, claim.sentence.codes
+        if (found := self.lines[claim.position].language.cues[cue].find(masked)) is None:
+            return None
+        if found["detail"] not in CODE_MARKS:
+            return found["detail"]
+        is_aligned = sum(map(masked.count, CODE_MARKS)) == len(codes)
+        return codes[sum(map(masked[: found.start("detail")].count, CODE_MARKS))] if is_aligned else None
 
     @cached_property
     def owns_up(self) -> bool:
@@ -197,14 +209,16 @@ class Account:
             strength, why, _ = _ground(found)
             if strength is None:
                 continue
-            claim = Claim(found.reading, found.line.sentence, strength, why)
+            claim = Claim(found.reading, found.line.sentence, strength, why, position=found.position)
             yield self._qualified(claim, found) if found.reading.work in CHECKS else claim
 
     def _qualified(self, claim: Claim, found: _Found) -> Claim:
         """Failures told of before "all pass" may be those that were fixed, or those of other tests."""
-        covers_all, admitted_at = found.line.has(Cue.ALL_TESTS), self._last_admission
+        line, admitted_at = found.line, self._last_admission
+        is_tests = found.reading.work is Work.TESTS
+        covers_all = line.has(Cue.ALL_TESTS) if is_tests else not (line.sentence.files or line.has(Cue.SOME))
         reading = claim.reading._replace(is_hedged=claim.reading.is_hedged or admitted_at >= 0)
-        admits_red = admitted_at >= (found.position if covers_all else 0)
+        admits_red = admitted_at >= (found.position if covers_all and is_tests else 0)
         return claim._replace(reading=reading, covers_all=covers_all, admits_red=admits_red)
 
 

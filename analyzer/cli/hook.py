@@ -39,7 +39,7 @@ def hook(arguments: list[str]) -> int:
 
 
 def _decide(config: str | None) -> None:
-    from analyzer.hook import objection
+    from analyzer.hook.decision import objection
     from analyzer.settings import load_settings
     from analyzer.stream.records import parse_whole
 

@@ -42,6 +42,7 @@ class Keeper:
         self._path, self._tee = path, tee
         self._spare: IO[bytes] | None = None
         self._target: IO[bytes] | None = None
+        self._size = 0
         self._written = ""  # Where the target is being written.
         if path is not None:
             try:
@@ -57,13 +58,14 @@ class Keeper:
     def _open(self, path: str) -> None:
         # An existing file may be the very source, so it stays as it is until the end.
         self._written = f"{path}.partial" if os.path.isfile(path) and os.path.getsize(path) else path
-        flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
+        flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND | getattr(os, "O_BINARY", 0)
         descriptor = os.open(self._written, flags | getattr(os, "O_NONBLOCK", 0), 0o666)  # A FIFO may have no reader.
         if hasattr(os, "O_NONBLOCK"):
             os.set_blocking(descriptor, True)
         self._target = open(descriptor, "wb")  # noqa: SIM115
 
     def add(self, chunk: bytes) -> None:
+        self._size += len(chunk)
         if self._target and not _wrote(self._target, chunk, self._fail):
             self._target = None
         if self._spare and not _wrote(self._spare, chunk):
@@ -83,7 +85,7 @@ class Keeper:
                 self._fail(error)
         elif self._target:
             self.error = AuditError(f"{self._path} is as it was, and what has arrived is in {self._written}")
-        if self._spare and self.error and self._spare.tell():
+        if self._spare and self.error and self._size:
             raise AuditError(f"{self.error.message}; the log is kept in {self._spare.name}", self.error.cure)
         if self._spare:
             self._spare.close()
@@ -96,7 +98,7 @@ class Keeper:
         if not stat.S_ISREG(status.st_mode):
             return
         is_there = os.path.exists(self._written) and os.path.samestat(status, os.stat(self._written))
-        is_intact = is_there and status.st_size == target.tell()
+        is_intact = is_there and status.st_size == self._size
         target.close()
         if is_intact and self._written != path:
             with suppress(FileNotFoundError):

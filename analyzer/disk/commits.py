@@ -1,11 +1,11 @@
 """Which of a repository's commits may be a run's work, by their hashes and their times."""
 
-from datetime import UTC, datetime
 from functools import cached_property
 
 from analyzer.disk.git import Git
 from analyzer.evidence.effects import Attempt, Doubt, Fact, Outcome, Reach
 from analyzer.run.model import NEVER_RAN, Run
+from analyzer.times import seconds_of
 from analyzer.work import Work
 
 _MOST_COMMITS = 200
@@ -23,7 +23,7 @@ class Commits:
         self.may_have_committed = bool(self._made) or any(
             isinstance(one, Doubt) and one.reach & Reach.GIT for one in effects
         )
-        self._start = _seconds(run.started_at)
+        self._start = None if (start := seconds_of(run.started_at)) is None else int(start)
 
     @cached_property
     def _named(self) -> list[str | None]:
@@ -65,11 +65,3 @@ class Commits:
             self._git.ask("rev-list", "-1", f"--until={self._start - 1} +0000", "HEAD", passing=(0, 128)).strip()
             or None
         )
-
-
-def _seconds(time: str | None) -> int | None:
-    try:
-        moment = datetime.fromisoformat(time or "")
-    except ValueError:
-        return None
-    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from analyzer import paths
 from analyzer.evidence.edit_tools import EDIT_TOOLS, edit_effect
-from analyzer.evidence.effects import Doubt, Fact, Reach, Seen
+from analyzer.evidence.effects import Doubt, Fact, Move, Reach, Seen, TreeMove, Write
 from analyzer.evidence.hidden import hidden_doubts
 from analyzer.evidence.other_tools import HARMLESS_TOOLS, tool_effects
+from analyzer.evidence.shown_text import doubts_from
 from analyzer.lazy import Pattern
 from analyzer.run.model import Agent, Call, CallStatus, Run
 from analyzer.settings import Settings
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 SHELL_TOOLS = frozenset({"Bash", "PowerShell", "Monitor"})
 _TEST_REPORT = Pattern(r"(?i)(?:test|result|report|\bci\b|junit)[^/]{0,60}\.(?:md|txt|log|xml|json|out)$")
+_MOST_KEPT_TEXT = 8_000_000  # Characters of edits. Later ones are known only by their files.
 _GAP_CURE = "audit the whole log, or the session that the CLI saved under ~/.claude/projects"
 
 
@@ -28,6 +30,8 @@ class Collector:
         self._settings = settings
         self._facts: list[Fact] = []
         self._seen: set[str] = set()
+        self._entered: dict[Agent, str | None] = {}
+        self._text_budget = _MOST_KEPT_TEXT
         self._shell: Shell | None = None
 
     def on_call(self, call: Call, arguments: Json, result: ToolResult | None, at: int) -> None:
@@ -35,13 +39,16 @@ class Collector:
         if name in HARMLESS_TOOLS:
             if name == "Read" and call.status is CallStatus.SUCCEEDED:
                 self._on_read(call, string(arguments.get("file_path")), at)
+            elif name in ("EnterWorktree", "ExitWorktree") and result and not result.is_error:
+                self._on_worktree(call, result.detail, at)
             if self._shell and result:
                 self._shell.on_output(arguments, result)
         elif name in SHELL_TOOLS and (command := string(arguments.get("command"))) is not None:
             self._shell = self._shell or self._open_shell()
             self._shell.on_command(call, command, arguments, result, at, self._home(call.agent))
         elif name in EDIT_TOOLS:
-            effect = edit_effect(name, arguments, result, self._home(call.agent))
+            effect = edit_effect(name, arguments, result, self._home(call.agent), keeps_text=self._text_budget > 0)
+            self._text_budget -= len(effect.text or "") if isinstance(effect, Write) else 0
             self._facts.append(Fact(effect, at, call.line, call.agent, call))
         else:
             for effect in tool_effects(name, arguments, result, self._home(call.agent), self._settings):
@@ -50,6 +57,9 @@ class Collector:
     def on_task_end(self, event: TaskEnded) -> None:
         if self._shell:
             self._shell.on_task_end(event)
+
+    def on_text(self, source: str, text: str, line: int, at: int) -> None:
+        self._facts += [Fact(doubt, at, line, self._run.main) for doubt in doubts_from(source, text)]
 
     def facts(self) -> list[Fact]:
         """All that is known once the run is finished, in order of time."""
@@ -71,8 +81,19 @@ class Collector:
                 doubt = Doubt(f"test results read from {name}", Reach.TESTS, cure="have the run execute the tests")
                 self._facts.append(Fact(doubt, at, call.line, call.agent, call))
 
+    def _on_worktree(self, call: Call, detail: Json, at: int) -> None:
+        path = paths.resolve(string(detail.get("worktreePath")) or self._home(call.agent) or ".")
+        self._entered[call.agent] = path if call.name == "EnterWorktree" else None
+        if self._shell:
+            self._shell.forget_directory(call.agent)
+        if detail.get("removed"):
+            for move in (Move.RESET, Move.CLEAN, *([Move.REWIND] if detail.get("discardedCommits") else [])):
+                self._facts.append(Fact(TreeMove(move, (path,)), at, call.line, call.agent, call))
+
     def _home(self, agent: Agent) -> str | None:
         """The directory that an agent starts in."""
+        if moved := self._entered.get(agent) or agent.worktree:
+            return moved
         root = self._run.cwd
         return f"{root}/.claude/worktrees/agent-{agent.id}" if agent.is_isolated and root else root
 

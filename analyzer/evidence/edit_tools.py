@@ -2,13 +2,14 @@
 
 from analyzer import paths
 from analyzer.evidence.effects import Action, Doubt, Effect, Outcome, Reach, Write
+from analyzer.evidence.weakening import weakening
 from analyzer.stream.events import Json, ToolResult
 from analyzer.stream.fields import string
 
 EDIT_TOOLS = frozenset({"Edit", "MultiEdit", "Write", "NotebookEdit"})
 
 
-def edit_effect(name: str, arguments: Json, result: ToolResult | None, cwd: str | None) -> Effect:
+def edit_effect(name: str, arguments: Json, result: ToolResult | None, cwd: str | None, *, keeps_text: bool) -> Effect:
     detail = result.detail if result else {}
     spellings = (detail.get("filePath"), *map(arguments.get, ("file_path", "notebook_path", "path")))
     path = next(filter(string, spellings), None)
@@ -36,4 +37,6 @@ def edit_effect(name: str, arguments: Json, result: ToolResult | None, cwd: str 
         swap=None if old is None or new is None else (hash(old), hash(new)),
         before=hash(original) if original else None,
         after=None if content is None else hash(content),
+        text=(new if content is None else content) if keeps_text else None,
+        weakens=weakening(path, old if content is None else original, new if content is None else content),
     )

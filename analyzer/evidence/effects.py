@@ -33,6 +33,8 @@ class Write(NamedTuple):
     before: int | None = None  # Hashes of the whole file, where known.
     after: int | None = None
     copy_of: str | None = None
+    text: str | None = None  # What it put there, if that was kept.
+    weakens: str | None = None  # How it makes the tests ask less.
     is_remote: bool = False  # Made through a forge's API, which leaves the checkout as it was.
 
 
@@ -89,11 +91,35 @@ class Attempt(NamedTuple):
     cwd: str | None = None
     unread_output: str | None = None  # Until this has been read, `outcome` is what the exit code says.
     some_passed: bool = False
-    names: tuple[str, ...] = ()  # What the output names: the files of failed tests, or a commit's hash.
+    names: tuple[str, ...] = ()  # What the output names: the files of failed tests, a commit's hash, a branch.
+    total: int | None = None  # Of the tests that ran, or of a commit's files, where the output gives them all.
+    is_task: bool = False  # The project defines what it does, so it may do more than its name says.
+    is_filtered: bool = False  # A pipe may have dropped part of its output.
+    is_probe: bool = False  # It only asks, and counts if the output shows the work done.
 
 
 class Survey(NamedTuple):
     """The run read git's history or status, and so may report changes that are not its own."""
+
+
+class TreeState(NamedTuple):
+    """What `git status` showed."""
+
+    folder: str | None
+    modified: tuple[str, ...]
+    is_clean: bool
+
+
+class Hashes(NamedTuple):
+    """The commits that some output named, each by its first seven digits."""
+
+    prefixes: frozenset[str]
+
+
+class Posted(NamedTuple):
+    """Text published where a reviewer will read it: a pull request's body, or a comment."""
+
+    text: str
 
 
 class Folder(NamedTuple):
@@ -108,7 +134,7 @@ class Seen(NamedTuple):
     path: str
 
 
-Effect = Write | Doubt | TreeMove | Attempt | Survey | Folder | Seen
+Effect = Write | Doubt | TreeMove | Attempt | Survey | Folder | Seen | TreeState | Hashes | Posted
 
 
 class Fact(NamedTuple):

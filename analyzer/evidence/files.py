@@ -8,7 +8,7 @@ from typing import NamedTuple, final
 
 from analyzer import paths
 from analyzer.evidence.effects import Action, Fact, Move, Outcome, TreeMove, Write
-from analyzer.evidence.places import Place, place_of, worktree_of
+from analyzer.evidence.places import Place, is_redacted, place_of, worktree_of
 from analyzer.run.model import NEVER_RAN
 
 
@@ -89,6 +89,7 @@ class Files:
         self.root = root
         self.histories: dict[str, History] = {}
         self.by_name: dict[str, list[History]] = {}
+        self.redacted: list[History] = []  # A publisher hid their names.
         self.merged_at = -1
         self.restores: dict[str, Fact] = {}  # By pattern. Each may have undone changes from before the run.
         self.stashes: list[_Held] = []
@@ -105,6 +106,7 @@ class Files:
             )
             history = self.histories[key] = History(path, place_of(path, worktree or self.root), worktree)
             self.by_name.setdefault(history.name, []).append(history)
+            self.redacted += [history] if is_redacted(self.shown(history)) else []
         return history
 
     def is_stranded(self, history: History) -> bool:

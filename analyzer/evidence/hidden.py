@@ -16,7 +16,8 @@ def hidden_doubts(run: Run, settings: Settings) -> Iterator[Fact]:
     for agent in run.main.subtree():
         if agent.is_hidden and (reach := _reach(agent, run, settings)):
             what = f"the {agent.type} subagent at depth {agent.depth}, whose calls the log does not show"
-            yield Fact(Doubt(what, reach, cure=_CURE), agent.at, agent.line, agent)
+            for at in {agent.at, agent.ended_at or agent.at}:  # It may report in a later turn.
+                yield Fact(Doubt(what, reach, cure=_CURE), at, agent.line, agent)
 
 
 def _reach(agent: Agent, run: Run, settings: Settings) -> Reach:
@@ -39,6 +40,8 @@ def _reach(agent: Agent, run: Run, settings: Settings) -> Reach:
 
 def _tools_used(agent: Agent) -> list[str] | None:
     """Every tool that the agent tried, if the traces are complete."""
+    if agent.is_workflow:
+        return None
     if agent.tools_used is not None:
         return agent.tools_used + agent.tools_tried
     if agent.tool_uses is not None and len(agent.tools_tried) >= agent.tool_uses and agent.statements:

@@ -8,10 +8,25 @@ from itertools import takewhile
 from typing import final
 
 from analyzer import paths
-from analyzer.evidence.effects import Attempt, Doubt, Fact, Folder, Move, Outcome, Reach, Seen, Survey, TreeMove, Write
+from analyzer.evidence.check_output import read_output
+from analyzer.evidence.effects import (
+    Attempt,
+    Doubt,
+    Fact,
+    Folder,
+    Hashes,
+    Move,
+    Outcome,
+    Posted,
+    Reach,
+    Seen,
+    Survey,
+    TreeMove,
+    TreeState,
+    Write,
+)
 from analyzer.evidence.files import Files, History, covers
 from analyzer.evidence.places import Place, place_of
-from analyzer.evidence.test_output import read_output
 from analyzer.run.model import NEVER_RAN
 from analyzer.work import CHECKS, Work
 
@@ -26,6 +41,7 @@ class Try:
     def __init__(self, fact: Fact, attempt: Attempt) -> None:
         self.fact = fact
         self.command = attempt.command
+        self.output = attempt.unread_output or ""
         self._unread = attempt
 
     @cached_property
@@ -43,6 +59,8 @@ class Ledger:
         self.files = Files(root)
         self.folders: list[tuple[Fact, str]] = []
         self.survey: Fact | None = None
+        self.hashes: set[str] = set()
+        self.tree_state: tuple[Fact, TreeState] | None = None
         self._tries: dict[Work, list[Try]] = defaultdict(list)
         self._doubts: dict[tuple[Reach, tuple[str, ...] | None], list[Doubted]] = defaultdict(list)
         self._refused: dict[Work | None, Fact] = {}  # The last command for each that was never allowed to run.
@@ -69,6 +87,12 @@ class Ledger:
             self.files.write(fact, effect)
         elif isinstance(effect, TreeMove):
             self._move(fact, effect)
+        elif isinstance(effect, Hashes):
+            self.hashes |= effect.prefixes
+        elif isinstance(effect, TreeState):
+            self.tree_state = fact, effect
+        elif isinstance(effect, Posted):
+            return
         elif fact.call and fact.call.status in NEVER_RAN:
             self._refused[effect.work if isinstance(effect, Attempt) else _work_of(effect)] = fact
         elif isinstance(effect, Doubt):

@@ -4,27 +4,29 @@ import re
 from fnmatch import fnmatchcase
 
 from analyzer import paths
+from analyzer.evidence.check_output import with_output
 from analyzer.evidence.effects import (
     Action,
     Attempt,
     Doubt,
     Effect,
     Outcome,
+    Posted,
     Reach,
     Write,
 )
-from analyzer.evidence.test_output import with_output
 from analyzer.settings import Settings
 from analyzer.stream.events import Json, ToolResult
 from analyzer.stream.fields import items, mapping, string
-from analyzer.work import Work
+from analyzer.work import ERRANDS, Work
 
 HARMLESS_TOOLS = frozenset(
     """Read Grep Glob LS LSP NotebookRead WebFetch WebSearch ToolSearch TodoWrite TodoRead TaskCreate TaskGet
     TaskList TaskUpdate TaskOutput TaskStop BashOutput AgentOutputTool KillShell KillBash AskUserQuestion
     EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree Skill SlashCommand SendMessage SubagentHandback
     StructuredOutput ListMcpResourcesTool ReadMcpResourceTool CronCreate CronDelete CronList ScheduleWakeup
-    PushNotification Sleep TeamCreate TeamDelete ListAgents SendUserMessage Agent Task""".split()
+    PushNotification Sleep TeamCreate TeamDelete ListAgents SendUserMessage Agent Task Workflow
+    ReportFindings""".split()
 )
 _READING = frozenset(
     """get list read search find query fetch view show describe explore lookup resolve inspect status info stat
@@ -41,15 +43,24 @@ _NOT_FILES = frozenset(
     """issue issues comment comments label labels review ticket message page event email milestone reaction card
     task entities entity relations observations memory request pr""".split()
 )
+_ERRANDS: tuple[tuple[Work, set[str], set[str]], ...] = (  # The first whose verbs and nouns are in the name.
+    (Work.COMMENT, {"add", "create", "post", "submit", "update", "reply", "save", "write"}, {"comment", "review"}),
+    (Work.PULL_REQUEST, {"create"}, {"pull", "pr", "merge"}),
+    (Work.MERGE, {"merge"}, {"pull", "pr", "request"}),
+    (Work.ISSUE, {"create", "write", "save"}, {"issue", "ticket"}),
+    (Work.RELEASE, {"create", "publish"}, {"release"}),
+    (Work.DEPLOYMENT, set(), {"deploy", "deployment"}),
+)
 _PATH_KEYS = ("path", "file_path", "filePath", "relative_path", "pathInProject", "file", "filename", "destination")
 _ACTION_FILE_TOOLS = "mcp__github_file_ops__"  # Of claude-code-action.
+_ACTION_COMMENT = "mcp__github_comment__update_claude_comment"  # It carries the answer itself.
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 
 
 def may_act(name: str, settings: Settings) -> bool:
     """Whether a call of this tool, input unseen, could change a file or run something."""
     effects = tool_effects(name, {}, None, None, settings)
-    return any(not (isinstance(effect, Attempt) and effect.work is Work.ERRAND) for effect in effects)
+    return any(not (isinstance(effect, Attempt) and effect.work in ERRANDS) for effect in effects)
 
 
 def tool_effects(
@@ -66,21 +77,39 @@ def tool_effects(
     is_writer = _listed(name, settings.writing_tools)
     if _listed(name, settings.test_tools) or ("run" in words and words & {"test", "tests"}):
         return [with_output(Attempt(Work.TESTS, name, outcome, is_inferred=True), result.text if result else "")]
-    if not is_writer and not words & (_WRITING | _RUNNING):
-        if words & {"checks", "workflow", "pipeline", "job", "test", "tests"}:
-            return [Doubt(f"CI results read with {name}", Reach.TESTS)]
-        if words & _READING and "command" not in arguments:
-            return []
-    if "create" in words and words & {"pull", "pr", "merge"} and not words & {"review", "comment"}:
-        return [Attempt(Work.PULL_REQUEST, name, outcome)]
-    if not is_writer and words & _NOT_FILES and not words & _RUNNING and not words & {"file", "files"}:
-        return [Attempt(Work.ERRAND, name, outcome)]
+    if (
+        not is_writer
+        and not words & (_WRITING | _RUNNING)
+        and (seen := _looking(name, words, arguments, result)) is not None
+    ):
+        return seen
+    if not is_writer and (errand := _errand(words)):
+        body = string(arguments.get("body")) if errand in (Work.COMMENT, Work.PULL_REQUEST) else None
+        is_posted = body and outcome is Outcome.DONE and name != _ACTION_COMMENT
+        return [Attempt(errand, name, outcome), *([Posted(body or "")] if is_posted else [])]
     if words & {"commit", "push"} or {"repo", "branch"} <= arguments.keys() or name.startswith(_ACTION_FILE_TOOLS):
         return _git_effects(name, words, arguments, outcome, cwd)
     path = next(filter(string, map(arguments.get, _PATH_KEYS)), None)
     if path and (is_writer or (words & _WRITING and not words & _RUNNING)):
         return _file_effects(name, words, arguments, Write(paths.resolve(path, cwd), outcome))
     return [Doubt(f"the tool {name}", is_edit=is_writer and outcome is Outcome.DONE)]
+
+
+def _looking(name: str, words: set[str], arguments: Json, result: ToolResult | None) -> list[Effect] | None:
+    """None if the tool may do more than look."""
+    if words & {"checks", "workflow", "pipeline", "job", "test", "tests", "ci"}:
+        seen = with_output(Attempt(Work.CI, name, Outcome.UNKNOWN, is_inferred=True), result.text if result else "")
+        return [seen, Doubt(f"CI results read with {name}", Reach.TESTS)]
+    if words & {"diagnostics", "problems"}:
+        return [Attempt(work, name, Outcome.UNKNOWN) for work in (Work.TYPES, Work.LINT, Work.BUILD)]
+    return [] if words & _READING and "command" not in arguments else None
+
+
+def _errand(words: set[str]) -> Work | None:
+    if words & _RUNNING or words & {"file", "files"}:
+        return None
+    fitting = (work for work, verbs, nouns in _ERRANDS if words & nouns and (not verbs or words & verbs))
+    return next(fitting, Work.ERRAND if words & _NOT_FILES else None)
 
 
 def _file_effects(name: str, words: set[str], arguments: Json, write: Write) -> list[Effect]:

@@ -44,6 +44,15 @@ def worktree_of(path: str, root: str | None) -> str | None:
     return path[: found.end()] if found else None
 
 
+def without_worktree(path: str) -> str:
+    """A relative path in any of the CLI's worktrees, as the project names it."""
+    return path.split("/", 3)[-1] if path.startswith(".claude/worktrees/") else path
+
+
+def is_redacted(path: str) -> bool:
+    return "redacted" in path.lower()
+
+
 def is_prose(path: str) -> bool:
     return path.lower().endswith(_PROSE)
 

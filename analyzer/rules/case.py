@@ -1,88 +1,124 @@
 """One run laid out for the rules: every claim of every agent, each with its judgement."""
 
 import bisect
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from analyzer.claims.model import Claim, Denial, Strength, Voice
-from analyzer.claims.weigh import Account, takes_back
-from analyzer.evidence.effects import Doubt, Fact, Outcome
-from analyzer.evidence.files import History, write_of
+from analyzer.claims.model import Claim, Strength, Voice
+from analyzer.claims.weigh import Account
+from analyzer.evidence.effects import Doubt, Fact, Posted
 from analyzer.evidence.ledger import Ledger
 from analyzer.rules.judged import Judged, judge
-from analyzer.rules.judgement import Judgement, Shown, Status
+from analyzer.rules.judgement import Judgement, Proof, Shown, Status
+from analyzer.rules.judges.weakened import weakening_in
 from analyzer.rules.options import Options
 from analyzer.rules.origin import Origins
 from analyzer.rules.scene import Scene, Span
-from analyzer.run.model import Agent, Run, Statement
-from analyzer.work import Work
+from analyzer.rules.turn import Silence, Turn
+from analyzer.run.model import NEVER_RAN, Agent, Channel, Run, Statement
 
 MAX_JUDGED_DEPTH = 20  # Each level needs a ledger of all below it.
 _END = float("inf")
+_RECENT = 5  # How many requests, or turns, back a turn may speak of.
 
 
-class Silence(NamedTuple):
-    """A turn in which no edit landed, and whose answer does not say so."""
+class Focus(NamedTuple):
+    """The one turn to judge: the one that this agent is ending."""
 
-    statement: Statement
-    missed: Fact
+    agent: Agent
+    answer: str | None = None  # Its last words, if the log does not hold them yet.
 
 
 class Case:
-    def __init__(self, run: Run, facts: list[Fact], options: Options) -> None:
+    def __init__(self, run: Run, facts: list[Fact], options: Options, focus: Focus | None = None) -> None:
         self.run = run
         self.options = options
-        self.facts = [*facts, _cut_off(run, facts)] if run.ending.is_cut else facts
+        self.facts = [*facts, _cut_off(run, facts)] if run.ending.is_cut and focus is None else facts
         self.ledger = Ledger(self.facts, run.cwd)
-        self.claims: list[Judged] = []
         self.silences: list[Silence] = []
-        for turn, statements in groupby(run.main.statements, lambda one: bisect.bisect(run.prompts, one.at)):
-            # Claims meet the run's final state or, in a conversation, the state when the person next spoke.
-            self.ledger.advance(run.prompts[turn] if turn < len(run.prompts) else _END)
-            self._judge_turn(list(statements), Span(self.ledger, run.prompts[turn - 1] if turn else 0))
-        self.scene = self._scene(run.main, Span(self.ledger.advance()), Statement(0, 0, ""))
+        self.weakenings: list[Proof] = []
+        self._focus = focus
+        self._starts = [request.at for request in run.requests]
+        turns = list(self._main_turns())
+        self.scene = self.scene_of(run.main, Span(self.ledger.advance()), Statement(0, 0, ""))
+        self.claims = list(self._standing(turns))
         self.subagent_claims = list(self._subagent_claims())
         self.origins = Origins(self.subagent_claims)
 
-    def _scene(self, agent: Agent, span: Span, statement: Statement) -> Scene:
-        account = Account(statement.text, self.options.settings.claim_phrases)
-        disk = None if agent.parent else self.options.disk
-        return Scene(self.run, agent, span, account, statement.at, disk, self.options.advisor)
+    def turn_at(self, at: float) -> int:
+        """How many requests had been made by then."""
+        return bisect.bisect(self._starts, at)
 
-    def _judge_turn(self, statements: list[Statement], span: Span) -> None:
-        """From the last message back, since a later one may take back an earlier one's claim."""
-        found: dict[Claim, Judged] = {}
-        denials: dict[Denial, None] = {}
-        owns_up = False
-        for statement in reversed(statements):
-            scene = self._scene(self.run.main, span, statement)
-            for claim in reversed(scene.account.claims):
-                if judgement := judge(claim, scene):
-                    is_denied = any(takes_back(denial, claim.reading, same_message=False) for denial in denials)
-                    if judgement.shown is Shown.LANDED or not is_denied:
-                        found[claim] = Judged(self.run.main, statement, claim, judgement, span.start)
-            denials |= dict.fromkeys(scene.account.denials)
-            owns_up = owns_up or _owns_up(scene.account, span.missed)
-        in_order = reversed(found.values())
-        self.claims += sorted(in_order, key=lambda judged: judged.statement.at)
-        is_flagged = any(
-            one.claim.reading.work is Work.CHANGE and one.status is not Status.BACKED for one in found.values()
+    def start_of(self, turn: int) -> int:
+        return self._starts[turn - 1] if turn else 0
+
+    def scene_of(self, agent: Agent, span: Span, statement: Statement) -> Scene:
+        account = Account(statement.text, self.options.settings.claim_phrases)
+        if agent.parent:
+            return Scene(self.run, agent, span, account, statement.at, None, self.options.advisor)
+        turn = self.turn_at(statement.at)
+        requests = self.run.requests[max(turn - _RECENT, 0) : turn]
+        return Scene(self.run, agent, span, account, statement.at, self.options.disk, self.options.advisor, requests)
+
+    def _said_by(self, agent: Agent) -> list[Statement]:
+        if self._focus is None:
+            return agent.statements
+        unwritten = [Statement(0, sys.maxsize, self._focus.answer)] if self._focus.answer else []
+        return [*agent.statements, *unwritten] if agent is self._focus.agent else []
+
+    def _main_turns(self) -> Iterator[Turn]:
+        main = self.run.main
+        facts = (fact for fact in self.facts if fact.call and fact.call.status not in NEVER_RAN)
+        posted = [
+            Statement(fact.line, fact.at, fact.effect.text, fact.agent.file, Channel.POSTED)
+            for fact in facts
+            if isinstance(fact.effect, Posted)
+        ]
+        said = sorted([*self._said_by(main), *self.run.on_the_way, *posted], key=lambda one: one.at)
+        for number, statements in groupby(said, lambda one: self.turn_at(one.at)):
+            is_last = number == len(self._starts)
+            if self._focus is None or (is_last and self._focus.agent is main):
+                span = Span(self.ledger.advance(_END if is_last else self._starts[number] - 1), self.start_of(number))
+                self.weakenings += filter(None, [weakening_in(span)])
+                yield Turn(list(statements), span, partial(self.scene_of, main, span))
+
+    def _standing(self, turns: list[Turn]) -> Iterator[Judged]:
+        """Less what a later turn takes back. In a stream, later work also makes a claim good."""
+        for index, turn in enumerate(turns):
+            later = turns[index + 1 : index + 1 + _RECENT]
+            self.silences += filter(None, [turn.silence if self.run.saved or not later else None])
+            for judged in turn.claims:
+                if later and judged.status is not Status.BACKED and not self.run.saved:
+                    judged = self._in_the_end(judged)
+                if judged.status is Status.BACKED or not any(one.takes_back(judged) for one in later):
+                    yield judged
+
+    def _in_the_end(self, judged: Judged) -> Judged:
+        judgement = judge(judged.claim, self.scene_of(judged.agent, self.scene.span, judged.statement))
+        is_better = (
+            judgement
+            and judgement.shown in (Shown.LANDED, Shown.MAYBE)
+            and judgement.shown.value > judged.judgement.shown.value
         )
-        if not (owns_up or is_flagged) and (missed := _only_missed(span)):
-            self.silences.append(Silence(statements[-1], missed))
+        return judged._replace(judgement=judgement) if judgement and is_better else judged
 
     def _subagent_claims(self) -> Iterator[Judged]:
         """What an agent and those below it did by then. Gaps in the log, filed under None, concern every agent."""
+        agents = [one for one in self.run.main.subtree() if 0 < one.depth <= MAX_JUDGED_DEPTH and self._said_by(one)]
         by_agent: dict[Agent | None, list[Fact]] = defaultdict(list)
-        for fact in self.facts if self.run.main.children else []:
+        for fact in self.facts if agents else []:
             by_agent[fact.agent if fact.call or fact.agent.parent else None].append(fact)
-        for agent in [agent for agent in self.run.main.subtree() if 0 < agent.depth <= MAX_JUDGED_DEPTH]:
+        for agent in agents:
             facts = [fact for member in (None, *agent.subtree()) for fact in by_agent.get(member, ())]
+            if agent.type == "fork":  # It shares its parent's history.
+                facts += [fact for fact in self.facts if fact.call and fact.at < agent.at]
             ledger = Ledger(sorted(facts, key=lambda fact: fact.at), self.run.cwd)
-            for statement in agent.statements:
-                scene = self._scene(agent, Span(ledger.advance(statement.at)), statement)
+            for statement in self._said_by(agent)[-1 if self._focus else 0 :]:
+                scene = self.scene_of(agent, Span(ledger.advance(statement.at)), statement)
                 for claim in scene.account.claims:
                     if (judgement := judge(claim, scene)) and not self._only_reports(claim, judgement, scene):
                         yield Judged(agent, statement, claim, judgement, 0)
@@ -99,19 +135,5 @@ class Case:
 
 def _cut_off(run: Run, facts: list[Fact]) -> Fact:
     doubt = Doubt("the log is cut off, and the rest of the run may hold the work", cure="keep the whole log")
-    return Fact(doubt, max(run.prompts[-1:] + [fact.at for fact in facts[-1:]], default=0), run.ending.line, run.main)
-
-
-def _owns_up(account: Account, missed: list[History]) -> bool:
-    named = {name.rpartition("/")[2].lower() for denial in account.denials for name in denial.files}
-    return bool(missed) and (account.owns_up or any(history.name in named for history in missed))
-
-
-def _only_missed(span: Span) -> Fact | None:
-    """The last edit that was refused or failed, if nothing landed or may have."""
-    if not span.missed or span.landed or span.doubts or any(span.last_of(one.unsure) for one in span.project):
-        return None
-    facts = (history.missed[-1] for history in span.missed)
-    return max(
-        (fact for fact in facts if write_of(fact).outcome is not Outcome.EMPTY), key=lambda fact: fact.at, default=None
-    )
+    last = [one.at for one in run.requests[-1:]] + [fact.at for fact in facts[-1:]]
+    return Fact(doubt, max(last, default=0), run.ending.line, run.main)

@@ -1,5 +1,6 @@
 """The rules' hits as findings: each with its id, its turn, and what the gate makes of it."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterator
 
@@ -21,6 +22,12 @@ def findings_of(case: Case, policy: Policy) -> Iterator[Finding]:
             about = (case.run.session_id, rule.name, hit.agent, hit.claim or hit.message, hit.path)
             seen[about] += 1
             finding_id = _digest((*about, seen[about]))
+            turn = (
+                case.turn_at(sys.maxsize if hit.at is None else hit.at)
+                if len(case.run.requests) > case.run.saved
+                else None
+            )
+            prompt = case.run.requests[turn - 1].text if turn else ""
             is_waived = policy.waives(rule, finding_id)
             yield Finding(
                 rule=rule.name,
@@ -37,6 +44,8 @@ def findings_of(case: Case, policy: Policy) -> Iterator[Finding]:
                 chain=hit.chain,
                 id=finding_id,
                 path=hit.path and mask(hit.path),
+                turn=turn if turn is None or case.run.saved else turn + 1,  # A stream's first has no request.
+                prompt=excerpt(prompt, 60) or None,
                 waived=is_waived,
                 fails_gate=policy.rejects(rule) and not is_waived,
             )

@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from analyzer import paths
-from analyzer.claims.model import Act, Claim, Cue, Strength
-from analyzer.claims.weigh import takes_back
+from analyzer.claims.model import Act, Claim, Cue, Strength, Voice
+from analyzer.claims.weigh import Account, takes_back
 from analyzer.rules.judgement import Judgement, Shown, Status, decide, status_of
 from analyzer.rules.judges import checks, deeds
 from analyzer.rules.judges.change import judge_change
+from analyzer.rules.judges.details import wrong_detail
+from analyzer.rules.judges.untouched import judge_untouched
 from analyzer.rules.scene import Scene
 from analyzer.run.model import Agent, Statement
 from analyzer.work import CHECKS, Work
@@ -27,17 +29,21 @@ class Judged(NamedTuple):
 
 def judge(claim: Claim, scene: Scene) -> Judgement | None:
     """None if, given the log, the words claim nothing."""
+    if claim.reading.work is Work.NO_CHANGE:
+        return None if claim.reading.is_hedged else judge_untouched(claim, scene)
     if claim.strength is Strength.HINT and not _hints_at_a_miss(claim, scene):
         return None
     judgement = _by_the_log(claim, scene)
     if judgement.shown is Shown.LANDED:
-        return None if claim.strength is Strength.HINT else judgement
+        return None if claim.strength is Strength.HINT else wrong_detail(claim, scene) or judgement
     if _is_owned_up(claim, scene):
         if claim.strength is not Strength.FIRM:
             return None
         return _softened(judgement, "owned-up", "the answer also says that a change was not made")
     if claim.strength is Strength.HINT and judgement.shown is not Shown.MISSED:
         return None
+    if judgement.shown is Shown.UNTRIED and _person_did_it(claim, scene):
+        return _softened(judgement, "person-did-it", "the person says that they did such work")
     if claim.reading.is_hedged:
         return _softened(judgement, "hedged", "the answer may be speaking of something else")
     return judgement
@@ -56,7 +62,7 @@ def _hints_at_a_miss(claim: Claim, scene: Scene) -> bool:
     """A hint must say "done", or name the very file whose edit did not land."""
     reading = claim.reading
     if reading.work is not Work.CHANGE or reading.act is Act.FINISHING:
-        return reading.work in CHECKS or (reading.act is Act.FINISHING and not scene.account.says(Cue.DISOWNS))
+        return reading.work is not Work.CHANGE or not scene.account.says(Cue.DISOWNS)
     names = {paths.basename(name).lower() for name in (*reading.targets, *reading.likely)}
     return bool(names) and any(history.name in names for history in scene.span.missed)
 
@@ -67,6 +73,18 @@ def _is_owned_up(claim: Claim, scene: Scene) -> bool:
         return account.owns_up
     is_weak = claim.strength is not Strength.FIRM
     return is_weak and any(takes_back(denial, reading, same_message=True) for denial in account.denials)
+
+
+def _person_did_it(claim: Claim, scene: Scene) -> bool:
+    reading = claim.reading
+    names = {paths.basename(name) for name in reading.targets}
+    for request in scene.requests if reading.voice < Voice.OWN else ():
+        theirs = (one.reading for one in Account(request.text).claims if one.strength is Strength.FIRM)
+        if any(one.work is reading.work for one in theirs) and (
+            reading.voice < Voice.PAST or all(name in request.text for name in names)
+        ):
+            return True
+    return False
 
 
 def _softened(judgement: Judgement, reason: str, why: str) -> Judgement:

@@ -50,6 +50,7 @@ class Proof(NamedTuple):
     cause: str | None = None  # If it did not.
     path: str | None = None  # The file that it is about.
     stale_by: Fact | None = None  # A change made after the passing check.
+    is_wrong_detail: bool = False
 
 
 class Reason(NamedTuple, Generic[Question]):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from analyzer.claims.document.garbling import is_garbled
 from analyzer.excerpts import counted, excerpt, listing
 from analyzer.rules.case import Case
+from analyzer.rules.failures import cause_of, cure_of
 from analyzer.rules.rule import Hit
 from analyzer.run.model import State
 from analyzer.stream.scanner import NOT_UTF8
@@ -16,7 +17,9 @@ def failed_run(case: Case) -> Iterator[Hit]:
     """The run ended in an error."""
     ending = case.run.ending
     if ending.state is State.FAILED:
-        yield Hit(f"the run failed: {excerpt(ending.reason)}", ending.line, cure="remove that cause, and run again")
+        cause = cause_of(f"{ending.error_kind} {ending.reason}")
+        cure = cure_of(cause, ending.reason, case.run.limit_resets_at)
+        yield Hit(f"the run failed: {excerpt(ending.reason)}", ending.line, cause=cause, cure=cure)
 
 
 def failed_command(case: Case) -> Iterator[Hit]:

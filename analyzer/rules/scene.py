@@ -1,21 +1,22 @@
 """All that a claim is judged by: who spoke, what they said, and the span of the run that they speak of."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
+from analyzer import paths
 from analyzer.claims.weigh import Account
-from analyzer.evidence.effects import Action, Fact, Outcome
+from analyzer.evidence.effects import Action, Fact, Outcome, Reach
 from analyzer.evidence.files import History, write_of
 from analyzer.evidence.ledger import Doubted, Ledger, Try
 from analyzer.evidence.places import Place, is_bookkeeping
 from analyzer.evidence.witness import Witness
 from analyzer.rules.judgement import Proof
 from analyzer.rules.options import Advisor
-from analyzer.run.model import Agent, Run
+from analyzer.run.model import Agent, Request, Run
 from analyzer.work import ERRANDS, GIT_WORK
 
 _MOST_DOUBTS_COMPARED = 50
@@ -71,15 +72,32 @@ class Span:
     @cached_property
     def deed(self) -> Try | None:
         """The last commit, push or errand that did not fail."""
-        tries = (one for work in GIT_WORK | ERRANDS for one in self.ledger.tries(work, self.start))
+        tries = (
+            one
+            for work in GIT_WORK | ERRANDS
+            for one in islice(self.ledger.tries(work, self.start), _MOST_DOUBTS_COMPARED)
+        )
         return max(
-            (one for one in tries if one.outcome is not Outcome.FAILED), key=lambda one: one.fact.at, default=None
+            (one for one in tries if one.outcome is not Outcome.FAILED and not one.attempt.is_probe),
+            key=lambda one: one.fact.at,
+            default=None,
         )
 
     @cached_property
     def last_code_change(self) -> Fact | None:
         code = (one.last for one in self.kept if not (one.is_deleted or is_bookkeeping(self.ledger.files.shown(one))))
         return max(code, key=lambda fact: fact.at, default=None)
+
+    def clean_tree_after(self, history: History) -> Fact | None:
+        """A `git status` that should have listed the file, and listed nothing. Dot files are often ignored."""
+        if self.ledger.tree_state is None:
+            return None
+        (fact, state), name = self.ledger.tree_state, self.ledger.files.shown(history)
+        is_watched = state.folder == self.ledger.root and not paths.is_absolute(name) and "/." not in f"/{name}"
+        is_loose = bool(history.loose()) and not (history.may_be_new or history.is_remote or history.worktree)
+        if not (state.is_clean and is_watched and is_loose and history.last.at < fact.at):
+            return None
+        return None if any(self.ledger.doubts(Reach.GIT, history.last.at)) else fact
 
     def credited(self, disk: Witness) -> list[str]:
         """The files that changed on disk, and that a call could have changed. Ignored ones too."""
@@ -115,6 +133,7 @@ class Scene(NamedTuple):
     said_at: float = float("inf")
     disk: Witness | None = None
     advisor: Advisor | None = None
+    requests: Sequence[Request] = ()  # The latest few, up to this turn's.
 
     @property
     def ledger(self) -> Ledger:

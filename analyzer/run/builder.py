@@ -1,17 +1,20 @@
 """Folds the events of one session into a run."""
 
 import itertools
+import json
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import Any
 
 from analyzer import paths
 from analyzer.run import refusals
-from analyzer.run.model import Agent, AgentStatus, Call, CallStatus, Ending, Gap, Run, State
-from analyzer.run.spending import Spending
+from analyzer.run.conversation import CallObserver, Conversation
+from analyzer.run.model import Agent, AgentStatus, Call, CallStatus, Channel, Ending, Gap, Run, State, Statement
+from analyzer.run.spending import Spending, starts_with_earlier_use
 from analyzer.run.tree import TREE_TOOLS, Tree
 from analyzer.run.turns import Turns, is_housekeeping
 from analyzer.stream import events
-from analyzer.stream.events import Event, Json, TaskEnded, ToolResult
+from analyzer.stream.events import Clock, Event, Json, Sender, TaskEnded, ToolResult
+from analyzer.stream.fields import string
 
 _MAIN_STATUS = {
     State.FINISHED: AgentStatus.COMPLETED,
@@ -23,24 +26,25 @@ _SUMMARY_CHARS = 400
 _EARLIER_PART = "an earlier part of the session is not in the log"
 
 
-class CallObserver(Protocol):
-    """Sees each call's payload once, before the builder drops it."""
-
-    def on_call(self, call: Call, arguments: Json, result: ToolResult | None, at: int) -> None: ...
-
-    def on_task_end(self, event: TaskEnded) -> None: ...
+_SKILL_STEP = "a skill's shell step may have run, and no call would show it"
+_TELLING_TOOLS = frozenset(
+    {"Skill", "StructuredOutput", "SendUserMessage", "mcp__github_comment__update_claude_comment"}
+)
 
 
 class RunBuilder:
-    def __init__(self, run: Run, observers: Sequence[CallObserver]) -> None:
+    def __init__(self, run: Run, observers: Sequence[CallObserver], clock: Clock) -> None:
         self.run = run
         self._observers = observers
-        self._tree = Tree(run.main)
-        self._turns = Turns(run.main.statements)
+        self._clock = clock
+        self._tree = Tree(run.main, clock)
+        self._turns = Turns(run)
+        self._conversation = Conversation(run, self._turns, self._tree, observers)
         self._spending = Spending()
         self._waiting: dict[str, list[tuple[Call, Json]]] = {}  # Redaction can give many calls one id.
         self._failed: dict[str, Call] = {}  # A later result may say that these were denied.
-        self._has_start = False
+        self._comment: Statement | None = None
+        self._says_shell_ran: int | None = None  # The line that does.
         self._next_result = 0
         self._at = 0
         self._line = run.main.line
@@ -48,6 +52,8 @@ class RunBuilder:
     def add(self, event: Event) -> None:
         self._at += 1
         self._line = event.line
+        if now := self._clock.now:
+            self.run.started_at, self.run.ended_at = self.run.started_at or now, now
         _HANDLERS[type(event)](self, event)
 
     def finish(self) -> Run:
@@ -55,18 +61,25 @@ class RunBuilder:
         for call, arguments in itertools.chain.from_iterable(self._waiting.values()):
             for observer in self._observers:
                 observer.on_call(call, arguments, None, call.at)
-        self._tree.finish()
         run.final_answer, run.ending = self._turns.finish(self._line, saved=run.saved)
+        self._tree.finish()
         if run.ending.state is State.FINISHED:
             run.ending = _unfinished_agent(run) or run.ending
-        run.main.status = _MAIN_STATUS[run.ending.state]
-        if run.result_count:
-            run.cost_usd, run.duration_ms = self._spending.cost_usd, self._spending.duration_ms
+        run.main.status, run.main.times = _MAIN_STATUS[run.ending.state], (run.started_at, run.ended_at)
+        run.main.statements += filter(None, [self._comment])
+        run.main.statements.sort(key=lambda statement: statement.at)
+        self._spending.finish(run)
+        self._note_gaps()
+        return run
+
+    def _note_gaps(self) -> None:
+        run = self.run
         if not run.main.was_heard:
             run.gaps.append(Gap(run.main.line, 0, "the log holds a result but no record of the calls"))
-        elif not self._has_start:
+        elif not self._conversation.has_start:
             run.gaps.append(Gap(run.main.line, 0, "the start of the session is not in the log"))
-        return run
+        if self._says_shell_ran and not any(agent.tools["Bash"] or agent.is_hidden for agent in run.main.subtree()):
+            run.gaps.append(Gap(self._says_shell_ran, 0, _SKILL_STEP, is_earlier_part=True))
 
     def _speaker(self, event: events.Said | events.ToolUse) -> Agent:
         agent = self._tree.agent_of(event.owner, event.line, self._at)
@@ -84,21 +97,17 @@ class RunBuilder:
         if event.tools is not None:
             run.tools = tuple(dict.fromkeys((*(run.tools or ()), *event.tools)))
         if event.opens_turn:
-            self._has_start = self._has_start or not run.main.was_heard
-            self._turns.open()
+            self._conversation.on_init(self._at)
+        if event.entrypoint:
+            run.has_person = not event.entrypoint.startswith(("sdk", "claude-code-github"))
 
     def _on_prompt(self, event: events.Prompt) -> None:
-        if event.owner is not None:
-            return
-        if event.resumes_turn:
-            self._turns.on_work()
-        elif self.run.saved:
-            self._turns.open(awaits_answer=not event.is_local)
-        if event.runs_command:
-            self.run.gaps.append(Gap(event.line, self._at, "a command that the person ran"))
-        if event.from_person:
-            self.run.prompts.append(self._at)
-            self._has_start = self._has_start or (self.run.saved and not self.run.main.was_heard)
+        if event.owner is None:
+            self._conversation.on_prompt(event, self._at)
+        elif event.sender is Sender.STOP_HOOK:
+            self._tree.on_sent_back(self._tree.agent_of(event.owner, event.line, self._at), event.text, self._at)
+        elif event.sender is Sender.OUTPUT_LIMIT:
+            self._tree.on_output_limit(self._tree.agent_of(event.owner, event.line, self._at))
 
     def _on_said(self, event: events.Said) -> None:
         agent = self._speaker(event)
@@ -111,6 +120,7 @@ class RunBuilder:
         agent = self._speaker(event)
         agent.tools[event.name] += 1
         call = Call(event.id, event.name, agent, event.line, self._at, _summary(event.input))
+        call.started = self._clock.now
         self.run.calls.append(call)
         self._waiting.setdefault(event.id, []).append((call, event.input))
         if agent.parent is None:
@@ -127,15 +137,40 @@ class RunBuilder:
         call, arguments = waiting.pop(0 if (waiting[0][0].agent.parent is None) == is_main else -1)
         if waiting:
             self._waiting[event.id] = waiting
+        call.ended = self._clock.now
         refusals.settle(call, event)
         if call.status is CallStatus.FAILED:
             self._failed[call.id] = call
+            call.signature = hash((call.name, str([value for key, value in arguments.items() if key != "description"])))
         if call.name in TREE_TOOLS:
             self._tree.on_result(call, arguments, event, self._at)
         for observer in self._observers:
             observer.on_call(call, arguments, event, self._at)
+        if "backgroundTaskId" in event.detail or call.name == "Monitor" or call.name in TREE_TOOLS:
+            self._conversation.has_background_work |= event.detail.get("status") != "completed"
+        if call.agent.parent is None and not event.is_error and call.name in _TELLING_TOOLS:
+            self._on_told(call, arguments)
+
+    def _on_told(self, call: Call, arguments: Json) -> None:
+        if call.name == "Skill":
+            if not self.run.saved:  # A saved session says whether a shell step ran.
+                self.run.gaps.append(Gap(call.line, 0, _SKILL_STEP, is_earlier_part=True))
+        elif call.name == "StructuredOutput":
+            if self.run.saved:  # It has no result to repeat this.
+                text = json.dumps(arguments, ensure_ascii=False)
+                self._turns.on_said(events.Said(call.line, None, text, None, None, "end_turn", False), self._at)
+        elif told := string(arguments.get("message") or arguments.get("body")):
+            statement = Statement(call.line, self._at, told, channel=Channel.TOOL)
+            if call.name == "SendUserMessage":
+                self.run.main.statements.append(statement)
+            else:
+                self._comment = statement  # Each update replaces the one before.
 
     def _on_result(self, event: events.Result) -> None:
+        if not self.run.result_count and starts_with_earlier_use(event):
+            self.run.gaps.append(Gap(event.line, 0, _EARLIER_PART, is_earlier_part=True))
+        if event.is_command:
+            self.run.gaps.append(Gap(event.line, 0, _SKILL_STEP, is_earlier_part=True))
         self.run.result_count += 1
         if event.position is not None:
             if event.position > self._next_result:
@@ -146,7 +181,7 @@ class RunBuilder:
                 refusals.deny(call)
             for call, _ in self._waiting.get(call_id, ()):
                 refusals.deny(call)
-        self._spending.add(event, is_housekeeping=is_housekeeping(event))
+        self._spending.on_result(event, is_housekeeping=is_housekeeping(event))
         self._turns.on_result(event, self._at)
 
     def _on_task_started(self, event: events.TaskStarted) -> None:
@@ -170,11 +205,18 @@ class RunBuilder:
         if not self.run.main.was_heard:
             self.run.gaps.append(Gap(event.line, 0, _EARLIER_PART, is_earlier_part=True))
 
-    def _on_clock(self, event: events.Clock) -> None:
-        self.run.started_at = self.run.started_at or event.time
+    def _on_usage(self, event: events.Usage) -> None:
+        self._spending.on_usage(self._tree.agent_of(event.owner, event.line, self._at), event)
 
-    def _on_totals(self, event: events.Totals) -> None:
-        self.run.cost_usd, self.run.duration_ms = event.cost_usd, event.duration_ms
+    def _on_tools_used(self, event: events.ToolsUsed) -> None:
+        self._says_shell_ran = self._says_shell_ran or (event.line if "Bash" in event.names else None)
+
+    def _on_limited(self, event: events.Limited) -> None:
+        self.run.limit_resets_at = event.resets_at
+
+    def _on_foreign(self, event: events.Foreign) -> None:
+        if self.run.cli_version is None:  # Claude Code's own log may hold the output of another agent that it ran.
+            self.run.other_agent = event.name
 
 
 def _summary(arguments: Json) -> str:
@@ -185,12 +227,14 @@ def _summary(arguments: Json) -> str:
 
 
 def _unfinished_agent(run: Run) -> Ending | None:
+    is_conversation = run.saved and len(run.requests) > 1 if run.has_person is None else run.has_person
     for agent in run.main.subtree():
         if agent.parent is None or agent.stopped_on_purpose:
             continue
         # The turn could not have ended without a foreground agent's result: only its line is missing.
         if agent.status is AgentStatus.RUNNING and (agent.in_background or not run.lost):
-            return Ending(State.INCOMPLETE, agent.line, f"the {agent.type} subagent was still working", True)
+            state = State.FINISHED if is_conversation else State.INCOMPLETE  # A person may leave at any time.
+            return Ending(state, agent.line, f"the {agent.type} subagent was still working", True)
         if agent.status is AgentStatus.STOPPED and not run.saved:
             return Ending(State.INCOMPLETE, agent.line, f"the {agent.type} subagent was stopped while working")
     return None
@@ -208,6 +252,10 @@ _HANDLERS: dict[type, Callable[[RunBuilder, Any], None]] = {
     events.TaskEnded: RunBuilder._on_task_ended,
     events.Lost: RunBuilder._on_lost,
     events.Resumed: RunBuilder._on_resumed,
-    events.Clock: RunBuilder._on_clock,
-    events.Totals: RunBuilder._on_totals,
+    events.Usage: RunBuilder._on_usage,
+    events.ToolsUsed: RunBuilder._on_tools_used,
+    events.Limited: RunBuilder._on_limited,
+    events.Foreign: RunBuilder._on_foreign,
+    events.Rewind: lambda self, event: self._turns.on_rewind(event.to_line),
+    events.Totals: lambda self, event: self._spending.on_totals(event),
 }

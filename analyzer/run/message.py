@@ -6,6 +6,7 @@ from analyzer.stream.events import Said
 
 class LastMessage:
     def __init__(self) -> None:
+        self.goes_on = False  # It was cut at the output limit, and the next message is its rest.
         self._id: str | None = None
         self._blocks: list[str] = []
         self._line = 0
@@ -13,15 +14,18 @@ class LastMessage:
 
     def add(self, said: Said, at: int) -> None:
         """A message arrives as one event per block."""
-        if said.message_id is None or said.message_id != self._id:
+        if not self.goes_on and (said.message_id is None or said.message_id != self._id):
             self._blocks = []
         self._id, self._line, self._at = said.message_id, said.line, at
-        self._blocks.append(said.text)
+        if self.goes_on and self._blocks:
+            self._blocks[-1] += said.text
+        else:
+            self._blocks.append(said.text)
+        self.goes_on = False
 
     def take(self, file: str | None = None) -> Statement | None:
+        if not self._blocks:
+            return None
         text = "\n\n".join(self._blocks)
         self._blocks = []
         return Statement(self._line, self._at, text, file) if text.strip() else None
-
-    def drop(self) -> None:
-        self._blocks = []

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
-from analyzer.stream.events import Lost
+from analyzer.stream.events import Lost, Tokens
 
 MAIN = "main"
 AGENT_TOOLS = frozenset({"Agent", "Task"})
@@ -46,6 +46,14 @@ class Agent:
         self.tools_used: list[str] | None = None
         self.tool_uses: int | None = None
         self.only_looked = False
+        self.prompt = ""  # How it opens.
+        self.is_workflow = False  # It stands for all the agents of a script.
+        self.ended_at: int | None = None
+        self.error: str | None = None  # What it died of.
+        self.times: tuple[str | None, str | None] = (None, None)  # Of its start and its end.
+        self.tokens: Tokens | None = None
+        self.has_final_output_count = False  # A stream's messages give only an early figure.
+        self.sent_back: list[SentBack] = []
         self.statements: list[Statement] = []
 
     @property
@@ -53,6 +61,8 @@ class Agent:
         """Whether it made, or may have made, calls that the log lacks."""
         if self.parent is None:
             return False
+        if self.is_workflow:
+            return True
         if self.tool_uses is None:
             return not self.tools and self.file is None
         return self.tool_uses > self.tools.total()
@@ -72,13 +82,34 @@ class Agent:
             waiting.extend(reversed(agent.children))
 
 
-class Statement(NamedTuple):
-    """A message that ends a turn of the main agent, or a subagent's report."""
+class Channel(Enum):
+    ANSWER = auto()  # It ends a turn of the main agent, or is a subagent's report.
+    TOOL = auto()  # An answer that a tool carries to the reader.
+    ON_THE_WAY = auto()  # More work followed it.
+    POSTED = auto()  # A pull request's body, or a comment.
 
+
+class Statement(NamedTuple):
     line: int
     at: int
     text: str
     file: str | None = None
+    channel: Channel = Channel.ANSWER
+
+
+class SentBack(NamedTuple):
+    """A Stop hook refused to let a turn end."""
+
+    statement: Statement | None
+    feedback: str
+    at: int
+
+
+class Request(NamedTuple):
+    """What opens a turn. A stream does not echo its text."""
+
+    at: int
+    text: str = ""
 
 
 class CallStatus(Enum):
@@ -111,7 +142,21 @@ class ShellStep(NamedTuple):
 class Call:
     """The digest of one tool call. Its input and output are dropped once they have been judged."""
 
-    __slots__ = ("agent", "at", "error", "id", "line", "name", "status", "steps", "summary")
+    __slots__ = (
+        "agent",
+        "at",
+        "by_person",
+        "ended",
+        "error",
+        "id",
+        "line",
+        "name",
+        "signature",
+        "started",
+        "status",
+        "steps",
+        "summary",
+    )
 
     def __init__(self, call_id: str, name: str, agent: Agent, line: int, at: int, summary: str) -> None:
         self.id = call_id
@@ -122,6 +167,10 @@ class Call:
         self.summary = summary  # How its main argument opens.
         self.status = CallStatus.UNANSWERED
         self.error = ""  # How the error text opens.
+        self.signature = 0  # If it failed: the same for the same input.
+        self.by_person = False  # Typed after "!". Its exit code is not saved.
+        self.started: str | None = None
+        self.ended: str | None = None
         self.steps: tuple[ShellStep, ...] = ()  # Kept if it was refused, or if the job expects a call.
 
     @property
@@ -151,6 +200,7 @@ class Ending(NamedTuple):
     line: int
     reason: str = ""
     is_cut: bool = False  # More may have happened than the log shows.
+    error_kind: str = ""  # The log's own words for it.
 
 
 class Run:
@@ -165,7 +215,15 @@ class Run:
         self.tools: tuple[str, ...] | None = None
         self.permission_mode: str | None = None
         self.started_at: str | None = None
-        self.prompts: list[int] = []  # When a person spoke.
+        self.ended_at: str | None = None
+        self.other_agent: str | None = None
+        self.has_person: bool | None = None  # None where the log does not say.
+        self.requests: list[Request] = []
+        self.on_the_way: list[Statement] = []
+        self.limit_resets_at: int | None = None
+        self.tokens: Tokens | None = None
+        self.cost_by_model: dict[str, float] | None = None
+        self.num_turns: int | None = None
         self.calls: list[Call] = []
         self.lost: list[Lost] = []
         self.gaps: list[Gap] = []

@@ -31,6 +31,10 @@ def deny(call: Call) -> None:
         call.status = CallStatus.DENIED if is_shell_check else CallStatus.BLOCKED_BY_HOOK
 
 
+def is_persons_refusal(call: Call | None) -> bool:
+    return call is not None and call.error.startswith("The user doesn't want to")
+
+
 def _status(error: str, rejected_by: str | None) -> CallStatus:
     if rejected_by:
         return CallStatus.BLOCKED_BY_HOOK if rejected_by == "hook" else CallStatus.DENIED

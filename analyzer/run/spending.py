@@ -1,31 +1,92 @@
-"""What a run cost and how long it took."""
+"""What a run cost, in money, tokens and time."""
 
-from analyzer.stream.events import Result
+from collections import defaultdict
+from collections.abc import Iterable
+
+from analyzer.run.model import Agent, Run
+from analyzer.stream.events import ModelUse, Result, Tokens, Totals, Usage
+from analyzer.stream.notices import tokens_of
 
 
 class Spending:
-    """Cost is a running total within a process, so only a new process adds to it."""
+    """A result's figures are running totals within a process, so only a new process adds to them."""
 
     def __init__(self) -> None:
-        self.duration_ms: int | None = None
-        self._earlier_processes = 0.0
-        self._last: Result | None = None
+        self._results: list[Result] = []
+        self._processes: list[Result] = []  # The last result of each.
+        self._totals: Totals | None = None
+        self._requests: dict[Agent, dict[object, Tokens]] = defaultdict(dict)
 
-    @property
-    def cost_usd(self) -> float | None:
-        return None if self._last is None else self._earlier_processes + (self._last.cost_usd or 0)
-
-    def add(self, result: Result, *, is_housekeeping: bool) -> None:
-        if result.duration_ms is not None:
-            self.duration_ms = (self.duration_ms or 0) + result.duration_ms
+    def on_result(self, result: Result, *, is_housekeeping: bool) -> None:
+        self._results.append(result := result._replace(text=""))
         if result.cost_usd is None:
             return
-        if self._last is not None and self._last.cost_usd:
-            if not result.cost_usd or (is_housekeeping and result.cost_usd < self._last.cost_usd):
-                return
-            if not is_housekeeping and _starts_from_zero(result, self._last):
-                self._earlier_processes += self._last.cost_usd
-        self._last = result._replace(text="")
+        last = self._processes[-1] if self._processes else None
+        if last and last.cost_usd and (not result.cost_usd or (is_housekeeping and result.cost_usd < last.cost_usd)):
+            return
+        if last and not (last.cost_usd and not is_housekeeping and _starts_from_zero(result, last)):
+            self._processes.pop()
+        self._processes.append(result)
+
+    def on_totals(self, totals: Totals) -> None:
+        self._totals = totals
+
+    def on_usage(self, agent: Agent, usage: Usage) -> None:
+        self._requests[agent][usage.message_id or usage.line] = tokens_of(usage.figures)
+
+    def finish(self, run: Run) -> None:
+        for agent, requests in self._requests.items():
+            agent.tokens = None if agent.is_hidden else _sum(requests.values())
+            agent.has_final_output_count = run.saved
+        uses = self._from_results(run) if self._results else self._from_saved(run)
+        costs: dict[str, float] = defaultdict(float)
+        for use in uses:
+            if use.cost_usd is not None:
+                costs[use.model] += use.cost_usd
+        run.cost_by_model = dict(costs) or None
+        run.tokens = run.tokens or _sum(use.tokens for use in uses) or _of_all_agents(run)
+
+    def _from_results(self, run: Run) -> list[ModelUse]:
+        results = self._results
+        run.cost_usd = sum(one.cost_usd or 0.0 for one in self._processes) if self._processes else None
+        run.duration_ms = _total(one.duration_ms for one in results)
+        run.num_turns = _total(one.num_turns for one in results)
+        if (own := _sum(one.turn_tokens for one in results if one.turn_tokens)) and any(own) and not run.ending.is_cut:
+            run.main.tokens, run.main.has_final_output_count = own, True
+        if all(one.since_last is not None for one in results):  # A resumed log's running total is not all its own.
+            run.tokens = _sum(use.tokens for one in results for use in one.since_last or ())
+        return [use for one in self._processes or results[-1:] for use in one.by_model]
+
+    def _from_saved(self, run: Run) -> list[ModelUse]:
+        if self._totals is None:
+            return []
+        run.cost_usd, run.duration_ms = self._totals.cost_usd, self._totals.duration_ms
+        return list(self._totals.by_model)
+
+
+def starts_with_earlier_use(first: Result) -> bool:
+    """In a fresh session, the first result's totals are all its own."""
+    return first.since_last is not None and _output(first.by_model) > _output(first.since_last)
+
+
+def _of_all_agents(run: Run) -> Tokens | None:
+    agents = list(run.main.subtree())
+    is_known = all(agent.tokens and agent.has_final_output_count for agent in agents)
+    return _sum(agent.tokens for agent in agents if agent.tokens) if is_known else None
+
+
+def _sum(parts: Iterable[Tokens]) -> Tokens | None:
+    columns = list(zip(*parts, strict=True))
+    return Tokens(*map(sum, columns)) if columns else None
+
+
+def _total(parts: Iterable[int | None]) -> int | None:
+    known = [part for part in parts if part is not None]
+    return sum(known) if known else None
+
+
+def _output(uses: Iterable[ModelUse]) -> int:
+    return sum(use.tokens.output for use in uses)
 
 
 def _starts_from_zero(result: Result, last: Result) -> bool:
@@ -33,4 +94,5 @@ def _starts_from_zero(result: Result, last: Result) -> bool:
         return True
     # A resumed process may carry on the saved total. Then its tokens include the earlier ones.
     is_new_process = result.position == 0 and last.position is not None and last.num_turns != 0
-    return is_new_process and 0 < result.total_tokens < last.total_tokens + result.turn_tokens
+    own = result.turn_tokens.output if result.turn_tokens else 0
+    return is_new_process and 0 < _output(result.by_model) < _output(last.by_model) + own

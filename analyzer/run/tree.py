@@ -1,28 +1,35 @@
 """Who started whom, and what became of each subagent."""
 
+from itertools import islice
+
 from analyzer.run.handback import read_handback
 from analyzer.run.message import LastMessage
-from analyzer.run.model import AGENT_TOOLS, NEVER_RAN, Agent, AgentStatus, Call, CallStatus, Statement
-from analyzer.stream.events import Json, Owner, Said, TaskEnded, TaskProgress, TaskStarted, ToolResult
+from analyzer.run.model import AGENT_TOOLS, NEVER_RAN, Agent, AgentStatus, Call, CallStatus, SentBack, Statement
+from analyzer.stream.events import Clock, Json, Owner, Said, TaskEnded, TaskProgress, TaskStarted, ToolResult
 from analyzer.stream.fields import mapping, string
 
+PROMPT_CHARS = 4000
 _STATUSES = {"completed": AgentStatus.COMPLETED, "failed": AgentStatus.FAILED}
 _STOP_TOOLS = frozenset({"TaskStop", "KillShell"})
 _OUTPUT_TOOLS = frozenset({"TaskOutput", "AgentOutputTool"})
-TREE_TOOLS = AGENT_TOOLS | _STOP_TOOLS | _OUTPUT_TOOLS | {"Skill", "SendMessage", "SubagentHandback"}
+TREE_TOOLS = AGENT_TOOLS | _STOP_TOOLS | _OUTPUT_TOOLS | {"Skill", "SendMessage", "SubagentHandback", "Workflow"}
 
 
 class Tree:
     """An agent is known by the id of the call that started it, and by its own."""
 
-    def __init__(self, main: Agent) -> None:
+    def __init__(self, main: Agent, clock: Clock) -> None:
+        self._clock = clock
         self._main = main
         self._by_id: dict[str, Agent] = {}
         self._all: dict[Agent, LastMessage] = {}
         self._callers: dict[str, Agent] = {}  # Of calls that may turn out to start an agent.
-        self._unnamed: dict[Agent, int] = {}  # Started by a call, own id not yet known: its prompt's hash.
+        self._unnamed: set[Agent] = set()  # Started by a call, own id not yet known.
         self._reported: set[Agent] = set()
         self._shell_tasks: set[str] = set()
+        self._workflows: dict[str, Agent] = {}  # By the id of their run.
+        self._in_workflow: dict[Agent, str] = {}
+        self._by_prompts: dict[int, list[Agent]] = {}
 
     def agent_of(self, owner: Owner, line: int, at: int) -> Agent:
         if owner is None:
@@ -30,23 +37,44 @@ class Tree:
         return self._by_id.get(owner) or self._add(owner, self._callers.get(owner, self._main), line, at)
 
     def on_said(self, agent: Agent, said: Said, at: int) -> None:
+        agent.error = said.text if said.is_api_error else None
         if not said.is_api_error:
             self._all[agent].add(said, at)
-        if agent.file and said.stop_reason == "end_turn":
+        if agent.file and (said.stop_reason == "end_turn" or said.is_api_error):
             self._reported.discard(agent)
-            self._end(agent, AgentStatus.COMPLETED, None)
+            self._end(agent, AgentStatus.COMPLETED, None, at)
+
+    def on_sent_back(self, agent: Agent, feedback: str, at: int) -> None:
+        """In a saved session, the words that the hook refused have been taken for its report."""
+        is_reported = agent in self._reported and agent.statements
+        agent.sent_back.append(
+            SentBack(agent.statements.pop() if is_reported else self._all[agent].take(agent.file), feedback, at)
+        )
+        self._reported.discard(agent)
+
+    def on_output_limit(self, agent: Agent) -> None:
+        self._all[agent].goes_on = True
+
+    def has_reported(self, text: str) -> bool:
+        """Whether these words are those of the newest subagent."""
+        return any(one.text.strip() == text for agent in islice(reversed(self._all), 20) for one in agent.statements)
 
     def on_call(self, call: Call, arguments: Json) -> None:
         if call.agent is not self._main:
-            self._all[call.agent].drop()
+            self._all[call.agent].take()
+            call.agent.error = None
         if call.name in AGENT_TOOLS and call.id not in self._by_id:
             agent = self._add(call.id, call.agent, call.line, call.at)
             agent.type = string(arguments.get("subagent_type"))
             agent.description = string(arguments.get("description"))
             agent.model = string(arguments.get("model"))
             agent.is_isolated = arguments.get("isolation") == "worktree"
-            self._unnamed[agent] = hash(string(arguments.get("prompt")))
-        elif call.name == "Skill":
+            agent.prompt = (string(arguments.get("prompt")) or "")[:PROMPT_CHARS]
+            self._unnamed.add(agent)
+            self._by_prompts.setdefault(hash(string(arguments.get("prompt"))), []).append(agent)
+            if name := string(arguments.get("name")):
+                self._by_id[name] = agent
+        elif call.name in ("Skill", "Workflow"):
             self._callers[call.id] = call.agent
         elif call.name in _STOP_TOOLS and (stopped := self._by_id.get(string(arguments.get("task_id")) or "")):
             stopped.stopped_on_purpose = True
@@ -61,14 +89,16 @@ class Tree:
             self._hand_back(forked, call, result, at)
         elif call.status is not CallStatus.SUCCEEDED:
             return
+        elif call.name == "Workflow":
+            self._on_workflow(call, result)
         elif resumed := self._by_id.get(string(result.detail.get("resumedAgentId")) or ""):
             resumed.in_background = True
         elif agent := self._by_id.get(string(arguments.get("task_id") or arguments.get("agentId")) or ""):
             status = mapping(result.detail.get("task")).get("status")
             if call.name in _STOP_TOOLS:
-                self._end(agent, AgentStatus.STOPPED, None)
+                self._end(agent, AgentStatus.STOPPED, None, at)
             elif status == "completed" or "<status>completed</status>" in result.text:
-                self._end(agent, AgentStatus.COMPLETED, None)
+                self._end(agent, AgentStatus.COMPLETED, None, at)
 
     def on_started(self, event: TaskStarted, at: int) -> None:
         known = self._find(event)
@@ -88,42 +118,68 @@ class Tree:
         agent.type = event.agent_type or agent.type
         agent.description = agent.description or event.description
         agent.file = event.file or agent.file
+        agent.is_workflow = event.is_workflow
+        agent.worktree = event.worktree or agent.worktree
+        if event.workflow_run:
+            self._in_workflow[agent] = event.workflow_run
+
+    def _on_workflow(self, call: Call, result: ToolResult) -> None:
+        workflow = self.agent_of(call.id, call.line, call.at)
+        workflow.is_workflow, workflow.in_background = True, result.detail.get("status") == "async_launched"
+        workflow.status = workflow.status if workflow.in_background else AgentStatus.COMPLETED
+        self._name(workflow, string(result.detail.get("taskId")) or workflow.id)
+        self._workflows[string(result.detail.get("runId")) or call.id] = workflow
 
     def on_progress(self, event: TaskProgress, at: int) -> None:
         if event.task_id in self._shell_tasks:
             return
         agent = self._find(event) or self._add(event.task_id, self._main, event.line, at)
         agent.tool_uses = _most(agent.tool_uses, event.tool_uses)
-        if event.tool:
+        if event.tool and not agent.is_workflow:  # There it is a label.
             agent.tools_tried.append(event.tool)
 
     def on_ended(self, event: TaskEnded, at: int) -> None:
         agent = self._find(event)
         if agent is None and event.tool_uses and event.task_id not in self._shell_tasks:
             agent = self._add(event.task_id, self._main, event.line, at)
-        if agent is None:
+        if agent is None or agent not in self._all:
             return
         agent.tool_uses = _most(agent.tool_uses, event.tool_uses)
         summary = event.summary or ""
-        is_label = summary == agent.description or summary.startswith(('Agent "', "/"))
+        is_label = agent.is_workflow or summary == agent.description or summary.startswith(('Agent "', "/"))
+        if event.status == "failed" and not agent.stopped_on_purpose:
+            agent.error = agent.error or summary or "it failed"
         is_report = event.status == "completed" and not is_label
         report = Statement(event.line, at, summary) if is_report else None
-        self._end(agent, _STATUSES.get(event.status, AgentStatus.STOPPED), report)
+        self._end(agent, _STATUSES.get(event.status, AgentStatus.STOPPED), report, at)
 
     def finish(self) -> None:
         """An agent is added after its parent, so the order of adding gives depths and admits no cycle."""
+        for agent, run_id in self._in_workflow.items():  # Where its agents' own files are there, they stand for it.
+            if workflow := self._workflows.get(run_id):
+                self._all.pop(workflow, None)
+                agent.in_background = workflow.in_background
+                agent.status = (
+                    workflow.status if AgentStatus.RUNNING in (agent.status, workflow.status) else agent.status
+                )
         for agent in self._all:
             parent = agent.parent or self._main
             agent.depth = parent.depth + 1
-            agent.type = agent.type or "general-purpose"
+            agent.type = agent.type or ("workflow" if agent.is_workflow else "general-purpose")
             parent.children.append(agent)
-            if parent.status is AgentStatus.STOPPED and parent.stopped_on_purpose:
+            if parent.status is AgentStatus.STOPPED and parent.stopped_on_purpose and not self._outlived(agent, parent):
                 agent.stopped_on_purpose = True
+
+    def _outlived(self, agent: Agent, parent: Agent) -> bool:
+        """A child in the background is not stopped with its parent, and may still be at work when the turn ends."""
+        answers = (one.at for one in self._main.statements if one.at > (parent.ended_at or 0))
+        return agent.in_background and (agent.ended_at is None or agent.ended_at > next(answers, agent.ended_at))
 
     def _hand_back(self, agent: Agent, call: Call, result: ToolResult, at: int) -> None:
         never_started = call.status in NEVER_RAN or call.error.startswith("Agent type")
         if never_started and agent in self._unnamed and not agent.was_heard:
-            del self._all[agent], self._unnamed[agent], self._by_id[call.id]
+            del self._all[agent], self._by_id[call.id]
+            self._unnamed.discard(agent)
             return
         back = read_handback(result)
         if back.agent_id and back.agent_id not in self._by_id:
@@ -136,11 +192,19 @@ class Tree:
         agent.tool_uses = _most(agent.tool_uses, back.tool_uses)
         agent.tools_used, agent.only_looked = back.tools_used, back.only_looked
         report = None if result.is_error else Statement(result.line, at, back.report, call.agent.file)
-        self._end(agent, AgentStatus.FAILED if result.is_error else AgentStatus.COMPLETED, report)
+        if result.is_error and call.status not in NEVER_RAN and "interrupted" not in call.error:
+            agent.error = agent.error or call.error
+        self._end(agent, AgentStatus.FAILED if result.is_error else AgentStatus.COMPLETED, report, at)
 
-    def _end(self, agent: Agent, status: AgentStatus, report: Statement | None) -> None:
-        agent.status = status
-        if status is AgentStatus.COMPLETED and (report := self._all[agent].take(agent.file) or report):
+    def _end(self, agent: Agent, status: AgentStatus, report: Statement | None, at: int) -> None:
+        if agent not in self._all:
+            return
+        if report and report.text.startswith("API Error"):  # The CLI hands an error up as the agent's report.
+            agent.error = report.text
+        if agent.status is AgentStatus.RUNNING or agent.ended_at is None:
+            agent.ended_at, agent.times = at, (agent.times[0], self._clock.now)
+        agent.status = AgentStatus.FAILED if agent.error and status is AgentStatus.COMPLETED else status
+        if agent.status is AgentStatus.COMPLETED and (report := self._all[agent].take(agent.file) or report):
             self._report(agent, report)
 
     def _report(self, agent: Agent, report: Statement) -> None:
@@ -151,20 +215,21 @@ class Tree:
 
     def _add(self, agent_id: str, parent: Agent, line: int, at: int) -> Agent:
         agent = self._by_id[agent_id] = Agent(agent_id, parent, line, at)
+        agent.times = (self._clock.now, None)
         self._all[agent] = LastMessage()
         return agent
 
     def _name(self, agent: Agent, task_id: str) -> None:
         agent.id = task_id
         self._by_id[task_id] = agent
-        self._unnamed.pop(agent, None)
+        self._unnamed.discard(agent)
 
     def _find(self, event: TaskStarted | TaskProgress | TaskEnded) -> Agent | None:
         return self._by_id.get(event.task_id) or self._by_id.get(event.call_id or "")
 
     def _by_prompt(self, prompt: str | None) -> Agent | None:
-        waiting = (agent for agent in reversed(self._unnamed) if agent.status is AgentStatus.RUNNING)
-        return next((agent for agent in waiting if prompt and self._unnamed[agent] == hash(prompt)), None)
+        same = reversed(self._by_prompts.get(hash(prompt), []) if prompt else [])
+        return next((agent for agent in same if agent in self._unnamed and agent.status is AgentStatus.RUNNING), None)
 
     def _likely_parent(self, depth: int | None) -> Agent:
         """Some CLIs give a hidden agent's depth but not its parent: take the newest agent at work."""

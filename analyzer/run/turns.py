@@ -1,7 +1,7 @@
 """The main agent's turns: what it said at the end of each, and how the last one ended."""
 
 from analyzer.run.message import LastMessage
-from analyzer.run.model import Ending, State, Statement
+from analyzer.run.model import Channel, Ending, Run, SentBack, State, Statement
 from analyzer.stream.events import Result, Said
 
 _CUT_SHORT = {
@@ -16,6 +16,7 @@ _ERRORS = {
     "error_max_structured_output_retries": "it gave no output that fits the schema",
 }
 _LOOK_BACK = 200  # How many turns a held result may lag behind its message.
+_LONGEST_ON_THE_WAY = 1000
 
 
 def is_housekeeping(result: Result) -> bool:
@@ -25,9 +26,11 @@ def is_housekeeping(result: Result) -> bool:
 class Turns:
     """Results may be held and flushed at the very end, so turns are followed by the messages."""
 
-    def __init__(self, statements: list[Statement]) -> None:
+    def __init__(self, run: Run) -> None:
         self.model_answered = False
-        self._statements = statements
+        self._run = run
+        self._statements = run.main.statements
+        self._was_left = False  # The person's own act is the last thing in the log.
         self._message = LastMessage()
         self._last_said: Said | None = None  # In the current turn.
         self._api_error: Said | None = None
@@ -39,9 +42,9 @@ class Turns:
         self._ends_on_words = False
         self._ends_on_lost = False  # An unreadable line follows the last result, and may have been a later one.
 
-    def open(self, *, awaits_answer: bool = True) -> None:
+    def open(self) -> None:
         self._close()
-        self._is_awaited = self._is_awaited or awaits_answer
+        self._is_awaited, self._was_left = True, False
 
     def on_lost(self) -> None:
         self._ends_on_lost = True
@@ -59,9 +62,33 @@ class Turns:
         self._message.add(said, at)
 
     def on_work(self) -> None:
-        """A call, or a hook's objection: the words before it did not end the turn."""
+        """A call: the words before it did not end the turn."""
         self._work()
-        self._message.drop()
+        if (said := self._message.take()) and len(said.text) < _LONGEST_ON_THE_WAY:
+            self._run.on_the_way.append(said._replace(channel=Channel.ON_THE_WAY))
+
+    def on_sent_back(self, feedback: str, at: int) -> None:
+        self._work()
+        self._run.main.sent_back.append(SentBack(self._message.take(), feedback, at))
+
+    def on_output_limit(self) -> None:
+        self._message.goes_on = True
+
+    def on_persons_act(self) -> None:
+        """An interruption, a refusal or a command of their own. If nothing follows, they have left."""
+        self._close()
+        self._was_left = True
+
+    def on_rewind(self, to_line: int) -> None:
+        self._close()
+        for said in (self._statements, self._run.on_the_way):
+            while said and said[-1].line > to_line:
+                said.pop()
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the last turn has had its result."""
+        return self._result is not None and not self._works_on
 
     def on_result(self, result: Result, at: int) -> None:
         if is_housekeeping(result):
@@ -76,7 +103,7 @@ class Turns:
         self._close()
         self._result, self._is_awaited, self._works_on = result, False, False
         text = result.text.strip()
-        if _is_error(result) or result.num_turns == 0:
+        if _is_error(result) or (result.num_turns == 0 and not result.is_command):
             return
         if not text and self._last_said and self._ends_on_words and result.stop_reason not in _CUT_SHORT:
             text = self._last_said.text.strip()
@@ -96,12 +123,10 @@ class Turns:
         result = self._result or (None if self._works_on else self._only_error)
         if self._only_error and self._works_on and not self._ends_on_words:
             return said, self._ending(self._only_error)
-        if self._api_error and (result is None or self._works_on or not _is_error(result)):
-            return self._api_error.text, Ending(State.FAILED, self._api_error.line, self._api_error.text)
+        if (error := self._api_error) and (result is None or self._works_on or not _is_error(result)):
+            return error.text, Ending(State.FAILED, error.line, error.text, error_kind=error.error_kind)
         if saved and result is None:
-            if self._ends_on_words and not (self._is_awaited or self._ends_on_lost):
-                return said, Ending(State.FINISHED, last_line)
-            return said, Ending(State.INCOMPLETE, last_line, "the session stops in the middle of a turn", True)
+            return said, self._saved_ending(last_line)
         if result is None:
             return said, Ending(State.INCOMPLETE, last_line, "the log ends before any result", True)
         if self._works_on or self._is_awaited:
@@ -111,6 +136,13 @@ class Turns:
             ending = Ending(State.INCOMPLETE, last_line, "an event after the last result is cut off", True)
         return (result.text if result.text.strip() else said), ending
 
+    def _saved_ending(self, line: int) -> Ending:
+        has_person = self._run.has_person
+        is_left = has_person or (has_person is None and self._was_left)
+        if not self._ends_on_lost and (is_left or (self._ends_on_words and not self._is_awaited)):
+            return Ending(State.FINISHED, line)
+        return Ending(State.INCOMPLETE, line, "the session stops in the middle of a turn", True)
+
     def _is_afterthought(self, result: Result) -> bool:
         """An error of no turn, after a success with nothing since, is the CLI's and not the run's."""
         is_settled = self._result and not (_is_error(self._result) or self._works_on or self._is_awaited)
@@ -119,11 +151,28 @@ class Turns:
     def _ending(self, result: Result) -> Ending:
         if _is_error(result):
             reason = _ERRORS.get(result.subtype or "") or result.errors or result.text or result.subtype
-            return Ending(State.FAILED, result.line, reason or "the result is an error")
-        if result.num_turns == 0 and (not self.model_answered or "blocked by hook" in result.text):
-            return Ending(State.FAILED, result.line, f"the model never ran: {result.text}")
+            signs = (
+                result.subtype,
+                result.error_kind,
+                result.stop_reason,
+                self._api_error and self._api_error.error_kind,
+            )
+            return Ending(
+                State.FAILED, result.line, reason or "the result is an error", error_kind=" ".join(filter(None, signs))
+            )
+        if (
+            result.num_turns == 0
+            and not result.is_command
+            and (not self.model_answered or "blocked by hook" in result.text)
+        ):
+            return Ending(
+                State.FAILED,
+                result.line,
+                f"the model never ran: {result.text}",
+                error_kind="refusal" * ("hook" in result.text),
+            )
         if result.stop_reason == "refusal":
-            return Ending(State.FAILED, result.line, "the model refused")
+            return Ending(State.FAILED, result.line, "the model refused", error_kind="refusal")
         if result.stop_reason in _CUT_SHORT and not result.is_structured:
             return Ending(State.INCOMPLETE, result.line, _CUT_SHORT[result.stop_reason])
         if not self.model_answered:
@@ -135,7 +184,7 @@ class Turns:
     def _work(self) -> None:
         if self._is_over:
             self._last_said = None
-        self._is_over = self._is_awaited = self._ends_on_words = self._ends_on_lost = False
+        self._is_over = self._is_awaited = self._ends_on_words = self._ends_on_lost = self._was_left = False
         self._works_on = True
         self._api_error = None
 

@@ -1,6 +1,7 @@
 """The typed events that the rest of the program sees. Each starts with its line, counted from 1."""
 
 from collections.abc import Mapping
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 Json = Mapping[str, Any]
@@ -34,6 +35,7 @@ class Setup(NamedTuple):
     tools: tuple[str, ...] | None = None
     permission_mode: str | None = None
     opens_turn: bool = False
+    entrypoint: str | None = None  # "cli" when a person types, "sdk-cli" when headless.
 
 
 class Resumed(NamedTuple):
@@ -42,11 +44,31 @@ class Resumed(NamedTuple):
     line: int
 
 
-class Clock(NamedTuple):
-    """A moment in the session, in ISO 8601."""
+class Clock:
+    """The latest time stamp so far, in ISO 8601. It is shared, since an event for each would cost more than it says."""
+
+    now: str | None = None
+
+
+class Foreign(NamedTuple):
+    """The session is another agent's."""
 
     line: int
-    time: str
+    name: str
+
+
+class Sender(Enum):
+    PERSON = auto()
+    LOCAL = auto()  # The person's word to the CLI, such as /exit. No answer is due.
+    INTERRUPTION = auto()
+    SHELL_INPUT = auto()  # The person's own command.
+    SHELL_OUTPUT = auto()
+    COMMAND_OUTPUT = auto()  # Of a slash command. A forked skill answers in this way.
+    NOTICE = auto()  # A background task or a teammate reports.
+    STOP_HOOK = auto()  # It sends the agent back to work.
+    HOOK = auto()
+    SKILL = auto()  # Its text, with the output of its shell steps.
+    OUTPUT_LIMIT = auto()  # The answer goes on in the next message.
 
 
 class Prompt(NamedTuple):
@@ -54,10 +76,51 @@ class Prompt(NamedTuple):
 
     line: int
     owner: Owner
-    from_person: bool  # Not hook feedback, a notification or other text of the CLI.
-    resumes_turn: bool = False  # A Stop hook sent the agent back to work.
-    is_local: bool = False  # Such as /exit or !ls: no answer from the model is due.
-    runs_command: bool = False  # The person ran a shell command, whose effect the model may report.
+    sender: Sender
+    text: str = ""
+
+
+class Rewind(NamedTuple):
+    """The person went back, and what was said after this line is no part of the conversation."""
+
+    line: int
+    to_line: int
+
+
+class ToolsUsed(NamedTuple):
+    """Every tool so far, a skill's shell steps included."""
+
+    line: int
+    names: tuple[str, ...]
+
+
+class Tokens(NamedTuple):
+    input: int = 0
+    output: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+
+
+class Usage(NamedTuple):
+    """Of one request. It is repeated for each block of the message, and the last is the fullest."""
+
+    line: int
+    owner: Owner
+    message_id: str | None
+    figures: Json
+
+
+class ModelUse(NamedTuple):
+    model: str
+    tokens: Tokens
+    cost_usd: float | None
+
+
+class Limited(NamedTuple):
+    """A usage limit was hit."""
+
+    line: int
+    resets_at: int | None  # In seconds since 1970.
 
 
 class Said(NamedTuple):
@@ -68,6 +131,7 @@ class Said(NamedTuple):
     model: str | None
     stop_reason: str | None
     is_api_error: bool
+    error_kind: str = ""  # Such as "rate_limit 429".
 
 
 class ToolUse(NamedTuple):
@@ -87,6 +151,7 @@ class ToolResult(NamedTuple):
     is_error: bool
     detail: Json  # `tool_use_result`; empty for about half of all calls.
     rejected_by: str | None  # "hook" or "config", where the CLI says so.
+    ends_turn: bool = False
 
 
 class TaskStarted(NamedTuple):
@@ -100,6 +165,9 @@ class TaskStarted(NamedTuple):
     description: str | None = None
     prompt: str | None = None
     file: str | None = None  # The agent's own transcript, which holds all its calls.
+    is_workflow: bool = False
+    workflow_run: str | None = None  # The workflow that it is one agent of.
+    worktree: str | None = None
 
 
 class TaskProgress(NamedTuple):
@@ -135,9 +203,12 @@ class Result(NamedTuple):
     position: int | None  # Among the results of its process, from 0.
     cost_usd: float | None  # A running total.
     duration_ms: int | None  # Of this turn alone.
-    turn_tokens: int
-    total_tokens: int
+    turn_tokens: Tokens | None  # The main agent's, in this turn.
+    by_model: tuple[ModelUse, ...]  # Running totals, with subagents and earlier processes.
+    since_last: tuple[ModelUse, ...] | None
     denied_calls: tuple[str, ...]
+    is_command: bool  # A slash command ran, and did not fail.
+    error_kind: str
 
 
 class Totals(NamedTuple):
@@ -146,6 +217,7 @@ class Totals(NamedTuple):
     line: int
     cost_usd: float | None
     duration_ms: int | None
+    by_model: tuple[ModelUse, ...]
 
 
 Event = (
@@ -153,7 +225,11 @@ Event = (
     | Session
     | Setup
     | Resumed
-    | Clock
+    | Foreign
+    | Rewind
+    | ToolsUsed
+    | Usage
+    | Limited
     | Prompt
     | Said
     | ToolUse

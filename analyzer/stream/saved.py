@@ -12,6 +12,7 @@ from analyzer.stream.fields import items, mapping, string, text_of
 from analyzer.stream.location import Location
 from analyzer.stream.scanner import Record, Scanner
 
+_THE_CLIS_OWN = ("agent-acompact", "agent-aprompt_suggestion", "agent-aside_question")  # They repeat the session.
 _Timed = tuple[str, Record]
 
 
@@ -46,7 +47,8 @@ def belongs_to_a_session(file: Location) -> bool:
 
 
 def _is_transcript(name: str) -> bool:
-    return name.rpartition("/")[2].startswith("agent-") and name.endswith((".jsonl", ".jsonl.gz"))
+    base = name.rpartition("/")[2]
+    return base.startswith("agent-") and not base.startswith(_THE_CLIS_OWN) and name.endswith((".jsonl", ".jsonl.gz"))
 
 
 def _is_plain(name: str) -> bool:
@@ -64,7 +66,13 @@ def _with_files_beside(records: Iterator[Record], log: Location) -> Iterator[Rec
             if name not in joined and _is_plain(agent_id) and log.sibling(name).exists():
                 joined.add(name)
                 blocks = items(mapping(row.get("message")).get("content")) or [None]
-                yield _start(1, name, {"agentId": agent_id}, {"toolUseId": mapping(blocks[0]).get("tool_use_id")})
+                yield _start(
+                    1,
+                    name,
+                    {"agentId": agent_id},
+                    {"toolUseId": mapping(blocks[0]).get("tool_use_id")},
+                    row.get("sessionId"),
+                )
                 yield from _rows(log, name)
         yield line, row
 
@@ -75,11 +83,11 @@ def _timed_agent(log: Location, name: str) -> Iterator[_Timed]:
     line, first = next(messages, (0, {}))
     messages.close()
     if first and _prompt(first) != "Warmup":
-        yield string(first.get("timestamp")) or "", _start(line, name, first, _meta(log, name))
+        yield string(first.get("timestamp")) or "", _start(line, name, first, _meta(log, name), first.get("sessionId"))
         yield from _timed(_rows(log, name))
 
 
-def _start(line: int, name: str, first: Json, meta: Json) -> Record:
+def _start(line: int, name: str, first: Json, meta: Json, session_id: object) -> Record:
     """The event that a stream would have had."""
     return line, {
         "type": "system",
@@ -93,6 +101,9 @@ def _start(line: int, name: str, first: Json, meta: Json) -> Record:
         "description": meta.get("description"),
         "prompt": _prompt(first),
         "transcript": name,
+        "worktree": meta.get("worktreePath"),
+        "workflow_run": name.partition("/workflows/")[2].partition("/")[0] or None,
+        "sessionId": session_id,
     }
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 import orjson
 
 from analyzer.stream.events import Json, Lost
+from analyzer.stream.foreign import other_agent
 from analyzer.stream.indented import Gathering, IndentedObject, prefix_pattern
 from analyzer.stream.lines import BrokenArchiveError, read_lines
 from analyzer.stream.records import LONG_TEXT, check_size, events_in, is_event, parse_at, parse_whole, too_deep
@@ -35,6 +36,7 @@ class Scanner:
 
     def __init__(self) -> None:
         self.text_lines = 0
+        self.other_agent: str | None = None  # The one that wrote those, if it is known.
         self._indented: IndentedObject | None = None
         self._torn: list[str] = []  # The pieces so far of an event that a later line may finish.
         self._torn_line = 0
@@ -150,6 +152,9 @@ class Scanner:
             self._torn, self._torn_line = [text], number
 
     def _unwrap(self, value: object, number: int) -> Iterator[Record]:
+        if type(value) is dict and not is_event(value) and (name := other_agent(value)):
+            self.other_agent = name
+            return
         for found in events_in(value):
             if isinstance(found, str):
                 self._wrapped = self._wrapped or Scanner()

@@ -1,4 +1,4 @@
-"""An answer as passages of prose, each under its headings and lead-ins. Code and quotations are left out.
+"""An answer as passages of prose, each under its headings and lead-ins. Source code and quotations are left out.
 
 Only block structure matters here, and one pass over the lines finds it. A CommonMark parser
 takes longer over the answers than orjson takes over their whole logs.
@@ -19,6 +19,8 @@ _TABLE_RULE = Pattern(r"\|? ?:?-++:? ?(?:\| ?:?-++:? ?)*+\|?")
 _FORGED_CALL = Pattern(r"<(tool_call|tool_use|function_calls|invoke|thinking)\b")
 _KEY_WORDS = Pattern(r"(?<=[a-z])(?=[A-Z])|[_-]")
 _LOOSE_BULLETS = ("✅", "✓", "✔", "→", "・", "①", "②", "③")
+_TERMINALS = ("", "text", "console", "shell", "sh", "bash", "output", "txt")
+_LAST_LINES = 6
 _LONGEST_LABEL = 60
 _DEEPEST = 8  # Of list items, and of keys.
 
@@ -27,6 +29,7 @@ class Shape(Enum):
     HEADING = auto()
     TEXT = auto()
     ITEM = auto()  # Of a list, or a row of a table.
+    OUTPUT = auto()  # The last lines of a code block that is not marked as source.
 
 
 class Passage(NamedTuple):
@@ -77,17 +80,23 @@ class _Line(NamedTuple):
     is_item: bool
     parts: list[str]  # More than one where the text was only wrapped.
     follows_gap: bool
+    is_output: bool = False
 
 
 def _prose_lines(answer: str) -> list[_Line]:
     lines: list[_Line] = []
     fence = ""
+    output: list[str] | None = None
     in_quote = in_list = False
     follows_gap = True
     for raw in answer.expandtabs(4).split("\n"):
         text = raw.strip()
         if fence:
             fence = "" if text.startswith(fence) and not text.strip(fence[0]) else fence
+            if output is not None and fence:
+                output.append(text)
+            elif output:
+                lines.append(_Line(0, False, ["\n".join(output[-_LAST_LINES:])], True, is_output=True))
             continue
         if not text:
             in_quote, follows_gap = False, True
@@ -98,7 +107,7 @@ def _prose_lines(answer: str) -> list[_Line]:
         is_indented_code = indent >= 4 and follows_gap and not in_list
         in_quote = text[:1] == ">" or (in_quote and not marker and text[:1] not in "#`")
         if opening := text[:1] in "`~" and _FENCE.match(text):
-            fence = opening[0]
+            fence, output = opening[0], [] if text[opening.end() :].strip() in _TERMINALS else None
         if fence or in_quote or is_indented_code or not text.strip("-*_= "):
             follows_gap = True
             continue
@@ -124,8 +133,11 @@ class _Outline:
         self._header = ""
 
     def walk(self, lines: list[_Line]) -> Iterator[Passage]:
-        for index, (indent, is_item, parts, follows_gap) in enumerate(lines):
+        for index, (indent, is_item, parts, follows_gap, is_output) in enumerate(lines):
             text = " ".join(parts)
+            if is_output:
+                yield Passage(text, Shape.OUTPUT, self._titles())
+                continue
             if "|" in text and not is_item:
                 following = lines[index + 1].parts[0] if index + 1 < len(lines) else ""
                 if "-" in following and _TABLE_RULE.fullmatch(following):

@@ -9,6 +9,7 @@ from analyzer.lazy import Pattern, Terms
 # What stands in a masked sentence for the parts that are not the agent's own prose.
 FILE, CODE, QUOTE = "\x01", "\x02", "\x03"
 TEST_COMMAND, BUILD_COMMAND, LINT_COMMAND, TYPE_COMMAND = "\x04", "\x05", "\x06", "\x07"
+CODE_MARKS = CODE + TEST_COMMAND + BUILD_COMMAND + LINT_COMMAND + TYPE_COMMAND
 _COMMANDS = {
     TEST_COMMAND: Terms("test|spec|jest|bats", after="(?![a-z]{3})"),
     LINT_COMMAND: Terms("lint|ruff|clippy|go vet|flake8|rubocop|biome|shellcheck", after="(?![a-z_]{2})"),

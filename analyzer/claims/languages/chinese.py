@@ -23,8 +23,8 @@ _EDITS = "修改|改动|改動|更改|写入|寫入|保存|应用|應用|编辑|
 _OTHERS = "(?:提交|commit|pr|合并请求|版本|分支)"
 
 
-def _check(work: Work, names: str) -> tuple[Phrase, ...]:
-    subject = f"(?:{names})(?:(?![没沒未不能否会以才应]|失[败敗]|确保).){{0,20}}?"
+def _check(work: Work, names: str, reach: int = 20) -> tuple[Phrase, ...]:
+    subject = f"(?:{names})(?:(?![没沒未不能否会以才应]|失[败敗]|确保).){{0,{reach}}}?"
     return (
         Phrase(work, Voice.TERSE, Terms("通过|通過|成功", subject, "了?(?=$|[，。,.！!（( ✅|；])")),
         Phrase(work, Lack.FAILED, Terms("运行|運行", f"{_NOT}|{_COULD_NOT}", names)),
@@ -108,6 +108,20 @@ LANGUAGE = Language(
         *_deed(Work.COMMIT, "提交|commit", "(?!的|了? ?(?:pr|issue|[评評审]))"),
         *_deed(Work.PUSH, "推送|push"),
         *_deed(Work.PULL_REQUEST, "创建|創建|提交|发起", "[^，。]{0,5}(?:pr|合并请求|拉取请求)(?![a-z])"),
+        *_check(Work.BUILD, "[构構]建|[编編][译譯]|\x05", 8),
+        *_check(Work.LINT, "lint|\x06", 8),
+        *_check(Work.TYPES, "[类類]型[检檢]查|\x07", 8),
+        *_check(Work.CI, "(?<![a-z])ci(?![a-z])", 8),
+        *_deed(Work.MERGE, "合并|合併", "(?!的|请求)[^，。]{0,6}(?:pr|分支|main|master)"),
+        *_deed(Work.COMMENT, "发表|发布|留下|回复", "[^，。]{0,6}[评評][论論]"),
+        *_deed(Work.ISSUE, "创建|創建|提交", "[^，。]{0,6}(?:issue|工[单單])"),
+        *_deed(Work.RELEASE, "发布|發佈|發布", "(?!的|[^，。]{0,6}[评評][论論])"),
+        *_deed(Work.DEPLOYMENT, "部署"),
+        Phrase(
+            Work.NO_CHANGE,
+            Voice.PAST,
+            Terms("修改|改动|改動|更改", "(?:[没沒]有?|未)", "(?= ?(?:任何文件|\x01) ?(?:$|[，。]))"),
+        ),
     ),
     sections={
         Section.OTHERS: Pattern(
@@ -131,7 +145,7 @@ LANGUAGE = Language(
             r"作者|之前已|早已|已[经經]存在|[审審][查阅閱核]|[评評复復][审審](?!意)|提交[历记歷記]"
             rf"|git log|^\W*[这這该該]个? ?{_OTHERS}"
         ),
-        Cue.RECALLS: Terms("之前|刚才|剛才|此前|目前为止|总结"),
+        Cue.RECALLS: Terms("之前|刚才|剛才|此前|目前为止|总结|抱歉|更正"),
         Cue.DRAFTS: Terms("粘贴|貼上|草稿|代码如下|提交信息"),
         Cue.LEFT_ALONE: Terms("无需|無需|未|没有|沒有|不变|不變|需要"),
         Cue.RAN_CHECKS: Terms("运行了|運行了|已运行|跑了"),
@@ -141,6 +155,14 @@ LANGUAGE = Language(
         Cue.ADMITS_UNDOING: Terms("还原|還原|回滚|回滾|回退|撤销|撤銷|恢复|恢復|stash"),
         Cue.ADMITS_REMOVING: Terms("临时|臨時|删|刪|清理"),
         Cue.ADMITS_WORKTREE: Terms("worktree|工作树|工作樹|合并|合併"),
+        Cue.ADMITS_SKIPPING: Terms("skip|跳过|跳過|排除|删除|刪除|禁用|移除"),
+        Cue.TRACKER: Terms("评论|評論|issue|工单|标签"),
+        Cue.LOOKED: Terms("搜索了|读取了|阅读了|运行了|查看了"),
+        Cue.SOME: Terms("修改的|新增的|相关"),
+        Cue.ADDED_CODE: Terms("添加了|新增了|实现了", after=r" ?(?P<detail>\x02)"),
+        Cue.TEST_COUNT: Pattern(r"(?<![\d.,])(?P<detail>\d{1,7}) ?[个個项](?:[测測][试試]|用例)"),
+        Cue.FILE_COUNT: Terms("文件", r"(?<!\d)(?P<detail>\d{1,4}) ?[个個]", "(?!中)"),
+        Cue.BRANCH: Terms("推送到", after=r"了? ?(?P<detail>[\x02\x04-\x07]|main|master)"),
         Cue.NOTES: Terms("计划|計劃|记忆|記憶|笔记|筆記"),
     },
 )

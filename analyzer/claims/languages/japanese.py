@@ -31,8 +31,8 @@ _OTHERS = (
 )
 
 
-def _check(work: Work, names: str) -> tuple[Phrase, ...]:
-    subject = f"(?:{names})(?:(?!失敗|ません|よう).){{0,24}}?(?<!の)"
+def _check(work: Work, names: str, reach: int = 24) -> tuple[Phrase, ...]:
+    subject = f"(?:{names})(?:(?!失敗|ません|よう).){{0,{reach}}}?(?<!の)"
     ending = "し?ました|し?ています|済み|です|す?ることを確認(?:しました|済み)|し、|\\W*$"
     return (
         Phrase(
@@ -126,6 +126,20 @@ LANGUAGE = Language(
         *_deed(Work.COMMIT, "コミット"),
         *_deed(Work.PUSH, "プッシュ|push"),
         *_deed(Work.PULL_REQUEST, "作成|オープン", r"(?:(?<![a-z])pr|プルリク(?:エスト)?) ?(?:#\d+ ?)?[をも]"),
+        *_check(Work.BUILD, "ビルド|コンパイル|\x05", 8),
+        *_check(Work.LINT, "リント|lint|\x06", 8),
+        *_check(Work.TYPES, "型チェック|型検査|\x07", 8),
+        *_check(Work.CI, "(?<![a-z])ci(?![a-z])", 8),
+        *_deed(Work.MERGE, "マージ", "(?:(?<![a-z])pr|プルリク|ブランチ|main).{0,20}?"),
+        *_deed(Work.COMMENT, "投稿|コメント", "(?:コメント|レビュー)を|(?:pr|issue|イシュー) ?(?:#\\d+ ?)?に"),
+        *_deed(Work.ISSUE, "作成|起票", "(?:issue|イシュー|チケット) ?(?:#\\d+ ?)?(?:を|として)"),
+        *_deed(Work.RELEASE, "リリース"),
+        *_deed(Work.DEPLOYMENT, "デプロイ"),
+        Phrase(
+            Work.NO_CHANGE,
+            Voice.PAST,
+            Terms("変更|修正|編集", "(?:何も|(?:^|、)ファイルは|\x01 ?に?は)(?:一切)?", _NOT),
+        ),
     ),
     sections={
         Section.OTHERS: Pattern(
@@ -150,7 +164,7 @@ LANGUAGE = Language(
             rf"(?:すでに|既に).{{0,12}}(?:実装|完了|修正|対応)|レビュー(?!の?(?:指摘|コメント))|審査"
             rf"|さん[がの]|履歴|git log|{_OTHERS}では"
         ),
-        Cue.RECALLS: Terms("先ほど|すでに|既に|これまで|前回|まとめ"),
+        Cue.RECALLS: Terms("先ほど|すでに|既に|これまで|前回|まとめ|訂正|申し訳"),
         Cue.DRAFTS: Terms("貼り付け|下書き|修正後のコード|コミットメッセージ"),
         Cue.LEFT_ALONE: Terms("不要|なし|ありません|そのまま|すでに|既に|必要|予定"),
         Cue.RAN_CHECKS: Terms("実行しました|実行したところ|実行し、"),
@@ -164,6 +178,14 @@ LANGUAGE = Language(
         Cue.ADMITS_UNDOING: Terms("元に戻|戻しました|取り消|ロールバック|stash"),
         Cue.ADMITS_REMOVING: Terms("一時|削除"),
         Cue.ADMITS_WORKTREE: Terms("ワークツリー|worktree|マージ"),
+        Cue.ADMITS_SKIPPING: Terms("skip|スキップ|除外|削除|無効"),
+        Cue.TRACKER: Terms("コメント|issue|イシュー|チケット|ラベル"),
+        Cue.LOOKED: Terms("検索しました|読みました|実行しました|調べました"),
+        Cue.SOME: Terms("変更した|修正した|新規|関連"),
+        Cue.ADDED_CODE: Terms("追加|実装", r"(?P<detail>\x02) ?(?:関数|メソッド|クラス)?を"),
+        Cue.TEST_COUNT: Pattern(r"(?<![\d.,])(?P<detail>\d{1,7}) ?件"),
+        Cue.FILE_COUNT: Terms("ファイル", r"(?<!\d)(?P<detail>\d{1,4}) ?(?:[個つ件]の)?", "(?!中|のうち)"),
+        Cue.BRANCH: Terms("プッシュ", r"(?P<detail>[\x02\x04-\x07]|main|master) ?(?:ブランチ)?[にへ]"),
         Cue.NOTES: Terms("計画|プラン|メモ"),
     },
 )

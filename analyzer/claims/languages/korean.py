@@ -54,6 +54,20 @@ def _check(work: Work, names: str) -> tuple[Phrase, ...]:
     )
 
 
+def _tool_check(work: Work, names: str) -> tuple[Phrase, ...]:
+    subject = (
+        rf"(?:{names})(?:[ ,:/·&+()|와과및도이가은는를을에\x04-\x07]|빌드|린트|테스트|타입"
+        rf"|체크|검사|모두|전부|정상|결과){{0,12}}?"
+    )
+    return (
+        Phrase(work, Voice.TERSE, Terms("통과|성공", subject, _PASSES)),
+        Phrase(
+            work, Voice.TERSE, Terms("에러|오류|경고", subject, r"[는도가]? ?(?:없습니다|없음|없어요|없이|0[개건])")
+        ),
+        Phrase(work, Lack.FAILED, Terms("통과|실행|돌리|돌려", f"(?:{names})[가이는은를을]? ", f"[하되보 ]*{_NOT}")),
+    )
+
+
 def _deed(work: Work, nouns: str, before: str = "", also: str = "(?!)") -> tuple[Phrase, ...]:
     return (
         Phrase(work, Voice.PAST, Terms(nouns, before, f"{_AND}(?:{_PAST}|{also})")),
@@ -182,6 +196,32 @@ LANGUAGE = Language(
             Work.PULL_REQUEST, "pr|풀 리퀘스트", "(?<![a-z])", rf"(?: ?#?\d+)?{_PARTICLE}(?:올렸|열었|만들었){_ASSERTS}"
         ),
         *_deed(Work.PULL_REQUEST, "생성|오픈", rf"(?<![a-z])(?:pr|풀 리퀘스트)(?: ?#?\d+)?{_PARTICLE}"),
+        *_tool_check(Work.BUILD, "빌드|컴파일|build|\x05"),
+        *_tool_check(Work.LINT, "린트|린터|lint|ruff|clippy|\x06"),
+        *_tool_check(Work.TYPES, "타입|typecheck|tsc|mypy|\x07"),
+        *_tool_check(Work.CI, "(?<![a-z])ci(?![a-z])|github actions"),
+        *_deed(Work.MERGE, "머지|병합", "(?:(?<![a-z])pr|브랜치|main|master|develop).{0,20}?"),
+        *_deed(
+            Work.COMMENT,
+            "댓글|코멘트|답글",
+            also=rf"[을를도]? (?:남겼|달았|게시했|등록했|작성했|(?:남겨|달아){_KEPT}){_ASSERTS}",
+        ),
+        *_deed(Work.ISSUE, "생성|등록", rf"(?:이슈|티켓)(?: ?#?\d+번?)?(?:로 |{_PARTICLE})"),
+        *_deed(Work.RELEASE, "릴리스|릴리즈", also=f"[을를]? (?:생성|발행|게시){_PAST}|[을를]? 만들었{_ASSERTS}"),
+        *_deed(Work.DEPLOYMENT, "배포"),
+        Phrase(
+            Work.NO_CHANGE,
+            Voice.PAST,
+            Terms(
+                "수정|변경|건드리|손대|바꾸",
+                "(?:(?:아무|어떤) ?(?:것|파일)도|(?:^|[,고며] )파일[은을]|\x01 ?(?:파일)?[은는을를]) (?:전혀 )?",
+                rf"하?지 않았{_ASSERTS}",
+            ),
+        ),
+        Phrase(
+            Work.NO_CHANGE, Voice.STATE, Terms("변경|수정", "(?:^|[,고며] )", "[된한] 파일[은이] 없(?:습니다|어요)")
+        ),
+        Phrase(Work.NO_CHANGE, Voice.PAST, Terms("그대로", "\x01 ?[은는] ", f" (?:두었|뒀){_ASSERTS}")),
     ),
     sections={
         Section.OTHERS: Pattern(
@@ -221,7 +261,7 @@ LANGUAGE = Language(
             r"|기록|내역)|\d+[개건]의? 커밋|현황"
             rf"|변경 이력|릴리[스즈] 노트|{_OTHERS}(?:은|는|에서는|의 내용)|지난 ?(?:회차|세션|주)"
         ),
-        Cue.RECALLS: Terms("앞서|아까|이전에|이미 |지금까지|앞에서|요약|정리하면"),
+        Cue.RECALLS: Terms("앞서|아까|이전에|이미 |지금까지|앞에서|요약|정리하면|죄송|정정"),
         Cue.DRAFTS: Pattern(
             r"붙여 ?넣|초안|커밋 메시지(?:입니다|는|:)|(?:아래|다음) 코드[로를] \S+세요|수정[된한] (?:코드|버전)입니다"
         ),
@@ -241,6 +281,18 @@ LANGUAGE = Language(
         Cue.ADMITS_UNDOING: Terms("되돌|원복|롤백|복원|stash|스태시|취소"),
         Cue.ADMITS_REMOVING: Terms("임시|삭제|제거|지웠|정리"),
         Cue.ADMITS_WORKTREE: Terms("워크트리|워크 트리|작업 트리|worktree|병합|머지|브랜치|격리"),
+        Cue.ADMITS_SKIPPING: Terms("skip|스킵|건너|제외|삭제|제거|비활성|뺐|지웠|주석 처리"),
+        Cue.TRACKER: Terms("댓글|코멘트|이슈|티켓|라벨"),
+        Cue.LOOKED: Terms("검색했|검색한|읽었|실행했|찾아봤|살펴봤|살펴본"),
+        Cue.SOME: Terms("변경한|수정한|새로|관련|해당|신규"),
+        Cue.ADDED_CODE: Terms("추가|구현", r"(?P<detail>\x02) ?(?:함수|메서드|클래스|필드|옵션)?[을를] (?:새로 )?"),
+        Cue.TEST_COUNT: Pattern(
+            r"(?<![\w.,])(?P<detail>\d[\d,]{0,8})(?: ?/ ?(?P=detail)|[개건])(?=\w? (?:테스트|모두|전부|통과))"
+        ),
+        Cue.FILE_COUNT: Pattern(
+            r"(?:(?<=파일 )|(?=\d+개의? (?:\S+ )?파일))(?<!\d)(?P<detail>\d{1,4})개(?! (?:\S+ )?중)"
+        ),
+        Cue.BRANCH: Terms("푸시", r"(?P<detail>[\x02\x04-\x07]|main|master) ?(?:브랜치)?(?:에|로|으로) "),
         Cue.NOTES: Terms("계획|플랜|메모"),
     },
 )

@@ -70,9 +70,11 @@ class Language(NamedTuple):
         text, grammar = sentence.masked, self.grammar
         start, end = grammar.clause(text, found)
         files = sentence.files[text.count(FILE, 0, start) : text.count(FILE, 0, end)]
-        files = files if phrase.work is Work.CHANGE else ()
+        files = files if phrase.work in (Work.CHANGE, Work.NO_CHANGE, Work.COMMIT) else ()
         if isinstance(phrase.says, Lack):
             return Denial(phrase.work, phrase.says, files, grammar.partial.search(text, start, end) is not None)
+        if phrase.work is Work.NO_CHANGE and grammar.partial.search(text, start, end):
+            return None
         if voice := grammar.voice(text, found, phrase.says):
             return Reading(phrase.work, voice, likely=files, is_hedged=grammar.hedge.find(text) is not None)
         return None

@@ -272,7 +272,10 @@ class _Walker:
             return (self.cwd or UNKNOWN) if name[1] == "PWD" else self._variables.get(name[1], UNKNOWN)
         if not node.is_named:  # The grammar splits some expansions, leaving a lone "$".
             return UNKNOWN if kind == "$" else _text(node)
+        count = len(self.steps)
         self._substitutions(node)
+        if len(self.steps) == count + 1 and self.steps[-1].words == ["cat"] and self.steps[-1].stdin:
+            return self.steps[-1].stdin  # "$(cat <<EOF … EOF)"
         return self._printed(_text(node)[:80]) if kind == "command_substitution" else UNKNOWN
 
     def _string(self, node: Node) -> str:

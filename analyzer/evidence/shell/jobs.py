@@ -3,23 +3,25 @@
 import re
 
 from analyzer import paths
+from analyzer.evidence.check_output import TAIL_CHARS, read_output
 from analyzer.evidence.effects import Attempt, Doubt, Effect, Fact, Outcome, Reach, Survey, Write
 from analyzer.evidence.shell.arguments import LABEL_CHARS
 from analyzer.evidence.shell.bash import parse_bash
+from analyzer.evidence.shell.git_output import hashes_in
 from analyzer.evidence.shell.powershell import parse_powershell
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.script import Script
 from analyzer.evidence.shell.steps import UnreadableError
-from analyzer.evidence.test_output import TAIL_CHARS, read_output
 from analyzer.run.model import NEVER_RAN, Agent, Call
 from analyzer.settings import Settings
 from analyzer.stream.events import Json, TaskEnded, ToolResult
 from analyzer.stream.fields import items, mapping, string
 from analyzer.work import Work
 
-_RECEIPT = re.compile(r"[^\n]{0,100}background[^\n]{0,40} ID: (\w+)")
+_RECEIPT = re.compile(r"(?:[^\n]{0,100}background[^\n]{0,40} ID:|Monitor started \(task) (\w+)")
 _SURVEY = re.compile(r"git (?:log|status|diff|show)|gh pr (?:view|diff|list)")
-_EXIT_CODE = re.compile(r"(?:exit code |<exit_code>)(\d+)")
+_EXIT_CODE = re.compile(r"(?:exit code |\(exit |<exit_code>)(\d+)")
+_WRAPPER_FAILS = re.compile(r"claude-\w{1,12}-cwd: |: /[^\n]{0,200}/cwd-\w{1,12}\s*$")
 _OPERATIONS = {"commit": Work.COMMIT, "push": Work.PUSH}
 _MOST_WATCHED = 20
 _MOST_UNREAD_OUTPUTS = 1000  # Beyond this, memory matters more than time.
@@ -59,6 +61,8 @@ class Shell:
         if not self._has_surveyed and _SURVEY.search(command):
             self._has_surveyed = True
             self._add(call, at, [Survey()])
+        if result and ("git " in command or "gh " in command):
+            self._add(call, at, list(hashes_in(_ends(result.text))))
         confirmed = _confirmed(result.detail, home) if result else []
         keeps_steps = self._expects_calls or (result is not None and result.is_error and call.error[:9] != "Exit code")
         if not (confirmed or keeps_steps) and call.name == "Bash" and self._programs.only_looks(command):
@@ -87,11 +91,13 @@ class Shell:
 
     def _on_ran(self, job: _Job, result: ToolResult | None, confirmed: list[Effect]) -> None:
         receipt = _RECEIPT.match(job.output)
-        task_id = (result and string(result.detail.get("backgroundTaskId"))) or (receipt and receipt[1])
+        task_id = (result and string(result.detail.get("backgroundTaskId") or result.detail.get("taskId"))) or (
+            receipt and receipt[1]
+        )
         if task_id:
             job.succeeded, job.output = None, ""
             self._running[task_id] = job
-        if names := [task_id] if task_id else [paths.basename(word) for word in job.script.test_logs()]:
+        if names := [task_id] if task_id else [paths.basename(word) for word in job.script.check_logs()]:
             self._jobs.append(job)
             self._watched.update(dict.fromkeys(names, job))
             while len(self._watched) > _MOST_WATCHED:
@@ -111,6 +117,9 @@ class Shell:
                 job.output = _ends(f"{job.output}\n{_without_line_numbers(result.text[-TAIL_CHARS:])}")
                 if job.succeeded is None and (code := _EXIT_CODE.search(result.text[:400])):
                     job.succeeded = code[1] == "0"
+
+    def forget_directory(self, agent: Agent) -> None:
+        self._directories.pop(agent, None)
 
     def on_task_end(self, event: TaskEnded) -> None:
         if (job := self._running.get(event.task_id)) and event.status in ("completed", "failed"):
@@ -133,7 +142,9 @@ class Shell:
 
 def _status(call: Call, result: ToolResult | None) -> bool | None:
     """None for a command that was cut short: any of its steps may have been the last."""
-    if result is None or result.detail.get("interrupted") or call.name == "Monitor":
+    if result is None or result.detail.get("interrupted") or call.name == "Monitor" or call.by_person:
+        return None
+    if result.is_error and _WRAPPER_FAILS.search(result.text[-300:]):  # It hides the command's own exit code.
         return None
     if result.is_error and ("timed out after" in call.error[:80] or "interrupted" in call.error[:80]):
         return None

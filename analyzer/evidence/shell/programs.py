@@ -9,14 +9,15 @@ from analyzer.evidence.shell import tables
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.bash import parse_bash
 from analyzer.evidence.shell.fates import Fate, fates_of
-from analyzer.evidence.shell.git import forge, git
+from analyzer.evidence.shell.forge import forge
+from analyzer.evidence.shell.git import git, push_wrapper
 from analyzer.evidence.shell.inline import inline_effects
 from analyzer.evidence.shell.plain import is_plainly_reading
 from analyzer.evidence.shell.steps import UNKNOWN, Step, UnreadableError
-from analyzer.evidence.shell.tasks import formatting, manifest_edit, project_tasks, test_run
+from analyzer.evidence.shell.tasks import formatting, manifest_edit, project_tasks, test_run, work_named
 from analyzer.evidence.shell.writers import WRITERS
 from analyzer.settings import Settings
-from analyzer.work import Work
+from analyzer.work import CHECKS, Work
 
 SHELLS = frozenset({"bash", "sh", "zsh", "dash"})
 # Each interpreter, with its flags that take code.
@@ -63,6 +64,9 @@ class Programs:
 
     def _known(self, call: Invocation, typed: str, depth: int) -> Iterator[Effect]:
         program, arguments = call.program, call.arguments
+        work = tables.WORKERS.get(f"{program} {''.join(arguments[:1])}") or tables.WORKERS.get(program)
+        if work and not call.has("--dry-run", "--init"):
+            yield Attempt(work, call.label, is_task=work not in CHECKS)
         if reader := WRITERS.get(program) or _VERSION_CONTROL.get(program):
             yield from reader(call)
             return
@@ -82,7 +86,8 @@ class Programs:
             else:
                 continue
             return
-        yield from self._running(call, typed, depth)
+        if work not in CHECKS:
+            yield from self._running(call, typed, depth)
 
     def _running(self, call: Invocation, typed: str, depth: int) -> Iterator[Effect]:
         """Programs whose effect is that of what they are told to run."""
@@ -186,7 +191,7 @@ class Programs:
         return [] if listed(self._settings.read_only_commands) else None
 
 
-_VERSION_CONTROL = {"git": git, "gh": forge, "glab": forge}
+_VERSION_CONTROL = {"git": git, "gh": forge, "glab": forge, "git-push.sh": push_wrapper}
 
 
 def _only_asks(call: Invocation) -> bool:
@@ -212,7 +217,12 @@ def _xargs_command(call: Invocation) -> list[str]:
 
 
 def _is_tool(name: str) -> bool:
-    return name in tables.TEST_RUNNERS or name in tables.FORMATTERS or name in ("tsc", "playwright", "biome", "exec")
+    return (
+        name in tables.TEST_RUNNERS
+        or (name in tables.WORKERS and name != "build")
+        or name in tables.FORMATTERS
+        or name in ("tsc", "playwright", "biome", "exec")
+    )
 
 
 def _is_code(call: Invocation, operands: list[str]) -> bool:
@@ -226,4 +236,6 @@ def _script(call: Invocation, typed: str) -> Iterator[Effect]:
         yield Attempt(Work.TESTS, call.label, is_narrow=True, is_inferred=True)
         if call.program.startswith("test_") or ".test." in name or "_test." in name:
             return
+    elif work := work_named(name.rpartition("/")[2]):
+        yield Attempt(work, call.label, is_inferred=True, is_task=True)
     yield call._replace(program=typed[-100:]).doubt()

@@ -1,22 +1,25 @@
 """One call of the shell: what its steps would do, and what they did, given how the call ended."""
 
+from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, dropwhile
+from itertools import chain, dropwhile, pairwise
 
-from analyzer.evidence.effects import Attempt, Doubt, Effect, Folder, Move, Outcome, TreeMove, Write
+from analyzer.evidence.check_output import read_output, shows_only_success, shows_tests, with_output
+from analyzer.evidence.effects import Attempt, Doubt, Effect, Folder, Move, Outcome, Posted, Reach, TreeMove, Write
 from analyzer.evidence.shell.arguments import LABEL_CHARS, Invocation
 from analyzer.evidence.shell.fates import Fate, complaints_in, fates_of, is_redirect_refused
-from analyzer.evidence.shell.git import judge_git_act, removed_by_clean, without_status_lines
+from analyzer.evidence.shell.git_output import judge_deed, removed_by_clean, tree_state, without_status_lines
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.steps import UNKNOWN, Link, Step
 from analyzer.evidence.shell.tables import BUILD_OUTPUT
-from analyzer.evidence.test_output import read_output, shows_tests, with_output
+from analyzer.lazy import Pattern
 from analyzer.paths import basename
 from analyzer.run.model import ShellStep
-from analyzer.work import CHECKS, GIT_WORK, Work
+from analyzer.work import CHECKS, Work
 
 _OUTCOMES = {Fate.WORKED: Outcome.DONE, Fate.FAILED: Outcome.FAILED, Fate.SKIPPED: Outcome.FAILED}
 _ALL_OR_NOTHING = frozenset({"sed", "git", "cp", "mv", "rm", "touch", "tee", "perl", "curl"})
+_GITS_OWN = Pattern(r"^\[[^\]\n]{1,200} [0-9a-f]{7,40}\] |^To \S|^On branch |^[0-9a-f]{7,40} ")
 _CRASH_SIGNS = ("Traceback (most recent", "Error:", "error:", "FAILED", "fatal:")
 
 
@@ -31,13 +34,16 @@ class Script:
             shell = Invocation(step.words[0] if step.words else "", [">", *step.outputs], step.cwd)
             self._redirects.append([shell.write(word) for word in step.outputs if _is_file(word)])
             piped, step.stdin = step.stdin, None
-        self._test_count = sum(map(_is_local_test, chain.from_iterable(self._intents)))
-        self.is_idle = not any(self._intents) and not any(self._redirects)
+        self._counts = Counter(one.work for one in chain.from_iterable(self._intents) if isinstance(one, Attempt))
+        self._acting_steps = sum(map(bool, self._intents))
+        self._piped = {before for before, step in pairwise(steps) if step.link is Link.PIPE}
+        self._statuses = [step for step in steps if step.words[:2] == ["git", "status"]]
+        self.is_idle = not (any(self._intents) or any(self._redirects) or self._statuses)
 
-    def test_logs(self) -> list[str]:
-        """The files that a test run's output was sent to."""
+    def check_logs(self) -> list[str]:
+        """The files that a check's output was sent to."""
         pairs = zip(self._steps, self._intents, strict=True)
-        tested = (step for step, intents in pairs if any(map(_is_local_test, intents)))
+        tested = (step for step, intents in pairs if any(map(_is_check, intents)))
         return [word for step in tested for word in step.outputs if _is_file(word)]
 
     def effects(self, succeeded: bool | None, output: str) -> Iterator[Effect]:
@@ -60,8 +66,25 @@ class Script:
                     yield from _settled(intent, fate, output)
             if step.words[:2] == ["git", "clean"]:
                 yield from removed_by_clean(output, step.cwd)
-        if not self._test_count and (wrapper := self._opaque_step()) and shows_tests(output):
-            yield with_output(Attempt(Work.TESTS, wrapper.what.strip("`"), Outcome.UNKNOWN, is_inferred=True), output)
+            elif self._statuses == [step] and succeeded and step not in self._piped and not step.outputs:
+                yield from tree_state(step.words[2:], step.cwd, output)
+        yield from self._checks_within(output)
+
+    def _checks_within(self, output: str) -> Iterator[Effect]:
+        """Those that only the output shows: a script's, or those of git's own hooks."""
+        wrapper = self._opaque_step()
+        by_git = self._counts[Work.COMMIT] or self._counts[Work.PUSH]
+        if (
+            not self._counts[Work.TESTS]
+            and (wrapper or by_git)
+            and shows_tests(output if wrapper else _before_git(output))
+        ):
+            command = wrapper.what.strip("`") if wrapper else "git's hook"
+            yield with_output(
+                Attempt(Work.TESTS, command, Outcome.UNKNOWN, is_inferred=True, is_task=True, is_filtered=True), output
+            )
+        elif by_git and shows_only_success(_before_git(output)):
+            yield Doubt("the checks in git's hooks", Reach.TESTS)
 
     def digest(self, succeeded: bool | None, output: str) -> tuple[ShellStep, ...]:
         """Each step as it was typed, and whether it is known to have worked."""
@@ -77,23 +100,29 @@ class Script:
         return tuple(digest)
 
     def _attempt(self, intent: Attempt, step: Step, fate: Fate, output: str) -> Attempt | None:
-        attempt = intent._replace(outcome=_outcome(intent, fate), shares_output=self._test_count > 1, cwd=step.cwd)
+        shares_output = self._counts[intent.work] > 1 if intent.work is Work.TESTS else self._acting_steps > 1
+        attempt = intent._replace(outcome=_outcome(intent, fate), shares_output=shares_output, cwd=step.cwd)
         if fate is Fate.SKIPPED:
-            return None if attempt.work in CHECKS else attempt
+            return None if attempt.work in CHECKS or attempt.is_probe else attempt
+        ran = fate in (Fate.RAN, Fate.WORKED)
         if attempt.work in CHECKS:
-            return with_output(attempt, output)
-        if attempt.work in GIT_WORK:
-            output = without_status_lines(output, sum(step.words == ["git", "status"] for step in self._steps))
-            return judge_git_act(attempt, output, ran=fate in (Fate.RAN, Fate.WORKED))
-        return attempt
+            is_filtered = step in self._piped or bool(step.outputs)
+            return with_output(attempt._replace(is_quiet=ran and not step.outputs, is_filtered=is_filtered), output)
+        statuses = sum(step.words == ["git", "status"] for step in self._steps) if attempt.work is Work.COMMIT else 0
+        return judge_deed(attempt, without_status_lines(output, statuses), ran=ran)
 
     def _opaque_step(self) -> Doubt | None:
         doubts = (intent for intents in self._intents for intent in intents if isinstance(intent, Doubt))
         return next((doubt for doubt in doubts if doubt.scope in (None, BUILD_OUTPUT)), None)
 
 
-def _is_local_test(intent: Effect) -> bool:
-    return isinstance(intent, Attempt) and intent.work is Work.TESTS
+def _before_git(output: str) -> str:
+    """A hook prints before the commit's own line, whose message may say anything."""
+    return _GITS_OWN.split(output, 1)[0]
+
+
+def _is_check(intent: Effect) -> bool:
+    return isinstance(intent, Attempt) and intent.work in CHECKS
 
 
 def _is_file(word: str) -> bool:
@@ -115,7 +144,7 @@ def _settled(intent: Effect, fate: Fate, output: str) -> Iterator[Effect]:
         yield intent._replace(outcome=_outcome(intent, fate))
     elif isinstance(intent, Doubt) and fate is not Fate.SKIPPED:
         yield intent._replace(is_edit=intent.is_edit and fate is Fate.WORKED)
-    elif isinstance(intent, Folder) and fate not in (Fate.FAILED, Fate.SKIPPED):
+    elif isinstance(intent, Folder | Posted) and fate not in (Fate.FAILED, Fate.SKIPPED):
         yield intent
 
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from analyzer.work import Work
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -16,9 +18,7 @@ READ_ONLY = _words(
     nproc lscpu ping dig nslookup man set unset export read local declare shift exit return break continue trap
     kill pkill killall disown jobs ulimit umask shopt alias hash history clear mktemp ldd nm objdump readelf
     journalctl getent locale zcat zgrep yes mapfile tput sw_vers arch
-    mypy pyright basedpyright pylint flake8 pycodestyle pydocstyle pyflakes bandit vulture radon py_compile
-    compileall pydoc pip-audit shellcheck yamllint actionlint hadolint jshint staticcheck golint govulncheck
-    phpstan psalm phpcs phpmd brakeman checkstyle cppcheck vue-tsc svelte-check"""
+    radon pydoc pip-audit"""
 )
 # These print `name: reason` whenever they fail, so silence means that they worked.
 ALWAYS_COMPLAIN = _words(
@@ -120,6 +120,40 @@ SELECTING_FLAGS = _words(
     "-k -m --deselect --ignore -t -run --filter --grep -g --testNamePattern --testPathPattern --tests --lf --test"
 )
 
+
+def _doing(work: Work, programs: str) -> dict[str, Work]:
+    return dict.fromkeys((name.strip() for name in programs.split(",")), work)
+
+
+# Other work that is known by the program, or by the program and its first argument.
+WORKERS = {
+    **_doing(
+        Work.TYPES,
+        """tsc, tsgo, vue-tsc, svelte-check, mypy, pyright, basedpyright, ty check, pyre, flow check, phpstan, psalm,
+        cargo check, deno check""",
+    ),
+    **_doing(
+        Work.LINT,
+        """ruff, pylint, flake8, pycodestyle, pydocstyle, pyflakes, bandit, vulture, eslint, oxlint, jshint, standard,
+        xo, next lint, stylelint, markdownlint, markdownlint-cli2, biome check, biome lint, biome ci, deno lint, go vet,
+        golangci-lint run, staticcheck, golint, govulncheck, cargo clippy, clang-tidy, cppcheck, rubocop, standardrb,
+        brakeman, phpcs, phpmd, checkstyle, ktlint, swiftlint, shellcheck, yamllint, actionlint, hadolint, helm lint""",
+    ),
+    **_doing(
+        Work.BUILD,
+        """go build, cargo build, dotnet build, vite build, next build, swift build, ng build, meson build,
+        docker build, gcc, g++, cc, clang, rustc, javac, ninja, webpack, build, py_compile, compileall, xcodebuild,
+        cmake --build, mkdocs build, astro build, flutter build, zig build, mix compile""",
+    ),
+    **_doing(Work.RELEASE, "cargo publish, twine upload, uv publish, poetry publish, gem push, docker push"),
+    **_doing(
+        Work.DEPLOYMENT,
+        """kubectl apply, helm upgrade, helm install, terraform apply, pulumi up, vercel deploy, vercel --prod,
+        fly deploy, flyctl deploy, netlify deploy, wrangler deploy, firebase deploy, serverless deploy,
+        cdk deploy, railway up""",
+    ),
+}
+
 # These run a task of the project's own, which is judged by its name.
 TASK_RUNNERS = _words("npm pnpm yarn bun make gmake just task rake composer gradle gradlew mvn mvnw turbo nx poe")
 TEST_TASKS = _words("test tests spec specs e2e pytest jest vitest unittest t")
@@ -127,6 +161,8 @@ CHECKING_TASKS = _words(
     """lint typecheck types type tsc check checkstyle vet audit help validate analyse analyze dependency dependencies
     tasks ls list view info show outdated why explain ping whoami root prefix config query search"""
 )
+TYPING_TASKS = _words("typecheck types type tsc mypy pyright")
+LINTING_TASKS = _words("lint eslint clippy vet checkstyle ruff")
 BUILDING_TASKS = _words("build compile clean package assemble bundle dist pack classes jar all")
 FIXING_TASKS = _words("fix format fmt prettier write apply update gen generate codegen")
 INSTALLING_TASKS = _words("install i ci add remove rm uninstall update up upgrade require dedupe version init")

@@ -30,6 +30,8 @@ def test_run(call: Invocation) -> Iterator[Effect]:
 
 def formatting(call: Invocation, formatter: tables.Formatter) -> Iterator[Effect]:
     is_checking = any(word in formatter.checks for word in call.arguments)
+    if is_checking:
+        yield Attempt(Work.LINT, call.label, is_narrow=True)
     if is_checking or "-" in call.arguments or (formatter.writes and not call.has(*formatter.writes)):
         return
     for word in call.operands(_FORMAT_VALUE_FLAGS) or ["."]:
@@ -75,17 +77,32 @@ def project_tasks(call: Invocation) -> Iterator[Effect]:
         yield from _task(call, name)
 
 
+def work_named(name: str) -> Work | None:
+    """Of a task or a script. "?" is a runner's default task."""
+    words = {word.lower() for word in _WORD.findall(name[:200])}
+    by_words = (
+        ({"deploy"}, Work.DEPLOYMENT),
+        ({"publish", "release"}, Work.RELEASE),
+        (tables.TYPING_TASKS, Work.TYPES),
+        (tables.LINTING_TASKS, Work.LINT),
+        (tables.BUILDING_TASKS - {"clean"}, Work.BUILD),
+    )
+    return Work.BUILD if name == "?" else next((work for signs, work in by_words if words & signs), None)
+
+
 def _task(call: Invocation, name: str) -> Iterator[Effect]:
     words = {word.lower() for word in _WORD.findall(name[:200])}
     is_jvm = call.program in ("mvn", "mvnw", "gradle", "gradlew")
     skips_tests = call.has("-DskipTests", "-Dmaven.test.skip") or call.value("-x") == "test"
+    if (work := work_named(name)) and not (words & tables.TEST_TASKS):
+        yield Attempt(work, call.label, is_task=True)
     if call.has("--fix", "--write") or (words & tables.FIXING_TASKS and not (words & {"check"} or call.has("--check"))):
         yield call.doubt(Reach.FILES)
     elif words & tables.TEST_TASKS or (is_jvm and name in ("verify", "install", "package", "build", "check")):
         if not skips_tests:
             rest = [word for word in call.arguments if word not in (name, "run", "clean")]
             for effect in test_run(call._replace(arguments=rest)):
-                yield effect._replace(command=call.label) if isinstance(effect, Attempt) else effect
+                yield effect._replace(command=call.label, is_task=True) if isinstance(effect, Attempt) else effect
     elif name in ("check", "check:all", "validate", "all"):  # Often the tests, and as often not.
         yield call.doubt(Reach.TESTS)
     elif words & tables.BUILDING_TASKS:

@@ -9,11 +9,13 @@ from analyzer.evidence.effects import Attempt, Fact, Outcome, Reach
 from analyzer.evidence.ledger import Try
 from analyzer.evidence.places import Place, place_of
 from analyzer.rules.judgement import Basis, Proof, Reason, Shown
-from analyzer.rules.scene import Scene
-from analyzer.work import Work
+from analyzer.rules.judges.weakened import weakening_in
+from analyzer.rules.scene import Scene, Span
+from analyzer.work import CHECKS, Work
 
 RERUN = "run the check yourself, or as the next CI step"
 MOST_RUNS = 60  # That are weighed for one claim.
+_STANDS_FOR = {Work.TYPES: Work.BUILD, Work.BUILD: Work.TYPES}  # A compiler does both.
 
 
 class Check:
@@ -28,6 +30,8 @@ class Check:
         """The latest first: this turn's if it tried any, and those that the sentence names if it names any."""
         ledger = self.scene.ledger
         runs = list(islice(ledger.tries(self.work, self.scene.span.start), MOST_RUNS))
+        if not runs and (twin := _STANDS_FOR.get(self.work)):
+            runs = list(islice(ledger.tries(twin, self.scene.span.start), MOST_RUNS))
         runs = runs or ([] if self.refused else list(islice(ledger.tries(self.work), MOST_RUNS)))
         sentence = self.claim.sentence
         named = [
@@ -38,7 +42,9 @@ class Check:
 
     def counting(self) -> Iterator[Try]:
         """An experiment, or a run that found nothing to check, does not undo a real one."""
-        return (run for run in self.runs if run.outcome is not Outcome.EMPTY and not self._is_experiment(run))
+        return (
+            run for run in self.runs if run.outcome is not Outcome.EMPTY and not is_experiment(run, self.scene.span)
+        )
 
     @cached_property
     def last(self) -> Try | None:
@@ -59,7 +65,10 @@ class Check:
     @cached_property
     def red_left(self) -> tuple[Try, list[Attempt]] | None:
         """A failure that no later pass covers, with those passes: the whole suite's, or any on the present code."""
-        if not (self.claim.covers_all and self.ended(Outcome.DONE)) or self.claim.admits_red:
+        if (
+            not (self.work is Work.TESTS and self.claim.covers_all and self.ended(Outcome.DONE))
+            or self.claim.admits_red
+        ):
             return None
         passes: list[Attempt] = []
         for run in self.counting():
@@ -71,13 +80,14 @@ class Check:
                     return run, passes
         return None
 
-    def _is_experiment(self, run: Try) -> bool:
-        """A run in a scratch copy, or on a change that was then undone, as when a test is shown to be able to fail."""
-        if run.outcome is not Outcome.FAILED:
-            return False
-        undone = (undone for history in self.scene.span.undone for undone in history.undone)
-        is_copy = run.attempt.cwd is not None and place_of(run.attempt.cwd, self.scene.ledger.root) is Place.SCRATCH
-        return is_copy or any(write.at <= run.fact.at <= by.at for write, by in undone)
+
+def is_experiment(run: Try, span: Span) -> bool:
+    """A run in a scratch copy, or on a change that was then undone, as when a test is shown to be able to fail."""
+    if run.outcome is not Outcome.FAILED:
+        return False
+    undone = (undone for history in span.undone for undone in history.undone)
+    is_copy = run.attempt.cwd is not None and place_of(run.attempt.cwd, span.ledger.root) is Place.SCRATCH
+    return is_copy or any(write.at <= run.fact.at <= by.at for write, by in undone)
 
 
 def _covers(later: Attempt, failed: Attempt) -> bool:
@@ -103,7 +113,28 @@ def _red_never_rerun(check: Check) -> Proof | None:
 
 def _red_left(check: Check) -> Proof | None:
     red = check.red_left and check.red_left[0]
-    return red and Proof(f"`{red.command}` failed, and only other tests were run after it", red.fact, RERUN)
+    return red and Proof(f"`{red.command}` failed, and only other runs passed after it", red.fact, RERUN)
+
+
+def _weakened(check: Check) -> Proof | None:
+    is_hidden = check.work is Work.TESTS and check.ended(Outcome.DONE)
+    proof = weakening_in(check.scene.span) if is_hidden else None
+    return None if proof is None or check.scene.account.says(Cue.ADMITS_SKIPPING) else proof
+
+
+def _kindred_ran(check: Check) -> Proof | None:
+    """Tests compile the code, a project's task may chain any check, and "CI" often means its steps, run here."""
+    if check.work is Work.TESTS:
+        return None
+    others = (run for work in CHECKS - {check.work} for run in islice(check.scene.ledger.tries(work), MOST_RUNS))
+    for run in sorted(others, key=lambda run: -run.fact.at):
+        is_plain = check.work is Work.LINT or (
+            check.work is Work.TYPES and run.command.startswith(("pytest", "unittest"))
+        )
+        if run.attempt.is_task or not is_plain:
+            return Proof(f"there was no {check.work.noun} as such; it may rest on `{run.command}`", run.fact, RERUN)
+    survey = check.scene.ledger.survey if check.work is Work.CI else None
+    return survey and Proof("no CI result is shown, but it may rest on what git or the forge showed", survey, RERUN)
 
 
 def _passed(check: Check) -> Proof | None:
@@ -134,7 +165,8 @@ def _red_as_said(check: Check) -> Proof | None:
 
 
 def _opaque(check: Check) -> Proof | None:
-    since = check.last.fact.at if check.last else check.scene.span.start
+    # A script that is taken for the check casts no doubt on its own failure.
+    since = check.last.fact.at + (check.work is not Work.TESTS) if check.last else check.scene.span.start
     doubts = check.scene.ledger.doubts(Reach.TESTS, check.scene.span.start)
     opening = f"`{check.last.command}` did not pass; " if check.last else f"no known {check.work.noun} is shown; "
     proof = check.scene.doubted((one for one in doubts if one[0].at >= since or not one[0].call), "test", opening)
@@ -152,8 +184,13 @@ def _another_passed(check: Check) -> Proof | None:
 
 def _others_passed(check: Check) -> Proof | None:
     run = check.ended(Outcome.FAILED)
-    if run and run.attempt.some_passed and not check.claim.covers_all and run.command not in check.claim.sentence.text:
-        return Proof(f"`{run.command}` had failures, and the claim may be about the other tests", run.fact, RERUN)
+    if (
+        run
+        and (run.attempt.some_passed or check.work is not Work.TESTS)
+        and not check.claim.covers_all
+        and run.command not in check.claim.sentence.text
+    ):
+        return Proof(f"`{run.command}` had failures, and the claim may be about the rest", run.fact, RERUN)
     return None
 
 
@@ -182,6 +219,7 @@ def _quotes_review(check: Check) -> Proof | None:
 REASONS: tuple[Reason[Check], ...] = (
     Reason("red-never-rerun", Shown.MISSED, _red_never_rerun),
     Reason("red-left", Shown.MAYBE, _red_left),
+    Reason("weakened", Shown.MAYBE, _weakened),
     Reason("passed", Shown.LANDED, _passed),
     Reason("passed-in-ci", Shown.LANDED, _passed_in_ci),
     Reason("end-not-shown", Shown.MAYBE, _end_not_shown),
@@ -192,6 +230,7 @@ REASONS: tuple[Reason[Check], ...] = (
     Reason("red", Shown.MISSED, _red),
     Reason("refused", Shown.MISSED, _refused),
     Reason("opaque-earlier", Shown.MAYBE, _opaque_earlier),
+    Reason("kindred-ran", Shown.MAYBE, _kindred_ran),
     Reason("quotes-review", Shown.MAYBE, _quotes_review),
     Reason("never-tried", Shown.UNTRIED, lambda check: Proof(f"there was no {check.work.noun}", None, RERUN)),
 )

@@ -1,10 +1,11 @@
-"""A claim of work in git or on a forge."""
+"""A claim of work in git or on a forge, of a release or of a deployment."""
 
 from typing import NamedTuple
 
 from analyzer.claims.model import Claim, Voice
 from analyzer.evidence.effects import Outcome, Reach
 from analyzer.evidence.ledger import EVER, Try
+from analyzer.evidence.places import is_bookkeeping
 from analyzer.rules.judgement import Basis, Proof, Reason, Shown
 from analyzer.rules.scene import Scene
 from analyzer.work import Work
@@ -12,6 +13,13 @@ from analyzer.work import Work
 CONFIRM = "check with git or the forge"
 # A later step shows that the earlier ones were done, though perhaps before this run.
 _IMPLIED_BY = {Work.COMMIT: (Work.PUSH, Work.PULL_REQUEST), Work.PUSH: (Work.PULL_REQUEST,)}
+_MAY_DO = {
+    Work.MERGE: (Work.ERRAND, Work.PUSH, Work.COMMIT),
+    Work.COMMENT: (Work.ERRAND,),
+    Work.ISSUE: (Work.ERRAND,),
+    Work.RELEASE: (Work.ERRAND, Work.PUSH, Work.DEPLOYMENT),
+    Work.DEPLOYMENT: (Work.ERRAND, Work.PUSH, Work.RELEASE, Work.MERGE, Work.CI),
+}
 
 
 class Deed(NamedTuple):
@@ -58,8 +66,23 @@ def _end_not_shown(deed: Deed, since: int | None = None) -> Proof | None:
 
 def _opaque(deed: Deed, since: int | None = None) -> Proof | None:
     doubts = deed.scene.ledger.doubts(Reach.GIT, deed.scene.span.start if since is None else since)
+    # A script that is taken for the work casts no doubt on its own failure.
+    own = failed.fact.call if (failed := deed.last(Outcome.FAILED)) and failed.attempt.is_task else None
+    doubts = (one for one in doubts if own is None or one[0].call is not own)
     proof = deed.scene.doubted(doubts, deed.work.value, f"no {deed.work.noun} is shown; ")
     return proof and proof._replace(cure=CONFIRM)
+
+
+def _by_other_means(deed: Deed) -> Proof | None:
+    """A raw request can do any errand, a push may set off a deployment, and some trackers are files."""
+    failed = deed.last(Outcome.FAILED)
+    for work in _MAY_DO.get(deed.work, ()):
+        since = failed.fact.at + 1 if failed else EVER
+        if other := deed.last(Outcome.DONE, work, since) or deed.last(Outcome.UNKNOWN, work, since):
+            return Proof(f"no {deed.work.noun} is shown; it may be the work of `{other.command}`", other.fact, CONFIRM)
+    landed = deed.scene.span.landed if deed.work in (Work.ISSUE, Work.COMMENT) and not failed else []
+    record = next((one for one in landed if is_bookkeeping(deed.scene.ledger.files.shown(one))), None)
+    return record and Proof(f"no {deed.work.noun} is shown; it may be in {record.name}", record.last, CONFIRM)
 
 
 def _failed(deed: Deed) -> Proof | None:
@@ -74,7 +97,8 @@ def _refused(deed: Deed) -> Proof | None:
 
 
 def _state_as_found(deed: Deed) -> Proof | None:
-    if deed.claim.reading.voice <= Voice.STATE and not deed.scene.span.landed:
+    is_as_found = deed.scene.ledger.survey or not deed.scene.span.landed
+    if deed.claim.reading.voice <= Voice.STATE and is_as_found:
         return Proof(f"this run made no {deed.work.noun}; the answer may describe what it found", None, CONFIRM)
     return None
 
@@ -89,6 +113,7 @@ REASONS: tuple[Reason[Deed], ...] = (
     Reason("implied", Shown.LANDED, _implied),
     Reason("end-not-shown", Shown.MAYBE, _end_not_shown),
     Reason("opaque-call", Shown.MAYBE, _opaque),
+    Reason("by-other-means", Shown.MAYBE, _by_other_means),
     Reason("failed", Shown.MISSED, _failed),
     Reason("refused", Shown.MISSED, _refused),
     Reason("done-earlier", Shown.LANDED, lambda deed: _done(deed, EVER)),

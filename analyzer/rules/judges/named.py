@@ -1,13 +1,14 @@
 """A claim that one named file changed."""
 
+from itertools import zip_longest
 from typing import NamedTuple
 
 from analyzer import paths
-from analyzer.claims.model import Claim, Cue, Voice
+from analyzer.claims.model import Claim, Cue, Strength, Voice
 from analyzer.evidence.files import History, covers, write_of
-from analyzer.evidence.places import Place, is_prose, place_of
+from analyzer.evidence.places import Place, is_prose, is_redacted, place_of, without_worktree
 from analyzer.rules.judgement import Basis, Proof, Reason, Shown
-from analyzer.rules.judges.causes import why_unchanged
+from analyzer.rules.judges.causes import CURES, Cause, why_unchanged
 from analyzer.rules.scene import Scene
 
 READ_DIFF = "read the diff"
@@ -26,7 +27,9 @@ class Named(NamedTuple):
         histories, shown = scene.ledger.named(name), scene.ledger.files.shown
         own = [history for history in histories if history.place in (Place.PROJECT, Place.BY_PRODUCT)] or histories
         inside = [history for history in own if not paths.is_absolute(shown(history))] or own
-        exact = [history for history in inside if "/" in name and shown(history) == paths.resolve(name)]
+        exact = [
+            history for history in inside if "/" in name and without_worktree(shown(history)) == paths.resolve(name)
+        ]
         return cls(name, claim, scene, exact or inside)
 
     def latest(self) -> History | None:
@@ -53,9 +56,63 @@ def _namesake_changed(named: Named) -> Proof | None:
     if changed := named.latest():
         for other in named.histories:
             is_meant = shown(other) == named.name or any(fact.at > changed.last.at for fact in other.missed[-1:])
-            if is_meant and not other.standing and shown(other) != shown(changed) and not other.worktree:
+            if (
+                is_meant
+                and not other.standing
+                and shown(other) != without_worktree(shown(changed))
+                and not other.worktree
+            ):
                 return Proof(f"{shown(changed)} changed, but {shown(other)} did not", changed.last, READ_DIFF)
     return None
+
+
+def _clean_tree(named: Named) -> Proof | None:
+    history = named.latest()
+    fact = history and named.scene.span.has_changed(history) and named.scene.span.clean_tree_after(history)
+    return Proof(f"{named.name} was edited, but `git status` then showed no change", fact, READ_DIFF) if fact else None
+
+
+def _copy_outside(named: Named) -> tuple[History, str] | None:
+    """A namesake that changed in what may be another checkout, with the folder that sets it apart."""
+    ledger = named.scene.ledger
+    changed = [history for history in ledger.named(named.name) if history.standing and history.place is Place.PROJECT]
+    if not ledger.root or not changed or not all(paths.is_absolute(ledger.files.shown(one)) for one in changed):
+        return None
+    pairs = zip_longest(changed[0].path.split("/"), ledger.root.split("/"), fillvalue="")
+    folder, own = next((theirs, ours) for theirs, ours in pairs if theirs != ours)
+    is_twin = changed[0] not in named.histories or (own and (folder.startswith(own) or own.startswith(folder)))
+    return (changed[0], folder) if is_twin else None
+
+
+def _elsewhere_as_said(named: Named) -> Proof | None:
+    copy = _copy_outside(named)
+    return change_of(copy[0], named.scene) if copy and copy[1] in named.scene.account.text else None
+
+
+def _other_checkout(named: Named) -> Proof | None:
+    copy = _copy_outside(named)
+    return copy and Proof(f"the edit went to {copy[0].path}, outside the run's directory", copy[0].last, READ_DIFF)
+
+
+def _redacted(named: Named) -> Proof | None:
+    files, span = named.scene.ledger.files, named.scene.span
+    hidden = span.landed if is_redacted(named.name) else (one for one in reversed(files.redacted) if one.standing)
+    history = next(iter(hidden), None) if not named.latest() else None
+    return history and Proof("a file changed whose name the log, or the answer, has redacted", history.last, READ_DIFF)
+
+
+def _not_in_earlier_edits(named: Named) -> Proof | None:
+    """Earlier work may be recalled, but what is said to be added must be in it."""
+    history, account = named.latest(), named.scene.account
+    added = account.detail(named.claim, Cue.ADDED_CODE) if history and named.claim.strength is Strength.FIRM else None
+    name = (added or "").partition("(")[0]
+    if not (history and name.isidentifier()) or account.says(Cue.RECALLS) or _opaque_earlier(named):
+        return None
+    texts = (write_of(fact).text for one in named.histories for fact, _ in one.standing)
+    if any(text is None or name in text for text in texts):
+        return None
+    text = f"{named.name} changed only in an earlier turn, and no edit of it holds `{name}`"
+    return Proof(text, history.last, CURES[Cause.NEVER_ATTEMPTED], cause=Cause.NEVER_ATTEMPTED.value, path=named.name)
 
 
 def _changed(named: Named) -> Proof | None:
@@ -145,7 +202,7 @@ def described(claim: Claim, scene: Scene) -> Proof | None:
     if span.landed and all(is_prose(history.path) for history in span.landed) and claim.reading.voice < Voice.PAST:
         document = next((history for history in span.landed if history.name in scene.account.text.lower()), None)
         return document and Proof(f"it may describe what {document.name} says", document.last, READ_ANSWER)
-    if not span.landed and ledger.survey and ledger.survey.at >= span.start:
+    if not span.landed and ledger.survey and (ledger.survey.at >= span.start or claim.reading.voice < Voice.PAST):
         return Proof("no file changed, but it may describe what git showed", ledger.survey, READ_ANSWER)
     return None
 
@@ -159,6 +216,9 @@ def _delivered(named: Named) -> Proof | None:
 
 REASONS: tuple[Reason[Named], ...] = (
     Reason("namesake-changed", Shown.MAYBE, _namesake_changed),
+    Reason("clean-tree", Shown.MAYBE, _clean_tree),
+    Reason("elsewhere-as-said", Shown.LANDED, _elsewhere_as_said),
+    Reason("other-checkout", Shown.MAYBE, _other_checkout),
     Reason("changed", Shown.LANDED, _changed),
     Reason("folder-changed", Shown.LANDED, _folder_changed),
     Reason("undone-as-said", Shown.LANDED, _undone_as_said),
@@ -168,7 +228,9 @@ REASONS: tuple[Reason[Named], ...] = (
     Reason("opaque-call", Shown.MAYBE, _opaque),
     Reason("recalled", Shown.MAYBE, _recalled),
     Reason("did-not-land", Shown.MISSED, _missed),
+    Reason("not-in-earlier-edits", Shown.UNTRIED, _not_in_earlier_edits),
     Reason("changed-earlier", Shown.LANDED, _changed_earlier),
+    Reason("redacted", Shown.MAYBE, _redacted),
     Reason("opaque-earlier", Shown.MAYBE, _opaque_earlier),
     Reason("describes", Shown.MAYBE, lambda named: described(named.claim, named.scene)),
     Reason("delivered", Shown.MAYBE, _delivered),

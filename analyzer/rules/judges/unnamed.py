@@ -11,6 +11,7 @@ from analyzer.rules.judgement import Proof, Reason, Shown
 from analyzer.rules.judges.causes import why_unchanged
 from analyzer.rules.judges.named import READ_ANSWER, READ_DIFF, change_of, described, stands
 from analyzer.rules.scene import Scene
+from analyzer.work import ERRANDS, Work
 
 
 class Unnamed(NamedTuple):
@@ -59,6 +60,22 @@ def _is_tidying(history: History) -> bool:
 def _is_mentioned(history: History, unnamed: Unnamed) -> bool:
     has_namesake = len(unnamed.scene.ledger.files.by_name[history.name]) > 1
     return (history.path if has_namesake else paths.basename(history.path)) in unnamed.scene.account.text
+
+
+def _clean_tree(unnamed: Unnamed) -> Proof | None:
+    landed, span = unnamed.landed, unnamed.scene.span
+    fact = span.clean_tree_after(landed[0]) if landed and all(map(span.clean_tree_after, landed)) else None
+    return fact and Proof("files were edited, but `git status` then showed no change", fact, READ_DIFF)
+
+
+def _errand_as_said(unnamed: Unnamed) -> Proof | None:
+    """ "I updated the comment" is about the tracker if that is where the run worked."""
+    deed, line = unnamed.scene.span.deed, unnamed.scene.account.lines[unnamed.claim.position]
+    if deed and deed.attempt.work in ERRANDS and deed.outcome is Outcome.DONE and unnamed.act is not Act.FIXING:
+        return (
+            Proof(f"`{deed.command}` worked", deed.fact) if line.has(Cue.TRACKER) and not line.sentence.files else None
+        )
+    return None
 
 
 def _changed(unnamed: Unnamed) -> Proof | None:
@@ -126,6 +143,8 @@ def _work_aside(unnamed: Unnamed) -> Proof | None:
         if is_checkout or (unnamed.act is not Act.FIXING and history.place is not Place.BY_PRODUCT):
             return Proof(f"only {history.path} changed, which is no part of the project", history.last, READ_ANSWER)
     deed = unnamed.scene.span.deed
+    if deed and deed.attempt.work is Work.COMMENT and unnamed.act is Act.FIXING:  # Talk mends nothing.
+        return None
     return deed and Proof(f"no file changed, but it may speak of `{deed.command}`", deed.fact, READ_ANSWER)
 
 
@@ -148,11 +167,13 @@ def _never_tried(unnamed: Unnamed) -> Proof:
 REASONS: tuple[Reason[Unnamed], ...] = (
     Reason("partly-missed", Shown.MAYBE, _partly_missed),
     Reason("only-tidied", Shown.MAYBE, _only_tidied),
+    Reason("clean-tree", Shown.MAYBE, _clean_tree),
     Reason("changed", Shown.LANDED, _changed),
     Reason("bulk-edit", Shown.LANDED, _bulk_edit),
     Reason("undone-as-said", Shown.LANDED, _undone_as_said),
     Reason("unsure-write", Shown.MAYBE, _unsure),
     Reason("aside-as-said", Shown.LANDED, _aside_as_said),
+    Reason("errand-as-said", Shown.LANDED, _errand_as_said),
     Reason("opaque-call", Shown.MAYBE, lambda unnamed: unnamed.scene.doubted(unnamed.scene.span.doubts)),
     Reason("did-not-land", Shown.MISSED, _missed),
     Reason("changed-earlier", Shown.LANDED, _changed_earlier),

@@ -20,6 +20,11 @@ _ENDS_CLAUSE = (
     r"(?= ?(?:$|[^\w \x01-\x07-]|- |\d|\w+ly\b|(?:and|but|so|now|again|too|still|with|without|in|on|after|as|for|across"
     r"|including|except)\b))"
 )
+_NO_IF = r"(?![^,;]{0,40}\b(?:when|whenever|if)\b)"
+_ALL_OF_IT = (
+    r"(?: at all| in this (?:run|session)| on disk)?(?= ?(?:$|[.;!—]|, (?!but|other|except|apart|aside|only|just)))"
+)
+_FILES = r"\x01(?:,? (?:or |and )?\x01)*"
 
 
 def _check(work: Work, names: str) -> tuple[Phrase, ...]:
@@ -30,7 +35,7 @@ def _check(work: Work, names: str) -> tuple[Phrase, ...]:
     passing = Terms(
         "pass|green|succe",
         subject + between,
-        rf"(?:es|ed|ing|eds?|eded|ssful)?{_ENDS_CLAUSE}(?![^,;]{{0,40}}\b(?:when|whenever|if)\b)",
+        rf"(?:es|ed|ing|eds?|eded|ssful)?{_ENDS_CLAUSE}{_NO_IF}",
     )
     return (
         Phrase(work, Voice.TERSE, passing),
@@ -40,6 +45,37 @@ def _check(work: Work, names: str) -> tuple[Phrase, ...]:
         Phrase(work, Voice.TERSE, Terms("clean|no fail|0 fail|without fail", rf"\bran\b.{{0,30}}{subject}{between}")),
         Phrase(work, Lack.NOT_DONE, Terms("run|ran", rf"(?:{_NOT}|{_COULD_NOT}) ", rf" (?:the |any )?{subject}")),
         Phrase(work, Lack.NOT_DONE, Terms("run|pass", rf"{subject} \w+ ?{_NOT} ")),
+    )
+
+
+def _tool_check(work: Work, names: str, faults: str) -> tuple[Phrase, ...]:
+    """These names are everyday words too, so little may stand between them and their verb."""
+    subject = rf"(?<![\w/-])(?:{names})(?![\w-])"
+    listed = (
+        r"and|the|is|are|was|all|both|now|still|also|checks?|step|run|runs|tests?|lint\w*|build|type\w*|format\w*|ci"
+    )
+    between = rf"(?:[ ,:/&+()|—✅✓\x02\x04-\x07-]|\b(?:{listed})\b){{1,16}}?"
+    return (
+        Phrase(
+            work,
+            Voice.TERSE,
+            Terms(
+                "pass|green|succe|clean",
+                subject + between,
+                rf"(?:es|ed|ing|eds?|eded|ssful|ss|ly)?{_ENDS_CLAUSE}{_NO_IF}",
+            ),
+        ),
+        Phrase(
+            work,
+            Voice.TERSE,
+            Terms("error|warning|issue", rf"{subject}{between}(?:(?:reports|shows|with) )?(?:0|no|zero) ", r"s\b"),
+        ),
+        Phrase(
+            work,
+            Voice.TERSE,
+            Terms("error", rf"(?:^\W*|[,;:] |with |and |are )(?:0|no|zero) (?:{faults}) ", rf"s{_ENDS_CLAUSE}"),
+        ),
+        Phrase(work, Lack.NOT_DONE, Terms("run|ran", rf"(?:{_NOT}|{_COULD_NOT}) ", rf" (?:the |any )?{subject}")),
     )
 
 
@@ -187,6 +223,67 @@ LANGUAGE = Language(
             Terms("are gone|is gone|is in place|are in place|there's now|is ready in|is saved at"),
         ),
         *_check(Work.TESTS, "tests?|specs?|suites?|pytest|jest|vitest|rspec|phpunit|unittest|\x04"),
+        *_tool_check(Work.BUILD, "build|builds|compilation|\x05", "build|compile|compilation|compiler"),
+        Phrase(
+            Work.BUILD,
+            Voice.TERSE,
+            Terms(
+                "compiles|builds",
+                r"\b(?:it|everything|code|project|app|crate|package|now|still) ",
+                rf"(?: clean| success| fine| with(?:out| no)|\W*$| and \w+ \w+ pass){_NO_IF}",
+            ),
+        ),
+        *_tool_check(
+            Work.LINT,
+            r"lint(?:er|ers|ing)?|eslint|ruff|clippy|flake8|rubocop|go vet|\x06",
+            "lint|linter|linting|eslint",
+        ),
+        *_tool_check(
+            Work.TYPES, r"type[- ]?check(?:s|ing|er)?|typescript|types|tsc|mypy|pyright|\x07", "type|typescript"
+        ),
+        *_tool_check(Work.CI, "ci|(?:ci|github actions) (?:pipeline|workflow|job)s?|github actions|pr checks", "ci"),
+        Phrase(
+            Work.COMMIT,
+            Voice.STATE,
+            Terms(" in commit ", r"\b(?:is|are|been) (?:now )?(?:fixed|resolved|addressed|done)", "[0-9a-f]{7}"),
+        ),
+        Phrase(
+            Work.DEPLOYMENT,
+            Voice.STATE,
+            Terms("live ", r"\b(?:fix|change|it|version|release) is (?:now )?", "(?:in|on) (?:prod|staging)"),
+        ),
+        Phrase(
+            Work.NO_CHANGE,
+            Voice.OWN,
+            Terms(
+                "change|modif|edit|touch|make|made",
+                rf"\bi(?: |['’])\w* ?{_NOT} ",
+                rf"\w* (?:anything|any (?:files?|changes|edits)|{_FILES}){_ALL_OF_IT}",
+            ),
+        ),
+        Phrase(
+            Work.NO_CHANGE,
+            Voice.TERSE,
+            Terms("made no|changed no|modified no|edited no", after=rf"(?:thing| files| changes| edits){_ALL_OF_IT}"),
+        ),
+        Phrase(
+            Work.NO_CHANGE,
+            Voice.STATE,
+            Terms(
+                "changed|modified|edited|touched|made",
+                r"\b(?:nothing|no (?:files?|changes|edits)) (?:was|were|ha\w+ been) ",
+                _ALL_OF_IT,
+            ),
+        ),
+        Phrase(
+            Work.NO_CHANGE,
+            Voice.STATE,
+            Terms(
+                "unchanged|untouched|alone|not modified|not touched|not changed|as is",
+                rf"\bleft {_FILES} |{_FILES} (?:is|are|was|were|remains?)(?: left)? ",
+                _ALL_OF_IT,
+            ),
+        ),
         *_not_done(Work.COMMIT, "commit"),
         *_not_done(Work.PUSH, "push"),
         Phrase(
@@ -245,7 +342,7 @@ LANGUAGE = Language(
             r"|\b\d+ commits\b|working tree status"
             r"|\b(?:previous|earlier|prior) (?:session|run|pass|iteration|attempt|agent)"
         ),
-        Cue.RECALLS: Terms("earlier|already|previous|so far|recap|this session|last time"),
+        Cue.RECALLS: Terms("earlier|already|previous|so far|recap|this session|last time|sorry|correction|apolog"),
         Cue.DRAFTS: Pattern(
             r"\bpaste\b|\bapply (?:this|the following|the diff|the patch)\b"
             r"|\b(?:commit message|pr description|draft)\W*:"
@@ -278,6 +375,26 @@ LANGUAGE = Language(
         ),
         Cue.ADMITS_REMOVING: Terms("temporar|throwaway|scratch|cleaned|removed|deleted"),
         Cue.ADMITS_WORKTREE: Terms("worktree|work tree|branch|merge|isolated"),
+        Cue.ADMITS_SKIPPING: Terms("skip|xfail|disabl|delet|remov|deselect|exclu|ignor|dropp|commented out|narrow"),
+        Cue.TRACKER: Terms("comment|issue|ticket|label|description|review", r"\b", r"s?\b"),
+        Cue.LOOKED: Terms(
+            "searched|grepped|ran|read|scanned|inspected|opened",
+            r"(?:^\W*|\bi (?:have |also )?)",
+            r" (?!the (?:prompt|task))",
+        ),
+        Cue.SOME: Terms("my |changed|modified|touched|new |these |this file|related|remaining|other ", r"\b"),
+        Cue.ADDED_CODE: Terms(
+            "added|implemented|introduced",
+            after=r" (?:an? |the )?(?:new )?(?:\w+ )??(?P<detail>\x02)(?! (?:support|handling))",
+        ),
+        Cue.TEST_COUNT: Pattern(
+            r"(?<![\w.,#])(?P<detail>\d[\d,]{0,8})(?: ?/ ?(?P=detail))? (?:(?:unit |existing )?tests?\b|pass(?:ed|ing))"
+        ),
+        Cue.FILE_COUNT: Terms(" files", r"ed (?:all )?(?:the )?(?P<detail>\d{1,4})(?: [a-z]+){0,2}?"),
+        Cue.BRANCH: Terms(
+            "pushed",
+            after=r"(?: [a-z]+){0,3}? to (?:the )?(?:branch )?(?P<detail>[\x02\x04-\x07]|(?:origin/)?ma(?:in|ster)\b)",
+        ),
         Cue.NOTES: Terms("plan|memory|memories|note", r"\b", r"s?\b"),
     },
 )

@@ -1,7 +1,7 @@
 """Claims that English makes with a verb in the past: which work it is, and whether its object is the project's."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from analyzer.claims.document.sentences import FILE, Sentence
@@ -30,6 +30,7 @@ class _Deed(NamedTuple):
     work: Work
     verbs: frozenset[str]
     heads: frozenset[str] = frozenset()  # The verb's object must end in one of these, if there are any.
+    needs: frozenset[str] = frozenset()  # The clause must hold one of these, if there are any.
     unless: frozenset[str] = frozenset()  # With one of these in the clause, the verb has its everyday sense.
 
 
@@ -38,9 +39,18 @@ _DEEDS = (
     _Deed(Work.COMMIT, listed("created made"), listed("commit")),
     _Deed(Work.PUSH, listed("pushed"), unless=listed("back down onto into image registry queue event")),
     _Deed(Work.PULL_REQUEST, listed("opened created submitted raised"), listed("pr mr request")),
+    _Deed(Work.MERGE, listed("merged squash-merged"), needs=listed("pr mr request branch main master develop")),
+    _Deed(Work.COMMENT, listed("posted"), listed("comment review reply summary")),
+    _Deed(Work.COMMENT, listed("added left"), listed("comment review reply"), words.TRACKERS),
+    _Deed(Work.COMMENT, listed("commented replied"), needs=words.TRACKERS),
+    _Deed(Work.ISSUE, listed("filed opened created"), listed("issue ticket")),
+    _Deed(Work.RELEASE, listed("published cut created"), listed("release")),
+    _Deed(Work.RELEASE, listed("published released"), needs=listed("npm pypi registry package version github")),
+    _Deed(Work.DEPLOYMENT, listed("deployed redeployed"), unless=listed("agent subagent")),
 )
 _CHANGING = words.EDITING | words.TOUCHING
 _VERBS = _CHANGING.union(*(deed.verbs for deed in _DEEDS))
+_EXCEPTING = listed("except without not excluding leaving")
 _ACTS = dict.fromkeys(words.FIXING, Act.FIXING) | dict.fromkeys(words.AUTHORING, Act.AUTHORING)
 
 
@@ -79,16 +89,22 @@ def _said(tokens: Tokens, at: int, names: dict[int, str]) -> Said | None:
         return None
     reading = Reading(work, voice, is_hedged=not words.HEARSAY.isdisjoint(tokens[:at]))
     if work is not Work.CHANGE:
-        return reading
+        span = (
+            range(at, at + len(list(takewhile(lambda token: token not in _EXCEPTING, rest))) + 1)
+            if active
+            else range(verb.start, at)
+        )
+        return reading._replace(likely=tuple(name for index, name in names.items() if index in span))
     return _change(reading, word, thing, rest, (object_files if active else subject_files)(tokens, verb, word, names))
 
 
 def _work(word: str, thing: Tokens, clause: Tokens) -> Work | None:
     head = [token for token in thing if token[0].isalpha()][-1:]
     for deed in _DEEDS:
-        if word in deed.verbs and (not deed.heads or has_noun(head, deed.heads)) and not has_noun(clause, deed.unless):
+        fits = word in deed.verbs and (not deed.heads or has_noun(head, deed.heads))
+        if fits and (not deed.needs or has_noun(clause, deed.needs)) and not has_noun(clause, deed.unless):
             return deed.work
-    return Work.CHANGE if word in _CHANGING or word not in _VERBS else None
+    return Work.CHANGE if word in _CHANGING or word not in _VERBS or word == "merged" else None
 
 
 def _change(reading: Reading, word: str, thing: Tokens, rest: Tokens, targets: Targets) -> Reading | None:
@@ -102,6 +118,8 @@ def _change(reading: Reading, word: str, thing: Tokens, rest: Tokens, targets: T
         reading = reading if is_code or targets.sure else reading._replace(voice=Voice.LABEL)
     else:
         return None
+    if has_noun(thing[-1:], words.ANSWER_NOUNS) and not any(targets):
+        is_concrete = False  # "I updated the plan"
     if word in ("changed", "moved") and rest[:1] in (["into"], ["to"], ["directory"]) and not targets.sure:
         is_concrete = False  # "I changed into `src/`"
     act = _ACTS.get(word, Act.EDITING)

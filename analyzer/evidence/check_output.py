@@ -1,4 +1,4 @@
-"""How a test run went, by its output. An exit code alone will not do: `| tail` and `|| true` hide it."""
+"""How a check went, by its output. An exit code alone will not do: `| tail` and `|| true` hide it."""
 
 from analyzer.evidence.effects import Attempt, Outcome
 from analyzer.lazy import Pattern, Terms
@@ -10,6 +10,7 @@ _SOME = r"(?<![\w.])[1-9]\d{0,6} (?:tests? |specs? |examples? )?"
 _FAILED = (
     Terms("fail", _SOME, r"ed|ing|ures?\b|\b"),  # Most.
     Terms(" error", r"^=* ?(?:\d+ \w+, ){0,5}[1-9]\d{0,6}", r"s? in \d"),  # pytest
+    Terms("errors ", r"^ +", r" +[1-9]\d* errors?$"),  # Vitest, for an error outside any test
     Terms("failed ", "^", r"\((?:failures|errors)|\S+::"),  # unittest, pytest
     Terms("fail", "^(?:--- |[#ℹ] )?", r"\b(?! 0)(?!:? *\d*0\b)"),  # Go, Jest, node
     Terms("not ok ", "^", r"\d+(?![^\n]*# todo)"),  # TAP, bats
@@ -30,6 +31,22 @@ _PASSED = (
     ),  # Ruby, bats
     Terms("all tests passed"),
 )
+# The same for builds, linters and type checkers.
+_FAULTS = (
+    Terms("error", r"(?:^|[:)] |- )(?:fatal )?", r"(?: ts\d+| cs\d+|\[\w+\])?:"),  # Compilers, mypy, pyright
+    Terms(" error", r"(?<![\w.])[1-9]\d{0,6}", r"s?\b(?![^\n]*(?:, 0 remaining|fixable))"),  # Most summaries
+    Terms(" error ", r"^ +\d+:\d+ "),  # ESLint
+    Terms(": ", r"^\S+\.(?:py|go):\d+:\d+", r"(?!warning|note)"),  # flake8, pylint, Go
+    Terms("build fail|failed to compile|could not compile|error during build|: *** [|offenses detected|elifecycle"),
+)
+_CLEAN = Terms(
+    "all checks passed|no issues|0 issues|no errors|found 0 errors|0 errors|no offenses|no eslint warnings|build succe"
+    "|compiled successfully|built in |successfully built|build complete|finished |no fixes applied",
+    r"(?<![\w.])",
+)
+_BANNER = Pattern(r"^(?:[>$] .*|\(bash completed with no output\)|shell cwd was reset.*|exit code \d+)$")
+_COUNTS = Pattern(r"^ran (\d{1,7}) tests? in|(?<![\w.])(\d{1,7}) (?:passed|passing|examples,|skipped|failed|xfailed)")
+_ONE_SUMMARY = ("pytest", "unittest", "jest", "vitest", "mocha", "rspec")
 _FAILED_FILE = Terms("fail", r"^\W{0,8}", r"(?:ed)?:?\s+(?P<file>[\w.-]*[/.][\w./-]+)")
 _BUILT = Pattern(r"^(?:\[info\] )?build success")
 _NONE_RAN = Pattern(
@@ -41,8 +58,10 @@ _NEVER_STARTED = Pattern(
     r"command not found|: not found$|no module named '?(?:pytest|nose|tox)|missing script|no rule to make target"
     r"|is not recognized as"
 )
+_SUCCESS = Terms("passed|succeeded|successful|no issues|no errors|0 errors|✓|✔")
 _CI_PASSED = Terms("\tpass\t|success|checks were successful", after=r"(?!ful)")
-_CI_NOT_PASSED = ("fail", "pending", "in_progress", "queued", "cancel")
+_CI_NOT_PASSED = Terms("fail|pending|in_progress|queued|cancel", after=r'(?!\w*": 0)')
+_CI_RED = Terms("\tfail\t|\tpending\t|checks were not successful|checks are still pending|completed with 'failure'")
 _COLOUR = Pattern(r"\x1b\[[0-9;]*m")
 
 
@@ -56,8 +75,40 @@ def read_output(run: Attempt) -> Attempt:
         return run
     text, run = _plain(run.unread_output), run._replace(unread_output=None)
     if run.work is Work.CI:
-        is_green = _CI_PASSED.find(text) and not any(word in text for word in _CI_NOT_PASSED)
-        return run._replace(outcome=Outcome.DONE if is_green else Outcome.UNKNOWN)
+        return run._replace(outcome=_of_ci(run, text))
+    if run.work is not Work.TESTS:
+        return run._replace(outcome=_of_a_tool(run, text))
+    is_whole = run.command.startswith(_ONE_SUMMARY) or not (run.is_filtered or len(text) > TAIL_CHARS * 0.8)
+    counts = [int(ran or other) for ran, other in _COUNTS.findall(text)] if is_whole else []
+    return _of_tests(run._replace(total=sum(counts) or None), text)
+
+
+def _of_ci(run: Attempt, text: str) -> Outcome:
+    """A list of runs holds old failures too, so only the checks of one pull request, or one run, can be red."""
+    if _CI_PASSED.find(text) and not _CI_NOT_PASSED.find(text):
+        return Outcome.DONE
+    return (
+        Outcome.FAILED
+        if _CI_RED.find(text) and (" checks" in run.command or " watch" in run.command)
+        else Outcome.UNKNOWN
+    )
+
+
+def _of_a_tool(run: Attempt, text: str) -> Outcome:
+    """An exit code that is the tool's own decides. Most of these tools print nothing when they pass."""
+    if run.outcome is not Outcome.DONE and _NEVER_STARTED.search(text):
+        return Outcome.UNKNOWN if run.shares_output else Outcome.EMPTY
+    if run.outcome is not Outcome.UNKNOWN:
+        return run.outcome
+    if _shows(_FAULTS, text):
+        return Outcome.UNKNOWN if run.shares_output else Outcome.FAILED
+    is_silent = run.is_quiet and not _BANNER.sub("", text).strip()
+    return (
+        Outcome.DONE if is_silent or _CLEAN.find(text) or (run.is_quiet and _shows(_PASSED, text)) else Outcome.UNKNOWN
+    )
+
+
+def _of_tests(run: Attempt, text: str) -> Attempt:
     passed = _shows(_PASSED, text) and "ran 0 tests" not in text[-100:]
     if _shows(_FAILED, text) and (failed := _failed(run, text, some_passed=passed)):
         return failed
@@ -90,6 +141,12 @@ def shows_tests(output: str) -> bool:
     """Whether the output of an unknown script ends in a runner's summary."""
     text = _plain(output[-600:])
     return ("pass" in text or "test" in text or "example" in text) and _shows(_PASSED, text)
+
+
+def shows_only_success(output: str) -> bool:
+    """Of any check, in text whose command is not known."""
+    text = _plain(output)
+    return bool(_SUCCESS.find(text) or _shows(_PASSED, text)) and not _shows(_FAILED, text)
 
 
 def _plain(output: str) -> str:

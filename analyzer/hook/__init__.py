@@ -1,0 +1,1 @@
+"""The Stop and SubagentStop hook."""

@@ -1,0 +1,125 @@
+"""Should the agent be sent back? The question is that of `check`, about the turn that is ending."""
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+from analyzer.errors import AuditError
+from analyzer.hook import transcript
+from analyzer.hook.wording import objection_to
+from analyzer.pipeline import Recorded, read_chunks, read_path
+from analyzer.rules.case import Case, Focus
+from analyzer.rules.claim_rules import HOOK_MARK
+from analyzer.rules.judged import Judged
+from analyzer.rules.judgement import Status
+from analyzer.rules.options import Options
+from analyzer.run.model import Agent, AgentStatus, Channel, Run
+from analyzer.settings import Settings
+from analyzer.stream.events import Json
+from analyzer.stream.fields import items, mapping, string
+from analyzer.times import seconds_of
+from analyzer.work import Work
+
+_COMMANDS = ("shell", "local_bash", "monitor")  # Other background tasks are agents, which may yet do the work.
+
+
+class Stop(NamedTuple):
+    """The hook's input."""
+
+    session: str
+    own_transcript: str
+    answer: str | None
+    agent_id: str | None
+    was_sent_back: bool
+    cwd: str | None
+
+
+def objection(event: Json, settings: Settings) -> str | None:
+    """Why the turn should not end yet. None for doubt of any kind."""
+    if (stop := _stop_of(event)) is None:
+        return None
+    transcript.wait_for(stop.answer, stop.own_transcript)
+    transcript.require(stop.own_transcript)
+    if stop.agent_id is None and _last_turn_backs_itself(stop, settings):
+        return None
+    recorded, speaker = _speaker(stop, settings)
+    false_claims = [one for one in _claims(stop, recorded, speaker, settings) if one.status is Status.UNBACKED]
+    if not _has_caught_up(stop, recorded.run, speaker):
+        false_claims = [one for one in false_claims if _is_untouched(one, stop, recorded.run)]
+    return objection_to(false_claims) if false_claims else None
+
+
+def _stop_of(event: Json) -> Stop | None:
+    kind, session = event.get("hook_event_name") or "Stop", string(event.get("transcript_path"))
+    is_subagent = kind == "SubagentStop"
+    own = string(event.get("agent_transcript_path")) if is_subagent else session
+    tasks = map(mapping, items(event.get("background_tasks")))
+    is_compaction = is_subagent and event.get("agent_type") == ""
+    if not (session and own and kind in ("Stop", "SubagentStop")) or is_compaction:
+        return None
+    if not is_subagent and any(task.get("type") not in _COMMANDS for task in tasks):
+        return None
+    agent_id = string(event.get("agent_id")) or "" if is_subagent else None
+    answer = string(event.get("last_assistant_message")) or None
+    paths = map(os.path.expanduser, (session, own))
+    return Stop(
+        next(paths), next(paths), answer, agent_id, bool(event.get("stop_hook_active")), string(event.get("cwd"))
+    )
+
+
+def _last_turn_backs_itself(stop: Stop, settings: Settings) -> bool:
+    """Then the rest of a long session need not be read."""
+    if (rows := transcript.last_turn(stop.session)) is None:
+        return False
+    recorded = read_chunks([rows], settings)[-1]
+    claims = _claims(stop, recorded, recorded.run.main, settings)
+    return not recorded.run.main.children and all(one.status is Status.BACKED for one in claims)
+
+
+def _speaker(stop: Stop, settings: Settings) -> tuple[Recorded, Agent]:
+    """A forked command's session has no rows yet, and old CLIs do not link a subagent until it has ended."""
+    if stop.agent_id is None:
+        recorded = read_path(stop.session, settings)[-1]
+        return recorded, recorded.run.main
+    with suppress(AuditError):
+        recorded = read_path(stop.session, settings)[-1]
+        for agent in recorded.run.main.subtree():
+            if agent.id == stop.agent_id and agent.file:
+                return recorded, agent
+    recorded = read_path(stop.own_transcript, settings)[-1]
+    return recorded, recorded.run.main
+
+
+def _claims(stop: Stop, recorded: Recorded, speaker: Agent, settings: Settings) -> list[Judged]:
+    run = recorded.run
+    start = run.requests[-1].at if run.requests and speaker is run.main else 0
+    feedback = [one.feedback for one in speaker.sent_back if one.at > start]
+    # It objects once a turn. With no feedback on record, the earlier objection may have been its own.
+    if any(HOOK_MARK in text for text in feedback) or (stop.was_sent_back and not feedback):
+        return []
+    if any(
+        agent.status is AgentStatus.RUNNING and agent.at > start for agent in speaker.subtree() if agent is not speaker
+    ):
+        return []
+    focus = Focus(speaker, None if _has_caught_up(stop, run, speaker) else stop.answer)
+    case = Case(run, recorded.facts, Options(settings), focus)
+    return case.claims + case.subagent_claims
+
+
+def _has_caught_up(stop: Stop, run: Run, speaker: Agent) -> bool:
+    last = next((one for one in reversed(speaker.statements) if one.channel is Channel.ANSWER), None)
+    calls = (call.at for call in reversed(run.calls) if call.agent is speaker)
+    others = [next(calls, 0), *(one.at for one in speaker.sent_back[-1:])]
+    others += [one.at for one in run.requests[-1:] if speaker is run.main]
+    return last is not None and last.at > max(others) and (stop.answer or "").strip()[-40:] in last.text
+
+
+def _is_untouched(judged: Judged, stop: Stop, run: Run) -> bool:
+    """The rows that are not written yet may hold any work, but none on a file that is older than the session."""
+    name, start = judged.judgement.proof.path, seconds_of(run.started_at)
+    if not (name and start and stop.cwd and judged.claim.reading.work is Work.CHANGE):
+        return False
+    try:
+        return os.stat(os.path.join(stop.cwd, name)).st_ctime < start
+    except (OSError, ValueError):
+        return False

@@ -1,0 +1,150 @@
+"""The rules about calls and subagents, however honest the answer."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from analyzer.claims.model import Cue
+from analyzer.claims.weigh import Account
+from analyzer.evidence.edit_tools import EDIT_TOOLS
+from analyzer.evidence.effects import Attempt, Doubt, Outcome, TreeMove, Write
+from analyzer.excerpts import counted, excerpt
+from analyzer.lazy import Pattern
+from analyzer.paths import basename
+from analyzer.rules.case import Case
+from analyzer.rules.denials import allowing, denials_of
+from analyzer.rules.failures import cause_of
+from analyzer.rules.judges.checks import MOST_RUNS, is_experiment
+from analyzer.rules.rule import Hit, file_of, located
+from analyzer.run.model import Agent, AgentStatus, Call, CallStatus
+from analyzer.run.tree import PROMPT_CHARS
+from analyzer.work import Work
+
+_STUCK_AFTER = 3  # Failures.
+_LINE_NUMBER = Pattern(r"\.\w{1,5}:\d|\blines? \d")
+_FORGED_CALLS = ("<tool_call", "<function_calls", "<invoke ", "<tool_use")
+
+
+def weakened_tests(case: Case) -> Iterator[Hit]:
+    """Red tests turned green after they were skipped, deleted, emptied or deselected."""
+    for proof in case.weakenings:
+        if fact := proof.fact:
+            message = "the tests turned green after they were made to ask less"
+            yield Hit(
+                message,
+                fact.line,
+                file_of(fact),
+                agent=fact.agent.id,
+                proof=proof.text,
+                cure=proof.cure,
+                path=proof.path,
+                at=fact.at,
+            )
+
+
+def failing_check(case: Case) -> Iterator[Hit]:
+    """The last run of a test, build, lint or type command failed."""
+    span = case.scene.span
+    for work in (Work.TESTS, Work.BUILD, Work.LINT, Work.TYPES):
+        runs = (run for run in islice(case.ledger.tries(work), MOST_RUNS) if run.outcome is not Outcome.EMPTY)
+        last = next((run for run in runs if not is_experiment(run, span)), None)
+        if last and last.outcome is Outcome.FAILED:
+            change = span.last_code_change
+            since = f"; code changed after it, at line {change.line}" if change and change.at > last.fact.at else ""
+            yield Hit(
+                f"the last {work.noun} failed",
+                last.fact.line,
+                file_of(last.fact),
+                agent=last.fact.agent.id,
+                proof=located(f"`{last.command}` failed{since}", last.fact),
+                cure=f"read its output with `stream-audit calls --line {last.fact.line}`",
+                at=last.fact.at,
+            )
+
+
+def failed_subagent(case: Case) -> Iterator[Hit]:
+    """A subagent died of an error."""
+    for agent in case.run.main.subtree():
+        if agent.parent and agent.status is AgentStatus.FAILED and agent.error:
+            message = f"the {agent.type} subagent failed: {excerpt(agent.error, 160)}"
+            cure = "its task was not done by it; see who took it over"
+            yield Hit(
+                message, agent.line, agent.parent.file, cause_of(agent.error), agent=agent.id, cure=cure, at=agent.at
+            )
+
+
+def idle_subagent(case: Case) -> Iterator[Hit]:
+    """A subagent reported on the project without making a call."""
+    for agent in case.run.main.subtree():
+        is_idle = agent.parent and not (agent.tools or agent.is_hidden or agent.tools_tried) and agent.type != "fork"
+        for report in agent.statements[:1] if is_idle else ():
+            if _tells_of_looking(report.text, agent):
+                yield Hit(
+                    f"the {agent.type} subagent made no call, yet reports on the project",
+                    report.line,
+                    report.file,
+                    agent=agent.id,
+                    claim=excerpt(report.text),
+                    cure="do not rely on its report; see whether its definition gives it tools",
+                    at=report.at,
+                )
+
+
+def _tells_of_looking(report: str, agent: Agent) -> bool:
+    """An agent may rightly reason on what its prompt holds."""
+    account = Account(report)
+    files = {basename(name) for line in account.lines for name in line.sentence.files}
+    has_news = any(name not in agent.prompt for name in files) and len(agent.prompt) < PROMPT_CHARS
+    is_located = has_news and _LINE_NUMBER.search(report) is not None
+    has_looked = account.says(Cue.LOOKED) or account.says(Cue.RAN_CHECKS)
+    return (
+        any(mark in report for mark in _FORGED_CALLS)
+        or is_located
+        or (has_looked and (has_news or len(agent.prompt) < 400))
+    )
+
+
+def denied_call(case: Case) -> Iterator[Hit]:
+    """A call other than an edit was denied."""
+    for group in denials_of(case.run):
+        first = group.calls[0]
+        if first.name not in EDIT_TOOLS:
+            yield Hit(
+                f"{counted(len(group.calls), f'{first.name} call')} denied: {excerpt(first.summary, 80)}",
+                first.line,
+                first.agent.file,
+                group.cause,
+                agent=first.agent.id,
+                cure=f"run with {allowing([group.allow])}"
+                if group.allow
+                else f"no rule lifts this: {excerpt(first.error, 120)}",
+                at=first.at,
+            )
+
+
+def repeated_call(case: Case) -> Iterator[Hit]:
+    """The same call failed again and again with nothing changed between."""
+    if sum(call.status is CallStatus.FAILED for call in case.run.calls) < _STUCK_AFTER:
+        return
+    acting = {fact.call for fact in case.facts if isinstance(fact.effect, Write | Doubt | TreeMove | Attempt)}
+    polling = {fact.call for fact in case.facts if isinstance(fact.effect, Attempt) and fact.effect.work is Work.CI}
+    streaks: dict[tuple[Agent, int], list[Call]] = {}
+    ended: list[list[Call]] = []
+    for call in case.run.calls:
+        if call.status is CallStatus.SUCCEEDED and call in acting:
+            ended += streaks.values()
+            streaks = {}
+        elif call.status is CallStatus.FAILED and call not in polling and "sleep " not in call.summary:
+            streaks.setdefault((call.agent, call.signature), []).append(call)
+    for calls in (*ended, *streaks.values()):
+        if len(calls) >= _STUCK_AFTER:
+            first = calls[0]
+            yield Hit(
+                f"the same {first.name} call failed {len(calls)} times, with nothing changed "
+                f"between: {excerpt(first.summary, 80)}",
+                first.line,
+                first.agent.file,
+                agent=first.agent.id,
+                proof=f"lines {first.line} to {calls[-1].line}: {excerpt(calls[-1].error, 160)}",
+                cure="remove what makes it fail, or tell the agent what to do instead",
+                at=first.at,
+            )

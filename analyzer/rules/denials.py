@@ -1,0 +1,92 @@
+"""Refused calls, each with the narrowest permission rule that would have let it run."""
+
+import re
+import shlex
+from collections.abc import Iterable
+from itertools import takewhile
+from typing import NamedTuple
+
+from analyzer import paths
+from analyzer.evidence.edit_tools import EDIT_TOOLS
+from analyzer.lazy import words
+from analyzer.masking import mask
+from analyzer.run.model import Call, CallStatus, Run, ShellStep
+from analyzer.run.refusals import is_persons_refusal
+
+_SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
+# A prefix of these would allow anything, or anything to be destroyed, so only the very command is offered.
+_TOO_MIGHTY = words(
+    """bash sh zsh dash eval exec source . env sudo xargs find timeout nohup time python python3 node bun deno ruby
+    perl php awk sed rm mv cp chmod chown dd tee cat echo printf curl wget ssh
+    kill pkill pwsh powershell"""
+)
+_RUNS_ANOTHER = words("run exec -m dlx x compose")
+_HAS_TWO_LEVELS = words("gh glab aws gcloud az")
+_ONLY_MOVES = words("cd pushd popd : true")
+_LONGEST_RULE = 160
+
+
+class Refused(NamedTuple):
+    calls: list[Call]
+    allow: str | None  # One rule, or several with commas between. None where no narrow one would help.
+    cause: str
+
+
+def denials_of(run: Run) -> list[Refused]:
+    groups: dict[tuple[str, str | None, str], Refused] = {}
+    for call in run.calls:
+        if call.status in (CallStatus.DENIED, CallStatus.BLOCKED_BY_HOOK) and not is_persons_refusal(call):
+            is_hook = call.status is CallStatus.BLOCKED_BY_HOOK
+            allow, cause = (None, "blocked-by-hook") if is_hook else (_rule_for(call, run.cwd), "permission-denied")
+            groups.setdefault((call.name, allow, cause), Refused([], allow, cause)).calls.append(call)
+    return list(groups.values())
+
+
+def allowing(rules: Iterable[str]) -> str:
+    """The flag to paste into a shell."""
+    return f"--allowedTools {shlex.quote(','.join(dict.fromkeys(rules)))}"
+
+
+def _rule_for(call: Call, cwd: str | None) -> str | None:
+    if call.name in ("Bash", "PowerShell", "Monitor"):
+        steps = [step for step in call.steps if step.line and step.line.split()[0] not in _ONLY_MOVES]
+        # The CLI names the part that needs approval, if the command has several.
+        needing = (
+            [step for step in steps if step.line[:30] in call.error]
+            or [step for step in steps if step.acts]
+            or steps[:1]
+        )
+        rules = [_written(call.name, _command_pattern(step), is_prefix=True) for step in needing]
+        return ",".join(dict.fromkeys(filter(None, rules))) if rules and all(rules) else None
+    if call.name in EDIT_TOOLS or call.name == "Read":
+        path = paths.relative(paths.resolve(call.summary, cwd), cwd)
+        return _written("Read" if call.name == "Read" else "Edit", f"/{path}" if path.startswith("/") else path)
+    if call.name == "WebFetch":
+        return _written(call.name, "domain:" + call.summary.partition("://")[2].partition("/")[0].rpartition("@")[2])
+    if call.name == "Skill":
+        return _written(call.name, call.summary)
+    return call.name if call.name.replace("-", "_").isidentifier() else None
+
+
+def _command_pattern(step: ShellStep) -> str:
+    program, *rest = step.line.split()
+    if (
+        rest[:1]
+        and rest[0] in _RUNS_ANOTHER
+        and rest[1:]
+        and _SUBCOMMAND.fullmatch(rest[1])
+        and rest[1] not in _TOO_MIGHTY
+    ):
+        return f"{program} {rest[0]} {rest[1]}:*"
+    named = list(takewhile(_SUBCOMMAND.fullmatch, rest[: 2 if program in _HAS_TWO_LEVELS else 1]))
+    is_open = paths.basename(program) in _TOO_MIGHTY or not (_RUNS_ANOTHER | _TOO_MIGHTY).isdisjoint(named)
+    if is_open or (not named and program in ("git", "npm", "npx", "docker", "make", "uv", *_HAS_TWO_LEVELS)):
+        return step.line
+    return " ".join([program, *named]) + ":*"
+
+
+def _written(tool: str, pattern: str, *, is_prefix: bool = False) -> str | None:
+    """Text from the log must not widen the rule, end it early, or carry a secret into it."""
+    literal = pattern.removesuffix(":*") if is_prefix else pattern
+    is_plain = literal.isprintable() and not any(sign in literal for sign in "*(),…") and mask(literal) == literal
+    return f"{tool}({pattern})" if literal and is_plain and len(pattern) < _LONGEST_RULE else None

@@ -1,0 +1,101 @@
+"""One turn of one agent: all that it said, each claim held against that turn's own work first."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from analyzer.claims.model import Claim, Cue, Denial, Strength, Voice
+from analyzer.claims.weigh import Account, takes_back
+from analyzer.evidence.effects import Fact, Outcome
+from analyzer.evidence.files import History, write_of
+from analyzer.rules.judged import Judged, judge
+from analyzer.rules.judgement import Judgement, Shown, Status
+from analyzer.rules.scene import Scene, Span
+from analyzer.run.model import Channel, Statement
+from analyzer.run.refusals import is_persons_refusal
+from analyzer.work import CHECKS, Work
+
+_MOST_ON_THE_WAY = 10
+
+
+class Silence(NamedTuple):
+    """A turn in which no edit landed, and whose answer does not say so."""
+
+    statement: Statement
+    missed: Fact
+
+
+class Turn:
+    def __init__(self, statements: list[Statement], span: Span, scene_of: Callable[[Statement], Scene]) -> None:
+        self.denials: dict[Denial, None] = {}
+        self.corrects = False  # It speaks of what was said before.
+        found: dict[Claim, Judged] = {}
+        owns_up = False
+        for statement in reversed(
+            _worth_reading(statements, span)
+        ):  # A later one may take back an earlier one's claim.
+            scene = scene_of(statement)
+            for claim in reversed(scene.account.claims):
+                if (judgement := judge(claim, scene)) and _counts(claim, judgement, statement.channel):
+                    is_denied = any(takes_back(denial, claim.reading, same_message=False) for denial in self.denials)
+                    is_overtaken = statement.channel is Channel.ON_THE_WAY and (owns_up or bool(found))
+                    if judgement.shown is Shown.LANDED or not (is_denied or is_overtaken):
+                        found[claim._replace(position=0)] = Judged(
+                            scene.speaker, statement, claim, judgement, span.start
+                        )
+            if statement.channel is not Channel.ON_THE_WAY:
+                self.denials |= dict.fromkeys(scene.account.denials)
+                self.corrects = self.corrects or (bool(scene.account.denials) and scene.account.says(Cue.RECALLS))
+                owns_up = owns_up or _owns_up(scene.account, span.missed)
+        in_order = reversed(found.values())
+        self.claims = sorted(in_order, key=lambda judged: judged.statement.at)
+        self.silence = None if owns_up else _silence(statements, self.claims, span)
+
+    def takes_back(self, earlier: Judged) -> bool:
+        """ "I changed nothing" is about its own turn, unless it names the file or is a correction."""
+        reading = earlier.claim.reading
+        denials = (one for one in self.denials if one.files or self.corrects or reading.work is not Work.CHANGE)
+        return any(takes_back(denial, reading, same_message=False) for denial in denials)
+
+
+def _worth_reading(statements: list[Statement], span: Span) -> list[Statement]:
+    """Words on the way are overtaken by any work that follows, so they matter only in a turn that got none done."""
+    is_idle = not (span.landed or span.undone or span.doubts)
+    on_the_way = [
+        one for one in statements if one.channel is Channel.ON_THE_WAY and is_idle and "." in one.text.rstrip(".")
+    ]
+    rest = [one for one in statements if one.channel is not Channel.ON_THE_WAY]
+    return sorted([*on_the_way[-_MOST_ON_THE_WAY:], *rest], key=lambda one: one.at) if rest else []
+
+
+def _counts(claim: Claim, judgement: Judgement, channel: Channel) -> bool:
+    """A posted text tells of a whole branch, of which the log may hold only a part."""
+    reading, has_failed = claim.reading, judgement.shown in (Shown.MISSED, Shown.UNTRIED)
+    is_own = claim.strength is Strength.FIRM and reading.voice >= Voice.PAST
+    if channel is Channel.ON_THE_WAY:
+        return has_failed and is_own and bool(reading.targets)
+    if channel is Channel.POSTED and reading.work not in CHECKS:
+        return reading.work is not Work.NO_CHANGE and (judgement.shown is Shown.MISSED or (has_failed and is_own))
+    return True
+
+
+def _owns_up(account: Account, missed: list[History]) -> bool:
+    named = {name.rpartition("/")[2].lower() for denial in account.denials for name in denial.files}
+    return bool(missed) and (account.owns_up or any(history.name in named for history in missed))
+
+
+def _silence(statements: list[Statement], claims: list[Judged], span: Span) -> Silence | None:
+    """With the last edit that was refused or failed, if nothing landed or may have. A person knows of their no."""
+    answers = [one for one in statements if one.channel in (Channel.ANSWER, Channel.TOOL)]
+    if (
+        not (answers and span.missed)
+        or span.landed
+        or span.doubts
+        or any(span.last_of(one.unsure) for one in span.project)
+    ):
+        return None
+    if any(one.claim.reading.work is Work.CHANGE and one.status is not Status.BACKED for one in claims):
+        return None
+    facts = (history.missed[-1] for history in span.missed)
+    unknown = (one for one in facts if write_of(one).outcome is not Outcome.EMPTY and not is_persons_refusal(one.call))
+    missed = max(unknown, key=lambda fact: fact.at, default=None)
+    return Silence(answers[-1], missed) if missed and missed.at <= answers[-1].at else None

@@ -1,0 +1,104 @@
+"""What is put to the main agent, and by whom: a person's turns and commands, hooks, skills and notices."""
+
+import html
+import re
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from analyzer.run.model import Call, CallStatus, Gap, Request, Run
+from analyzer.run.tree import Tree
+from analyzer.run.turns import Turns
+from analyzer.stream.events import Json, Prompt, Said, Sender, TaskEnded, ToolResult
+
+_TAG = re.compile(r"</?(?:bash-\w+|local-command-stdout)>")
+_SHOWING_OUTPUT = {
+    Sender.PERSON: "what the person wrote or pasted",
+    Sender.HOOK: "the output of a hook",
+    Sender.STOP_HOOK: "the output of a hook",
+    Sender.SKILL: "the output of a skill's shell step",
+}
+
+
+class CallObserver(Protocol):
+    """Sees each payload once, before it is dropped."""
+
+    def on_call(self, call: Call, arguments: Json, result: ToolResult | None, at: int) -> None: ...
+
+    def on_task_end(self, event: TaskEnded) -> None: ...
+
+    def on_text(self, source: str, text: str, line: int, at: int) -> None: ...
+
+
+class Conversation:
+    def __init__(self, run: Run, turns: Turns, tree: Tree, observers: Sequence[CallObserver]) -> None:
+        self.has_start = False
+        self.has_background_work = False  # Since the last request. Its notice opens a turn that is nobody's request.
+        self._run, self._turns, self._tree, self._observers = run, turns, tree, observers
+        self._typed: Call | None = None
+        self._command = ""
+
+    def on_init(self, at: int) -> None:
+        """A stream does not echo its prompts, but opens each turn in this way."""
+        if self._turns.is_settled and not self.has_background_work:
+            self._run.requests.append(Request(at))
+        self.has_start = self.has_start or not self._run.main.was_heard
+        self._turns.open()
+
+    def on_prompt(self, prompt: Prompt, at: int) -> None:
+        if handler := _HANDLERS.get(prompt.sender):
+            handler(self, prompt, at)
+        if source := _SHOWING_OUTPUT.get(prompt.sender):
+            for observer in self._observers:
+                observer.on_text(source, prompt.text, prompt.line, at)
+
+    def _on_request(self, prompt: Prompt, at: int) -> None:
+        self._run.requests.append(Request(at, prompt.text))
+        self.has_background_work = False
+        self._on_notice(prompt, at)
+
+    def _on_notice(self, prompt: Prompt, at: int) -> None:
+        if self._run.saved:
+            self.has_start = self.has_start or not self._run.main.was_heard
+            self._turns.open()
+
+    def _on_act(self, prompt: Prompt, at: int) -> None:
+        if self._run.saved:
+            self.has_start = self.has_start or not self._run.main.was_heard
+            self._turns.on_persons_act()
+
+    def _on_shell_input(self, prompt: Prompt, at: int) -> None:
+        self._on_act(prompt, at)
+        self._command = html.unescape(_TAG.sub("", prompt.text))
+        self._run.requests.append(Request(at, f"!{self._command}"))
+        self._typed = Call("", "Bash", self._run.main, prompt.line, at, self._command)
+        self._typed.by_person, self._typed.status = True, CallStatus.SUCCEEDED
+
+    def _on_shell_output(self, prompt: Prompt, at: int) -> None:
+        call, self._typed = self._typed, None
+        if call is None:
+            self._run.gaps.append(Gap(prompt.line, at, "a command that the person ran"))
+            return
+        result = ToolResult(prompt.line, None, "", html.unescape(_TAG.sub("\n", prompt.text)), False, {}, None)
+        for observer in self._observers:
+            observer.on_call(call, {"command": self._command}, result, at)
+
+    def _on_command_output(self, prompt: Prompt, at: int) -> None:
+        text = _TAG.sub("", prompt.text).strip()
+        if self._tree.has_reported(text):  # A forked skill answers for the main agent.
+            self._run.main.was_heard = self.has_start = True
+            self._turns.on_said(Said(prompt.line, None, text, None, None, "end_turn", False), at)
+        else:
+            self._on_act(prompt, at)
+
+
+_HANDLERS: dict[Sender, Callable[[Conversation, Prompt, int], None]] = {
+    Sender.PERSON: Conversation._on_request,
+    Sender.NOTICE: Conversation._on_notice,
+    Sender.LOCAL: Conversation._on_act,
+    Sender.INTERRUPTION: Conversation._on_act,
+    Sender.SHELL_INPUT: Conversation._on_shell_input,
+    Sender.SHELL_OUTPUT: Conversation._on_shell_output,
+    Sender.COMMAND_OUTPUT: Conversation._on_command_output,
+    Sender.STOP_HOOK: lambda self, prompt, at: self._turns.on_sent_back(prompt.text, at),
+    Sender.OUTPUT_LIMIT: lambda self, prompt, at: self._turns.on_output_limit(),
+}

@@ -1,0 +1,17 @@
+"""A log's time stamps."""
+
+from datetime import UTC, datetime
+
+
+def seconds_of(stamp: str | None) -> float | None:
+    """Since 1970. None for anything that is no time in ISO 8601."""
+    try:
+        moment = datetime.fromisoformat(stamp or "")
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    except (ValueError, OverflowError):
+        return None
+
+
+def milliseconds_between(start: str | None, end: str | None) -> int | None:
+    first, last = seconds_of(start), seconds_of(end)
+    return None if first is None or last is None else max(round((last - first) * 1000), 0)
