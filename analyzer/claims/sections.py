@@ -2,7 +2,7 @@
 
 from analyzer.claims.document.sentences import FILE, Sentence, sentences
 from analyzer.claims.languages import Languages
-from analyzer.claims.model import Reading, Section, Voice
+from analyzer.claims.model import Cue, Reading, Section, Voice
 from analyzer.lazy import Pattern
 from analyzer.work import Work
 
@@ -46,6 +46,9 @@ class Sections:
     def _of(self, title: Sentence) -> Section | None:
         language = self._languages.of(title.masked)
         said = language.read(title)
-        if any(isinstance(one, Reading) and one.work is Work.CHANGE and one.voice >= Voice.PAST for one in said):
+        told = [one for one in said if isinstance(one, Reading) and one.work is Work.CHANGE and one.voice >= Voice.PAST]
+        if told and not any(one.is_concrete for one in told) and language.has(Cue.NOTES, title.masked):
+            return Section.PROPOSAL  # "I updated the plan:" is followed by the plan.
+        if told:
             return Section.DONE if not title.files and title.masked.endswith((":", "：")) else Section.SUMMARY
         return next((section for section, pattern in language.sections.items() if pattern.search(title.masked)), None)

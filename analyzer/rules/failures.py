@@ -24,7 +24,10 @@ _CAUSES = {
         Pattern(r"\b40[13]\b|authenticat|api key|/login|oauth|not logged in|unauthori[sz]ed"),
         "check the API key or the login; a retry will not help",
     ),
-    "refused": (Pattern("refusal|usage policy"), "change the prompt, or the hook that rejects it"),
+    "refused": (
+        Pattern("refusal|usage policy|permission check failed"),
+        "change the prompt, or the hook or rule that rejects it",
+    ),
     "api-error": (
         Pattern(r"api[ _]error|overloaded|server_error|timed out|connection|\b5\d\d\b"),
         "retry; if it recurs, read the error",

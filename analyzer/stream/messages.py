@@ -56,7 +56,9 @@ def assistant_events(line: int, raw: Json, owner: Owner) -> list[Event]:
                 events.append(Lost(line, "the call has no id or no name"))
         elif kind == "text" and (text := string(block.get("text"))):
             is_error = bool(raw.get("isApiErrorMessage") or raw.get("is_api_error_message") or raw.get("error"))
-            if (string(raw.get("local_command_source")) or "").startswith("<local-command-stdout>"):
+            source = string(raw.get("local_command_source")) or ""
+            is_error = is_error or source.startswith("<local-command-stderr>")
+            if source.startswith("<local-command-stdout>"):
                 model = None  # The CLI wrote the row, but the words may be a forked agent's.
             stop_reason = string(message.get("stop_reason"))
             events.append(

@@ -22,7 +22,7 @@ _RECEIPT = re.compile(r"(?:[^\n]{0,100}background[^\n]{0,40} ID:|Monitor started
 _SURVEY = re.compile(r"git (?:log|status|diff|show)|gh pr (?:view|diff|list)")
 _EXIT_CODE = re.compile(r"(?:exit code |\(exit |<exit_code>)(\d+)")
 _WRAPPER_FAILS = re.compile(r"claude-\w{1,12}-cwd: |: /[^\n]{0,200}/cwd-\w{1,12}\s*$")
-_OPERATIONS = {"commit": Work.COMMIT, "push": Work.PUSH}
+_OPERATIONS = {"commit": (Work.COMMIT, "sha"), "push": (Work.PUSH, "branch")}  # With the field that names it.
 _MOST_WATCHED = 20
 _MOST_UNREAD_OUTPUTS = 1000  # Beyond this, memory matters more than time.
 
@@ -107,7 +107,9 @@ class Shell:
         effects = job.effects()
         if result and _has_whole_diff(result.detail):
             effects = [kept for effect in effects if (kept := _beside_diff(effect, confirmed))]
-        self._add(job.call, job.at, effects + confirmed)
+        shown = {one.work for one in effects if isinstance(one, Attempt) and one.names} if confirmed else set()
+        news = [one for one in confirmed if not (isinstance(one, Attempt) and one.work in shown)]
+        self._add(job.call, job.at, effects + news)
 
     def on_output(self, arguments: Json, result: ToolResult) -> None:
         """A call that names a job's id or log file shows that job's output."""
@@ -165,7 +167,10 @@ def _confirmed(detail: Json, home: str | None) -> list[Effect]:
     changed = filter(string, items(mapping(detail.get("bashEditDiff")).get("changedFiles")))
     effects: list[Effect] = [Write(paths.resolve(path, home), by_tool=True) for path in changed]
     if operations := mapping(detail.get("gitOperation")):
-        effects += [Attempt(work, f"git {key}") for key, work in _OPERATIONS.items() if key in operations]
+        for key, (work, field) in _OPERATIONS.items():
+            if key in operations:
+                name = string(mapping(operations[key]).get(field))
+                effects.append(Attempt(work, f"git {key}", names=(name,) if name else ()))
         if mapping(operations.get("pr")).get("action") == "created":
             effects.append(Attempt(Work.PULL_REQUEST, "gh pr create"))
     return effects

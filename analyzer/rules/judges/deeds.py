@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from analyzer.claims.document.blocks import Shape
 from analyzer.claims.model import Claim, Voice
 from analyzer.evidence.effects import Outcome, Reach
 from analyzer.evidence.ledger import EVER, Try
@@ -97,8 +98,10 @@ def _refused(deed: Deed) -> Proof | None:
 
 
 def _state_as_found(deed: Deed) -> Proof | None:
-    is_as_found = deed.scene.ledger.survey or not deed.scene.span.landed
-    if deed.claim.reading.voice <= Voice.STATE and is_as_found:
+    scene, voice = deed.scene, deed.claim.reading.voice
+    has_looked, is_idle = scene.ledger.survey is not None, not scene.span.landed
+    is_entry = scene.account.lines[deed.claim.position].shape is Shape.ITEM and voice < Voice.PAST
+    if (voice <= Voice.STATE and (has_looked or is_idle)) or (is_entry and has_looked and is_idle):
         return Proof(f"this run made no {deed.work.noun}; the answer may describe what it found", None, CONFIRM)
     return None
 
