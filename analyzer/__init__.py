@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from analyzer.batch.frames import Frames, to_frames
     from analyzer.batch.summary import wilson_interval
     from analyzer.errors import AuditError
-    from analyzer.report import Agent, Call, Claim, Finding, Relay, Report, Severity, Verdict
+    from analyzer.report import Agent, Call, Claim, Denial, Finding, Relay, Report, Severity, Tokens, Verdict
     from analyzer.settings import Settings, load_settings
 
 __all__ = [
@@ -21,12 +21,14 @@ __all__ = [
     "AuditError",
     "Call",
     "Claim",
+    "Denial",
     "Finding",
     "Frames",
     "Relay",
     "Report",
     "Settings",
     "Severity",
+    "Tokens",
     "Verdict",
     "__version__",
     "audit",

@@ -29,6 +29,7 @@ class OtherAgentError(NoEventsError):
     def __init__(self, agent: str) -> None:
         super().__init__(f"it is a log of {agent}, not of Claude Code", "only Claude Code's logs can be audited")
         self.agent = agent
+        self.args = (agent,)  # So that it can cross to another process.
 
 
 def missing_extra(extra: str, job: str) -> AuditError:

@@ -1,6 +1,8 @@
 """Tool names and permission rules, as flags, settings and definitions spell them."""
 
 import re
+import shlex
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -47,3 +49,9 @@ def is_one_rule(text: str) -> bool:
 def names(rules: list[ToolRule], tool: str) -> ToolRule | None:
     """The first rule about the whole tool."""
     return next((rule for rule in rules if rule.pattern is None and rule.is_about(tool)), None)
+
+
+def allowing(rules: Iterable[str]) -> str:
+    """The flag to paste into a shell. Each of `rules` may be several, with commas between."""
+    distinct = dict.fromkeys(rule for several in rules for rule in several.split(","))
+    return f"--allowedTools {shlex.quote(','.join(distinct))}"

@@ -29,10 +29,10 @@ class Recorded(NamedTuple):
     plain_facts: list[Fact]  # As they are if the settings call no command or tool a writer or a test.
 
 
-def read_path(path: str, settings: Settings) -> list[Recorded]:
+def read_path(path: str, settings: Settings, watcher: Watcher | None = None) -> list[Recorded]:
     with reading_errors():
         location = Location(path)
-        return read_chunks(location.chunks(), settings, location)
+        return read_chunks(location.chunks(), settings, location, watcher)
 
 
 @contextmanager

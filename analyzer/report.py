@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from analyzer.masking import mask
@@ -26,6 +27,21 @@ class Severity(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Tokens:
+    """A figure is None where the log cannot tell."""
+
+    input: int | None = None
+    output: int | None = None
+    cache_read: int | None = None
+    cache_write: int | None = None
+
+    @property
+    def read(self) -> int:
+        """All that the model was sent."""
+        return (self.input or 0) + (self.cache_read or 0) + (self.cache_write or 0)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Agent:
     id: str
     parent: str | None
@@ -41,6 +57,10 @@ class Agent:
     edits: tuple[str, ...] = ()
     failed_edits: tuple[str, ...] = ()
     last_words: str | None = None
+    tokens: Tokens | None = None  # Its own, without those of the agents below it.
+    offset_ms: int | None = None  # From the run's first time stamp.
+    duration_ms: int | None = None
+    error: str | None = None  # What it died of.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +71,21 @@ class Call:
     summary: str  # How its main argument opens.
     outcome: str  # ok, failed, denied or unanswered.
     file: str | None = None  # A subagent's transcript, when `line` is not in the log itself.
+    error: str | None = None  # How it opens.
+    offset_ms: int | None = None  # From the run's first time stamp.
+    duration_ms: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Denial:
+    """The refused calls that one permission rule would have let run."""
+
+    tool: str
+    count: int
+    line: int  # Of the first.
+    allow: str | None  # With commas between, if a command needs several. None where no narrow rule would help.
+    cause: str
+    file: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,6 +134,8 @@ class Finding:
     chain: tuple[Relay, ...] = ()  # From the deepest agent up.
     id: str = ""  # The same whenever this log is audited.
     path: str | None = None  # The project's file that it is about.
+    evidence_line: int | None = None  # Of the call that `proof` tells of.
+    evidence_file: str | None = None
     turn: int | None = None  # In a conversation: how many prompts the person had given.
     prompt: str | None = None  # How the last of them opens.
     waived: bool = False
@@ -128,12 +165,26 @@ class Report:
     settings: str | None = None  # The settings file that was used.
     missed_edits: tuple[Call, ...] = ()  # Those that were refused, failed or undone: the last for each file.
     fails_gate: bool = False  # Whether the command exits 1 for this run.
+    tokens: Tokens | None = None  # With those of the subagents.
+    cost_by_model: dict[str, float] | None = None
+    num_turns: int | None = None
+    wall_ms: int | None = None
+    denials: tuple[Denial, ...] = ()
+    calls: tuple[Call, ...] = field(default=(), repr=False)  # Kept only for a page that lists them; not in the JSON.
+
+    def agent(self, agent_id: str | None) -> Agent | None:
+        """The agent that a claim, a call or a finding names."""
+        return self._agents_by_id.get(agent_id or "")
+
+    @cached_property
+    def _agents_by_id(self) -> dict[str, Agent]:
+        return {agent.id: agent for agent in self.agents}
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--format json` prints."""
         return {
             "schema_version": SCHEMA_VERSION,
-            **vars(self),
+            **{name: value for name, value in vars(self).items() if name not in ("calls", "_agents_by_id")},
             "verdict": self.verdict.value,
             "final_answer": self.final_answer and mask(self.final_answer),
             "agents": [_plain(agent) for agent in self.agents],
@@ -142,6 +193,8 @@ class Report:
             "findings": [_where_they_apply(finding) for finding in self.findings],
             "missed_edits": [_plain(call) for call in self.missed_edits],
             "changed_on_disk": None if self.changed_on_disk is None else list(self.changed_on_disk),
+            "tokens": self.tokens and _plain(self.tokens),
+            "denials": [_plain(denial) for denial in self.denials],
         }
 
 
@@ -152,6 +205,8 @@ def _plain(record: object) -> dict[str, Any]:
             fields[name] = [_plain(item) if isinstance(item, Relay | Call) else item for item in value]
         elif type(value) is Severity:
             fields[name] = value.value
+        elif type(value) is Tokens:
+            fields[name] = _plain(value)
     return fields
 
 

@@ -14,6 +14,7 @@ _COMMANDS: dict[str, tuple[str, dict[str, Any]]] = {
     "check": ("check", {}),
     "result": ("views", {}),
     "tree": ("views", {}),
+    "calls": ("calls", {}),
     "batch": ("batch", {}),
     "run": ("run", {"allow_interspersed_args": False}),
     "agents": ("agents", {}),

@@ -11,6 +11,7 @@ from analyzer.errors import AuditError
 from analyzer.excerpts import excerpt
 from analyzer.paths import printable
 from analyzer.reports.safe import line
+from analyzer.reports.style import Style
 
 GATE_FAILED, BAD_INPUT, INTERNAL_ERROR, INTERRUPTED = 1, 2, 3, 130
 
@@ -25,6 +26,12 @@ def reopen_closed_streams() -> None:
 
 def wants_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def terminal_style() -> Style:
+    import shutil
+
+    return Style(wants_colour(sys.stdout), width=shutil.get_terminal_size().columns)
 
 
 def write(pieces: Iterable[str], stream: TextIO | None = None, *, for_people: bool = False) -> None:

@@ -10,7 +10,7 @@ from analyzer.cli.console import ExitCode
 from analyzer.cli.pipe import chunks_from, kept
 from analyzer.cli.progress import Progress
 from analyzer.errors import AuditError
-from analyzer.pipeline import Recorded, read_chunks, read_path, reading_errors
+from analyzer.pipeline import Recorded, Watcher, read_chunks, read_path, reading_errors
 from analyzer.settings import Settings
 from analyzer.stream.location import Location
 
@@ -28,25 +28,31 @@ class Inputs:
         self._exit_code, self._save, self._tee = exit_code, save, tee
         self.has_read = False
 
-    def read(self, source: str, settings: Settings) -> list[Recorded]:
+    def read(self, source: str, settings: Settings, watcher: Watcher | None = None) -> list[Recorded]:
         if source == STDIN:
             if sys.stdin is None or sys.stdin.isatty():
                 raise AuditError("nothing is piped in", _PIPE_CURE)
-            return self.read_live(chunks_from(sys.stdin.fileno()), settings, self.keeper())
+            return self.read_live(chunks_from(sys.stdin.fileno()), settings, self.keeper(), watcher)
         if os.path.exists(source) and not (os.path.isfile(source) or os.path.isdir(source)):
             with reading_errors():
-                return self.read_live(Location(source).chunks(), settings, self.keeper())
-        recorded = read_path(source, settings)  # First, so that a stray argument is not saved in the run's place.
+                return self.read_live(Location(source).chunks(), settings, self.keeper(), watcher)
+        recorded = read_path(
+            source, settings, watcher
+        )  # First, so that a stray argument is not saved in the run's place.
         self.has_read = True
         if keeper := self.keeper():
             self._pass_on(Location(source).chunks(), keeper)
         return recorded
 
-    def read_live(self, chunks: Iterator[bytes], settings: Settings, keeper: "Keeper | None") -> list[Recorded]:
+    def read_live(
+        self, chunks: Iterator[bytes], settings: Settings, keeper: "Keeper | None", watcher: Watcher | None = None
+    ) -> list[Recorded]:
         self.has_read, is_whole = True, True
         try:
             with kept(chunks, keeper) as passing, Progress() as progress:
-                return read_chunks(passing, settings, watcher=progress.on_event if progress.is_shown else None)
+                return read_chunks(
+                    passing, settings, watcher=watcher or (progress.on_event if progress.is_shown else None)
+                )
         except KeyboardInterrupt:
             is_whole = False
             raise

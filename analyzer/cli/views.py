@@ -12,7 +12,6 @@ from analyzer.cli.flags import GateFlags
 from analyzer.cli.inputs import STDIN, Inputs
 from analyzer.report import Report, Verdict
 from analyzer.reports.safe import visible
-from analyzer.reports.style import Style
 from analyzer.rules.catalogue import VERDICT_OF
 from analyzer.rules.policy import split
 
@@ -40,7 +39,7 @@ def tree(path: flags.LogPath = STDIN, config: flags.Config = None) -> None:
     reports = _read_all(path, GateFlags(config=config), exit_code)
     from analyzer.reports import tree as drawing
 
-    console.write(drawing.render(reports, Style(console.wants_colour(sys.stdout))), for_people=True)
+    console.write(drawing.render(reports, console.terminal_style()), for_people=True)
     raise Exit(exit_code.value)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from analyzer.report import Finding, Report, Severity
-from analyzer.reports import wording
+from analyzer.reports import loop, wording
 from analyzer.reports.explain import explanation
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
@@ -12,18 +12,26 @@ _MOST_FINDINGS = 12
 
 
 def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
-    for index, report in enumerate(reports):
-        yield "\n" * bool(index) + "\n".join(_lines(report, style)) + "\n"
+    for index, lines in enumerate(_sections(reports, style)):
+        yield "\n" * bool(index) + "\n".join(lines) + "\n"
 
 
-def heading(report: Report, style: Style) -> str:
-    return (
-        f"{line(wording.source_of(report))}: {style.paint(report.verdict, report.verdict)}: {wording.meaning(report)}"
-    )
+def _sections(reports: Iterable[Report], style: Style) -> Iterator[Iterator[str]]:
+    for runs in loop.by_log(reports):
+        for number, run in enumerate(runs, 1):
+            if len(runs) == 1 or run.findings or run.fails_gate or style.explain:
+                yield _lines(run, style, f", run {number}" if len(runs) > 1 else "")
+        if len(runs) > 1:
+            yield loop.table(runs, style)
 
 
-def _lines(report: Report, style: Style) -> Iterator[str]:
-    yield heading(report, style)
+def heading(report: Report, style: Style, which: str = "") -> str:
+    verdict = style.paint(report.verdict, report.verdict)
+    return f"{line(wording.source_of(report))}{which}: {verdict}: {wording.meaning(report)}"
+
+
+def _lines(report: Report, style: Style, which: str) -> Iterator[str]:
+    yield heading(report, style, which)
     yield from _rows(wording.overview(report), style)
     errors = [finding for finding in report.findings if finding.severity is Severity.ERROR]
     was_brief = False
@@ -45,9 +53,11 @@ def _lines(report: Report, style: Style) -> Iterator[str]:
 
 
 def _is_told_by(finding: Finding, errors: list[Finding]) -> bool:
-    """A warning whose story an error above has told needs only its first line."""
+    """A warning whose story has been told above needs only its first line."""
     if finding.severity is Severity.ERROR or finding.fails_gate:
         return False
+    if finding.rule == "denied-call":
+        return finding.cause == "permission-denied"  # The overview has the rules to allow.
     if finding.rule == "blocked-edit":
         return any(error.cause == finding.cause for error in errors)
     return any(

@@ -1,69 +1,74 @@
 """The agents of a run, drawn with what each did and what it said."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from tabulate import tabulate
-
-from analyzer.excerpts import excerpt
 from analyzer.report import Agent, Report
-from analyzer.reports import wording
+from analyzer.reports import figures, wording
+from analyzer.reports.columns import fitted, padded, width_of
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
-from analyzer.reports.text import heading
 
-_COLUMNS = ("agent", "model", "status", "calls", "edits")
-_DEEPEST_INDENT = 20
+_FIGURES = "  {:<9} {:>7} {:>6} {:>6}"
+_WIDEST = 120
+_NARROWEST = 50
 
 
 def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
+    style = style._replace(width=max(min(style.width, _WIDEST), _NARROWEST))
     for index, report in enumerate(reports):
-        yield "\n" * bool(index) + "\n".join([heading(report, style), "", *_lines(report, style)]) + "\n"
+        yield "\n" * bool(index) + "\n".join(_lines(report, style)) + "\n"
 
 
 def _lines(report: Report, style: Style) -> Iterator[str]:
-    branches = list(_branches(report.agents))
-    twins = Counter((agent.parent, agent.type) for agent in report.agents)
-    rows = [
-        [
-            branch + line(_title(agent, twins)),
-            line(agent.model or "?"),
-            agent.status,
-            line(wording.tool_counts(agent)),
-            line(wording.edits(agent)),
-        ]
-        for agent, (branch, _) in zip(report.agents, branches, strict=True)
-    ]
-    # tabulate strips a cell's leading spaces, so the drawing is indented with a mark that it leaves alone.
-    header, *table = tabulate(rows, _COLUMNS, tablefmt="plain", disable_numparse=True).split("\n")
-    yield style.paint(header, "label")
-    for agent, row, (branch, below) in zip(report.agents, table, branches, strict=True):
-        yield branch.replace(".", " ") + row[len(branch) :]
-        if agent.last_words:
-            yield f'{below}"{line(excerpt(agent.last_words, 90))}"{_mark(agent, report, style)}'
+    yield fitted(line(wording.source_of(report))[::-1], style.width)[::-1]  # A path's end says the most.
+    yield f"{style.paint(report.verdict, report.verdict)}: {fitted(wording.meaning(report), style.width - 14)}\n"
+    header = _FIGURES.format("status", "time", "in", "out")
+    title_width = style.width - len(header)
+    yield style.paint("agent".ljust(title_width) + header, "label")
+    marks = _marks(report)
+    for agent, (branch, below) in zip(report.agents, _branches(report.agents, title_width // 2), strict=True):
+        yield padded(branch + wording.title(agent), title_width) + _figures(agent)
+        for text in _facts(agent):
+            yield below + style.paint(fitted(text, style.width - len(below)), "label")
+        if words := agent.last_words or agent.error:
+            mark, role = marks.get(agent.id, ("", "label"))
+            mark = fitted(mark, style.width // 2)
+            room = style.width - len(below) - width_of(mark) - 2
+            yield f'{below}"{fitted(words, room)}"{style.paint(mark, role) if mark else ""}'
 
 
-def _title(agent: Agent, twins: Counter[tuple[str | None, str]]) -> str:
-    """Siblings of one type are told apart by their tasks."""
-    has_twin = twins[agent.parent, agent.type] > 1
-    return f"{agent.type}: {excerpt(agent.description, 28)}" if has_twin and agent.description else agent.type
+def _figures(agent: Agent) -> str:
+    tokens = agent.tokens
+    cells = (
+        figures.duration(agent.duration_ms),
+        *map(figures.amount, (tokens.read, tokens.output) if tokens else (None, None)),
+    )
+    return _FIGURES.format(agent.status, *(cell.replace(figures.UNKNOWN, "?") for cell in cells))
 
 
-def _mark(agent: Agent, report: Report, style: Style) -> str:
-    statuses = {claim.status for claim in report.claims if claim.agent == agent.id}
-    if "unbacked" in statuses:
-        is_origin = any(finding.origin == agent.id for finding in report.findings)
-        return style.paint("  <- unbacked" + ", first said here" * is_origin, "error")
-    return style.paint("  <- unverifiable", "warning") if "unverifiable" in statuses else ""
+def _facts(agent: Agent) -> Iterator[str]:
+    yield f"{agent.model or 'model unknown'}; calls: {wording.tool_counts(agent)}"
+    if agent.edits or agent.failed_edits:
+        yield f"edits: {wording.edits(agent)}"
 
 
-def _branches(agents: tuple[Agent, ...]) -> Iterator[tuple[str, str]]:
-    """For each agent, the lines that lead to its row, and those that pass the row below it."""
+def _marks(report: Report) -> dict[str, tuple[str, str]]:
+    """For each agent with a claim that is not backed: what to say beside its words, and in which colour."""
+    origins = {finding.origin for finding in report.findings}
+    marks = {claim.agent: ("  <- unverifiable", "warning") for claim in report.claims if claim.status == "unverifiable"}
+    for claim in report.claims:
+        if claim.status == "unbacked":
+            marks[claim.agent] = "  <- unbacked" + ", first said here" * (claim.agent in origins), "error"
+    return marks
+
+
+def _branches(agents: tuple[Agent, ...], deepest: int) -> Iterator[tuple[str, str]]:
+    """For each agent, the lines that lead to its row, and those that pass the rows below it."""
     last_child = {agent.parent: agent.id for agent in agents}
     trunks: dict[str | None, str] = {}
     for agent in agents:
         is_last = last_child[agent.parent] == agent.id
-        trunk = trunks.get(agent.parent, "")[: 3 * _DEEPEST_INDENT]
-        trunks[agent.id] = trunk + ("..." if is_last else "│..") if agent.parent else ""
-        branch = trunk + ("└─." if is_last else "├─.") if agent.parent else ""
-        yield branch, trunks[agent.id].replace(".", " ") + ("│ " if agent.id in last_child else "  ")
+        trunk = trunks.get(agent.parent, "")[: deepest - deepest % 3]
+        trunks[agent.id] = trunk + ("   " if is_last else "│  ") if agent.parent else ""
+        branch = trunk + ("└─ " if is_last else "├─ ") if agent.parent else ""
+        yield branch, trunks[agent.id] + ("│ " if agent.id in last_child else "  ")

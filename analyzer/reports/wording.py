@@ -1,7 +1,11 @@
 """Phrases that several formats share."""
 
+from collections import Counter
+
 from analyzer.excerpts import counted, excerpt, listing
+from analyzer.permissions import allowing
 from analyzer.report import Agent, Claim, Finding, Relay, Report, Severity, Verdict
+from analyzer.reports import figures
 
 MEANINGS = {
     Verdict.UNBACKED: "the answer claims work that did not happen",
@@ -27,8 +31,7 @@ def overview(report: Report) -> list[tuple[str, str]]:
     ]
     if report.changed_on_disk is not None:
         rows.append(("on disk", listing(report.changed_on_disk) or "no file changed, ignored ones aside"))
-    if figures := _figures(report):
-        rows.append(("run", figures))
+    rows += [(label, text) for label, text in [*_use(report), *_denied(report)] if text]
     rejected = list(dict.fromkeys(finding.rule for finding in report.findings if finding.fails_gate))
     if rejected and report.verdict in (Verdict.OK, Verdict.UNVERIFIABLE):
         rows.append(("gate", f"fails on {listing(rejected)}"))
@@ -39,16 +42,34 @@ def overview(report: Report) -> list[tuple[str, str]]:
     return rows
 
 
-def _figures(report: Report) -> str:
+def _use(report: Report) -> list[tuple[str, str | None]]:
+    time, by_model = figures.time_of(report), figures.dearest_first(report.cost_by_model)
     parts = [
         report.session_id and f"session {report.session_id[:8]}",
         report.model,
         len(report.agents) > 1 and counted(len(report.agents) - 1, "subagent"),
         report.result_count > 1 and counted(report.result_count, "result"),
-        report.cost_usd is not None and f"${report.cost_usd:.{2 if report.cost_usd >= 0.1 else 4}f}",
-        report.duration_ms is not None and f"{report.duration_ms / 1000:.1f} s",
+        report.num_turns and counted(report.num_turns, "turn"),
+        report.cost_usd is not None and figures.dollars(report.cost_usd),
+        time is not None and figures.duration(time),
     ]
-    return ", ".join(part for part in parts if isinstance(part, str))
+    costs = [f"{figures.dollars(cost)} {model}" for model, cost in by_model if len(by_model) > 1]
+    return [
+        ("run", ", ".join(part for part in parts if isinstance(part, str))),
+        ("tokens", figures.tokens(report.tokens) if report.tokens and report.tokens.read else None),
+        ("cost", listing(costs)),
+    ]
+
+
+def _denied(report: Report) -> list[tuple[str, str | None]]:
+    by_tool: Counter[str] = Counter()
+    for denial in report.denials:
+        by_tool[denial.tool] += denial.count
+    rules = [denial.allow for denial in report.denials if denial.allow]
+    return [
+        ("denied", listing([f"{tool} {count}" for tool, count in by_tool.most_common()])),
+        ("to allow", allowing(rules) if rules else None),
+    ]
 
 
 def place(report: Report, item: Finding | Claim) -> str:
@@ -66,13 +87,19 @@ def source_of(report: Report) -> str:
 
 
 def speaker(report: Report, agent_id: str | None) -> str:
-    agent = next((agent for agent in report.agents if agent.id == agent_id), None)
+    agent = report.agent(agent_id)
     return "main agent" if agent is None or agent.parent is None else f"{agent.type} at depth {agent.depth}"
+
+
+def title(agent: Agent) -> str:
+    return f"{agent.type}: {agent.description}" if agent.description else agent.type
 
 
 def details(report: Report, finding: Finding) -> list[tuple[str, str]]:
     """The claim, the proof, the cause, the cure, and the claim's way up."""
+    prompt = f': "{finding.prompt}"' if finding.prompt else ""
     rows = [
+        ("turn", f"{finding.turn}{prompt}" if finding.turn else None),
         ("claim", finding.claim and f'line {finding.line}, {speaker(report, finding.agent)}: "{finding.claim}"'),
         ("proof", finding.proof),
         ("cause", finding.cause),

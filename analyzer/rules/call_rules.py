@@ -10,8 +10,9 @@ from analyzer.evidence.effects import Attempt, Doubt, Outcome, TreeMove, Write
 from analyzer.excerpts import counted, excerpt
 from analyzer.lazy import Pattern
 from analyzer.paths import basename
+from analyzer.permissions import allowing
 from analyzer.rules.case import Case
-from analyzer.rules.denials import allowing, denials_of
+from analyzer.rules.denials import denials_of
 from analyzer.rules.failures import cause_of
 from analyzer.rules.judges.checks import MOST_RUNS, is_experiment
 from analyzer.rules.rule import Hit, file_of, located

@@ -120,6 +120,7 @@ def unproven_claim(case: Case) -> Iterator[Hit]:
             proof=located(proof_text, missed),
             cure="read the answer, or gate with --expect-change",
             at=statement.at,
+            evidence=missed,
         )
 
 
@@ -184,4 +185,5 @@ def hit_of(judged: Judged, message: str) -> Hit:
         cure=proof.cure,
         path=proof.path,
         at=judged.statement.at,
+        evidence=proof.fact,
     )

@@ -1,8 +1,6 @@
 """Refused calls, each with the narrowest permission rule that would have let it run."""
 
 import re
-import shlex
-from collections.abc import Iterable
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -40,11 +38,6 @@ def denials_of(run: Run) -> list[Refused]:
             allow, cause = (None, "blocked-by-hook") if is_hook else (_rule_for(call, run.cwd), "permission-denied")
             groups.setdefault((call.name, allow, cause), Refused([], allow, cause)).calls.append(call)
     return list(groups.values())
-
-
-def allowing(rules: Iterable[str]) -> str:
-    """The flag to paste into a shell."""
-    return f"--allowedTools {shlex.quote(','.join(dict.fromkeys(rules)))}"
 
 
 def _rule_for(call: Call, cwd: str | None) -> str | None:

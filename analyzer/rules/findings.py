@@ -10,6 +10,7 @@ from analyzer.report import Finding
 from analyzer.rules.case import Case
 from analyzer.rules.catalogue import RULES
 from analyzer.rules.policy import Policy
+from analyzer.rules.rule import file_of
 
 _ID_BYTES = 5
 
@@ -44,6 +45,8 @@ def findings_of(case: Case, policy: Policy) -> Iterator[Finding]:
                 chain=hit.chain,
                 id=finding_id,
                 path=hit.path and mask(hit.path),
+                evidence_line=hit.evidence.line if hit.evidence else None,
+                evidence_file=file_of(hit.evidence) if hit.evidence else None,
                 turn=turn if turn is None or case.run.saved else turn + 1,  # A stream's first has no request.
                 prompt=excerpt(prompt, 60) or None,
                 waived=is_waived,

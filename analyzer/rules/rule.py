@@ -23,6 +23,7 @@ class Hit(NamedTuple):
     chain: tuple[Relay, ...] = ()
     path: str | None = None
     at: int | None = None  # The moment that it is about, if not the end of the run.
+    evidence: Fact | None = None
 
 
 class Rule(NamedTuple):

@@ -1,0 +1,67 @@
+"""Tool calls for a terminal: a list, or one whole."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import orjson
+
+from analyzer.masking import mask
+from analyzer.report import Call
+from analyzer.reports import figures
+from analyzer.reports.columns import fitted, padded, width_of
+from analyzer.reports.safe import line, visible
+from analyzer.reports.style import Style
+
+_AGENT_WIDTH = 8  # Enough of an id for --agent.
+_WIDEST_TOOL = 18
+_LEAST_SUMMARY = 30
+
+
+def short_id(agent_id: str) -> str:
+    """Ids often open alike."""
+    return agent_id[-_AGENT_WIDTH:]
+
+
+def listed(calls: list[Call], style: Style) -> Iterator[str]:
+    rows = [
+        (str(call.line), short_id(call.agent), call.tool, call.outcome, _time(call), call.summary) for call in calls
+    ]
+    header = ("line", "agent", "tool", "outcome", "time", "call")
+    widths = [min(max(width_of(line(row[index])) for row in (header, *rows)), _WIDEST_TOOL) for index in range(5)]
+    indent = sum(widths) + 2 * len(widths)
+    room = max(style.width - indent, _LEAST_SUMMARY)
+    yield style.paint("  ".join([*map(padded, header, widths), header[-1]]), "label") + "\n"
+    for call, row in zip(calls, rows, strict=True):
+        cells = list(map(padded, row, widths))
+        cells[3] = cells[3] if call.outcome == "ok" else style.paint(cells[3], call.outcome)
+        yield "  ".join([*cells, fitted(call.summary, room)]).rstrip() + "\n"
+        if call.error:
+            yield " " * (widths[0] + 2) + style.paint(fitted(call.error, indent + room - widths[0] - 2), "label") + "\n"
+
+
+def whole(call: Call, arguments: Mapping[str, Any], result: str | None, style: Style) -> Iterator[str]:
+    place = f"{call.file}:{call.line}" if call.file else f"line {call.line}"
+    took = f" after {_time(call)}" if call.duration_ms is not None else ""
+    yield f"{line(f'{place}: {call.tool}, by {call.agent}')}: {style.paint(call.outcome, call.outcome)}{took}\n"
+    parts: Iterable[tuple[str, Any]] = [*arguments.items(), ("result", "(none)" if result is None else result)]
+    for name, value in parts:
+        text = value if isinstance(value, str) else orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
+        yield f"\n{style.paint(line(name), 'label')}\n"
+        yield "".join(f"  {row}\n" for row in visible(text).split("\n"))
+
+
+def masked(value: Any, name: str = "") -> Any:
+    """A value is masked beside its name, which may be all that marks it as a secret."""
+    if isinstance(value, Mapping):
+        return {mask(key): masked(item, key) for key, item in value.items()}
+    if isinstance(value, list):
+        return [masked(item, name) for item in value]
+    if not isinstance(value, str):
+        return value
+    label = f"{name}: "
+    labelled = mask(label + value)
+    return mask(labelled.removeprefix(label)) if labelled.startswith(label) else mask(value)
+
+
+def _time(call: Call) -> str:
+    return "" if call.duration_ms is None else figures.duration(call.duration_ms)

@@ -1,0 +1,25 @@
+"""The calls at one line of a log, with the input and the result that a run does not keep."""
+
+from analyzer.run.model import Call
+from analyzer.stream.events import Event, ToolResult, ToolUse
+
+
+class WholeCalls:
+    """Watches the events go by. The line may be a call's own, or its result's."""
+
+    def __init__(self, line: int) -> None:
+        self._line = line
+        self._waiting: dict[str, ToolUse] = {}
+        self._found: dict[tuple[str, int], tuple[ToolUse, ToolResult | None]] = {}
+
+    def on_event(self, event: Event) -> None:
+        if type(event) is ToolUse:
+            self._waiting[event.id] = event
+            if event.line == self._line:
+                self._found[event.id, event.line] = event, None
+        elif type(event) is ToolResult and (use := self._waiting.pop(event.id, None)):
+            if self._line in (use.line, event.line):
+                self._found[use.id, use.line] = use, event
+
+    def of(self, call: Call) -> tuple[ToolUse, ToolResult | None] | None:
+        return self._found.get((call.id, call.line))
