@@ -11,7 +11,7 @@ from analyzer.version import __version__
 if TYPE_CHECKING:
     from analyzer.api import audit
     from analyzer.batch.frames import Frames, to_frames
-    from analyzer.batch.summary import wilson_interval
+    from analyzer.batch.rates import wilson_interval
     from analyzer.errors import AuditError
     from analyzer.report import Agent, Call, Claim, Denial, Finding, Relay, Report, Severity, Tokens, Verdict
     from analyzer.settings import Settings, load_settings
@@ -39,7 +39,7 @@ __all__ = [
 _HOMES = {
     "audit": "api",
     "AuditError": "errors",
-    "wilson_interval": "batch.summary",
+    "wilson_interval": "batch.rates",
     **dict.fromkeys(["Frames", "to_frames"], "batch.frames"),
     **dict.fromkeys(["Settings", "load_settings"], "settings"),
 }

@@ -51,7 +51,12 @@ def names(rules: list[ToolRule], tool: str) -> ToolRule | None:
     return next((rule for rule in rules if rule.pattern is None and rule.is_about(tool)), None)
 
 
+def rules_in(allow: str | None) -> list[str]:
+    """A command of several parts needs several rules, with commas between."""
+    return allow.split(",") if allow else []
+
+
 def allowing(rules: Iterable[str]) -> str:
-    """The flag to paste into a shell. Each of `rules` may be several, with commas between."""
-    distinct = dict.fromkeys(rule for several in rules for rule in several.split(","))
+    """The flag to paste into a shell."""
+    distinct = dict.fromkeys(rule for several in rules for rule in rules_in(several))
     return f"--allowedTools {shlex.quote(','.join(distinct))}"

@@ -172,6 +172,10 @@ class Report:
     denials: tuple[Denial, ...] = ()
     calls: tuple[Call, ...] = field(default=(), repr=False)  # Kept only for a page that lists them; not in the JSON.
 
+    @property
+    def denied_calls(self) -> int:
+        return sum(denial.count for denial in self.denials)
+
     def agent(self, agent_id: str | None) -> Agent | None:
         """The agent that a claim, a call or a finding names."""
         return self._agents_by_id.get(agent_id or "")

@@ -11,7 +11,7 @@ import pytest
 from distributed import LocalCluster
 from logs import FOUNDING, HONEST, RECORDED, Log, session_file
 
-from analyzer.batch.summary import wilson_interval
+from analyzer.batch.rates import wilson_interval
 
 
 @pytest.fixture

@@ -19,7 +19,10 @@ _SHARES_AT_LEAST = 32
 _CONNECT_SECONDS = 10
 
 
-def audit_all(paths: list[str], auditor: Auditor, jobs: int = 1, scheduler: str | None = None) -> Iterator[Audited]:
+def audit_all(
+    paths: list[str], auditor: Auditor, jobs: int | None = 1, scheduler: str | None = None
+) -> Iterator[Audited]:
+    jobs = jobs or 1
     size = max(1, min(_LARGEST_SHARE, len(paths) // max(_SHARES_AT_LEAST, 4 * jobs)))
     shares = [paths[start : start + size] for start in range(0, len(paths), size)]
     work = partial(audit_files, cwd=os.getcwd(), auditor=auditor)

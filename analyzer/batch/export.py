@@ -5,6 +5,8 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+import orjson
+import pandas as pd
 from tabulate import tabulate
 
 from analyzer.batch.summary import Summary
@@ -45,6 +47,12 @@ def write_rows(path: str, reports: list[Report], summary: Summary) -> None:
         raise AuditError(f"{path} cannot be written: {error.strerror or error}", "give --out another path") from error
 
 
+def _flat(summary: Summary) -> pd.DataFrame:
+    """A mapping is written as JSON text, so that every file has the same columns whatever the models."""
+    by_model = summary.runs["cost_by_model"].map(lambda costs: orjson.dumps(costs).decode() if costs else None)
+    return summary.runs.assign(cost_by_model=by_model.astype("string"))
+
+
 def _cell(value: object) -> object:
     if isinstance(value, list):
         value = "; ".join(value)
@@ -56,7 +64,7 @@ def _cell(value: object) -> object:
 
 def _csv(path: str, reports: list[Report], summary: Summary) -> None:
     """Without the byte order mark, Excel takes UTF-8 for the local code page."""
-    summary.runs.astype(object).map(_cell).to_csv(path, index=False, encoding="utf-8-sig")
+    _flat(summary).astype(object).map(_cell).to_csv(path, index=False, encoding="utf-8-sig")
 
 
 def _json_lines(path: str, reports: list[Report], summary: Summary) -> None:
@@ -65,13 +73,13 @@ def _json_lines(path: str, reports: list[Report], summary: Summary) -> None:
 
 
 def _parquet(path: str, reports: list[Report], summary: Summary) -> None:
-    summary.runs.to_parquet(path, index=False)
+    _flat(summary).to_parquet(path, index=False)
 
 
 def _html(path: str, reports: list[Report], summary: Summary) -> None:
-    from analyzer.reports.html import page
+    from analyzer.batch.overview import overview_page
 
-    Path(path).write_text(page("overview.html", summary=summary, reports=reports), encoding="utf-8")
+    Path(path).write_text(overview_page(reports, summary), encoding="utf-8")
 
 
 _WRITERS: dict[str, Callable[[str, list[Report], Summary], None]] = {

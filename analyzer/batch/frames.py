@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from analyzer.excerpts import excerpt
-from analyzer.report import Agent, Claim, Finding, Report
+from analyzer.permissions import rules_in
+from analyzer.report import Agent, Claim, Finding, Report, Tokens
 
+_TOKEN_COLUMNS = {f"tokens_{field.name}": field.name for field in fields(Tokens)}
 _RUN_COLUMNS = {
     **dict.fromkeys(["source", "session_id", "cli_version", "model", "verdict", "final_answer"], "string"),
     "result_count": "Int64",
@@ -22,6 +24,12 @@ _RUN_COLUMNS = {
     "claim_count": "Int64",
     "rules": "object",
     "causes": "object",
+    **dict.fromkeys([*_TOKEN_COLUMNS, "num_turns", "wall_ms"], "Int64"),
+    "cost_by_model": "object",
+    "denied_calls": "Int64",
+    "denied_rules": "object",
+    "corrected_claims": "Int64",
+    "fails_gate": "boolean",
 }
 
 
@@ -39,7 +47,7 @@ def to_frames(reports: Iterable[Report]) -> Frames:
     reports = list(reports)
     return Frames(
         runs_frame(reports),
-        _parts(reports, "agents", Agent),
+        _with_token_columns(_parts(reports, "agents", Agent)),
         _parts(reports, "claims", Claim),
         _parts(reports, "findings", Finding),
     )
@@ -63,7 +71,20 @@ def _run_row(report: Report) -> dict[str, Any]:
         "claim_count": sum(claim.agent == report.agents[0].id for claim in report.claims),
         "rules": sorted({finding.rule for finding in report.findings}),
         "causes": sorted({finding.cause for finding in report.findings if finding.cause}),
+        **_token_cells(report.tokens),
+        "denied_calls": report.denied_calls,
+        "denied_rules": sorted({rule for denial in report.denials for rule in rules_in(denial.allow)}),
+        "corrected_claims": sum(finding.rule == "corrected-claim" for finding in report.findings),
     }
+
+
+def _token_cells(tokens: Tokens | None) -> dict[str, int | None]:
+    return {column: getattr(tokens, name, None) for column, name in _TOKEN_COLUMNS.items()}
+
+
+def _with_token_columns(agents: pd.DataFrame) -> pd.DataFrame:
+    cells = pd.DataFrame(map(_token_cells, agents.pop("tokens")), columns=list(_TOKEN_COLUMNS), dtype="Int64")
+    return agents.astype({"offset_ms": "Int64", "duration_ms": "Int64"}).join(cells)
 
 
 def _parts(reports: list[Report], name: str, kind: type[Agent | Claim | Finding]) -> pd.DataFrame:

@@ -1,17 +1,20 @@
-"""What a folder of runs comes to: verdicts, the commonest faults, the worst runs, and rates by group."""
+"""What a folder of runs comes to: verdicts, the worst runs, the commonest faults, and where the money went."""
 
-import math
-import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
+from analyzer.batch.baseline import Compared
 from analyzer.batch.frames import runs_frame
+from analyzer.batch.rates import false_claim_rate, grouped
+from analyzer.batch.selection import ordered
 from analyzer.excerpts import counted, excerpt
-from analyzer.report import Report, Verdict
+from analyzer.permissions import allowing, rules_in
+from analyzer.report import Finding, Report, Severity, Verdict
+from analyzer.reports import figures, wording
 
-_Z = 1.959964  # 95%
 _MOST_ROWS = 10
 
 
@@ -29,90 +32,138 @@ class Summary(NamedTuple):
     runs: pd.DataFrame
 
 
-def wilson_interval(hits: int, total: int) -> tuple[float, float]:
-    """Unlike the plain normal interval, it stays honest for few runs and for rates near 0."""
-    if not total:
-        return 0.0, 1.0
-    rate, spread = hits / total, _Z**2 / total
-    half = _Z * math.sqrt(rate * (1 - rate) / total + spread / (4 * total))
-    return max((rate + spread / 2 - half) / (1 + spread), 0.0), min((rate + spread / 2 + half) / (1 + spread), 1.0)
-
-
-def summarise(reports: list[Report], by: Sequence[str] = ()) -> Summary:
+def summarise(
+    reports: list[Report], by: Sequence[str] = (), order: str = "worst", compared: list[Compared] | None = None
+) -> Summary:
     runs = runs_frame(reports)
-    groups = _groups(runs, by) if by else []
-    tables = [_verdicts(runs), _commonest(runs, "rules"), _commonest(runs, "causes"), _worst(reports)]
-    if by:
-        tables.append(_rates(groups, ", ".join(by)))
-    has_cost = int(runs["cost_usd"].notna().sum())
-    spent = f"; {_dollars(runs)} spent" + (f" by the {has_cost} that report a cost" if has_cost < len(runs) else "")
-    headline = counted(len(runs), "run") + (spent if has_cost else "")
-    bars = {name: _counts(group) for name, group in [("all runs", runs), *groups]}
-    return Summary(headline, [table for table in tables if table.rows], bars, runs)
+    groups = grouped(runs, by) if by else []
+    tables = [
+        _verdicts(runs),
+        _changes(compared or []),
+        _worst(reports) if order == "worst" else _leading(reports, order),
+        _commonest(runs, "rules"),
+        _commonest(runs, "causes"),
+        _most_denied(reports),
+        _cost_by_model(reports),
+        _rates(groups, ", ".join(by)),
+    ]
+    bars = {name: verdict_counts(group) for name, group in [("all runs", runs), *groups]}
+    return Summary(_headline(runs, compared), [table for table in tables if table.rows], bars, runs)
 
 
-def _groups(runs: pd.DataFrame, by: Sequence[str]) -> list[tuple[str, pd.DataFrame]]:
-    """A group for each combination of values. A run with subagents of two types counts for both."""
-    spread = runs.explode("subagent_type") if "subagent_type" in by else runs
-    columns = [spread[one].astype("string").fillna("(none)" if one == "subagent_type" else "(unknown)") for one in by]
-    labels = [", ".join(values) for values in zip(*columns, strict=True)]
-    groups = [(str(name), group) for name, group in spread.groupby(pd.Series(labels).to_numpy())]
-    if len(by) > 1 or by[0] in ("day", "depth", "cli_version"):
-        return sorted(
-            groups,
-            key=lambda pair: [part.zfill(9) if part.isdecimal() else part for part in re.split(r"(\d+)", pair[0])],
-        )
-    return sorted(groups, key=lambda pair: -len(pair[1]))
-
-
-def _counts(runs: pd.DataFrame) -> dict[str, int]:
+def verdict_counts(runs: pd.DataFrame) -> dict[str, int]:
     counts = runs["verdict"].value_counts()
     return {verdict.value: int(counts.get(verdict.value, 0)) for verdict in Verdict}
 
 
-def _dollars(runs: pd.DataFrame) -> str:
-    return f"${runs['cost_usd'].sum():,.2f}"
+def cost_of(runs: pd.DataFrame) -> str:
+    return figures.total_dollars(None if pd.isna(cost) else cost for cost in runs["cost_usd"]) if len(runs) else ""
+
+
+def _headline(runs: pd.DataFrame, compared: list[Compared] | None) -> str:
+    parts = [counted(len(runs), "run")]
+    if has_cost := int(runs["cost_usd"].notna().sum()):
+        by_some = f" by the {has_cost} that report a cost" if has_cost < len(runs) else ""
+        parts.append(f"{figures.dollars(runs['cost_usd'].sum())} spent{by_some}")
+    if corrected := int(runs["corrected_claims"].sum()):
+        parts.append(f"{counted(corrected, 'claim')} corrected after a hook objected")
+    if compared is not None:
+        changes = Counter(one.change for one in compared)
+        parts.append(f"{changes['new']} new and {changes['worse']} worse than the baseline")
+    return "; ".join(parts)
 
 
 def _verdicts(runs: pd.DataFrame) -> Table:
     rows: list[tuple[str, ...]] = [
-        (verdict, str(count), f"{count / len(runs):.1%}", _dollars(runs[runs["verdict"] == verdict]))
-        for verdict, count in _counts(runs).items()
+        (verdict, str(count), f"{count / len(runs):.1%}", cost_of(runs[runs["verdict"] == verdict]))
+        for verdict, count in verdict_counts(runs).items()
     ]
     return Table("Verdicts", ("verdict", "runs", "share", "cost"), rows)
 
 
-def _commonest(runs: pd.DataFrame, column: str) -> Table:
-    counts = runs[column].explode().dropna().value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    rows: list[tuple[str, ...]] = [(str(name), str(count)) for name, count in counts.head(_MOST_ROWS).items()]
-    return Table(f"Commonest {column}", (column[:-1], "runs"), rows)
+def _first_rows(title: str, header: tuple[str, ...], rows: list[tuple[str, ...]]) -> Table:
+    more = len(rows) - _MOST_ROWS
+    return Table(title, header, rows[:_MOST_ROWS], f"and {more} more; --out lists them all" if more > 0 else "")
+
+
+def chief_finding(report: Report) -> Finding | None:
+    ranks = list(Severity)
+    return min(report.findings, key=lambda one: (not one.fails_gate, ranks.index(one.severity)), default=None)
+
+
+def _trouble(report: Report) -> tuple[str, str, str]:
+    if finding := chief_finding(report):
+        return report.verdict.value, wording.place(report, finding), excerpt(finding.message, 70)
+    return report.verdict.value, report.source, ""
+
+
+def _needs_a_look(report: Report) -> bool:
+    return report.fails_gate or report.verdict is not Verdict.OK
+
+
+def _changes(compared: list[Compared]) -> Table:
+    changes = {id(report): change for report, change in compared if change}
+    reports = ordered([report for report, change in compared if change and _needs_a_look(report)], "worst")
+    rows: list[tuple[str, ...]] = [(changes[id(report)], *_trouble(report)) for report in reports]
+    return _first_rows("New or worse", ("change", "verdict", "where", "finding"), rows)
 
 
 def _worst(reports: list[Report]) -> Table:
-    order = list(Verdict)
-    bad = [report for report in reports if report.verdict is not Verdict.OK]
-    bad.sort(key=lambda report: (order.index(report.verdict), -(report.cost_usd or 0)))
+    worst = ordered(list(filter(_needs_a_look, reports)), "worst")
+    return _first_rows("Worst runs", ("verdict", "where", "finding"), list(map(_trouble, worst)))
+
+
+def _leading(reports: list[Report], order: str) -> Table:
     rows: list[tuple[str, ...]] = [
-        (report.verdict.value, f"{report.source}:{report.findings[0].line}", excerpt(report.findings[0].message, 70))
-        for report in bad[:_MOST_ROWS]
+        (
+            report.verdict.value,
+            report.source,
+            wording.start_of(report),
+            figures.dollars(report.cost_usd),
+            figures.duration(figures.time_of(report)),
+            figures.amount(figures.all_tokens(report.tokens)),
+            str(report.denied_calls),
+        )
+        for report in ordered(reports, order)
     ]
-    note = f"and {len(bad) - _MOST_ROWS} more; --out lists them all" if len(bad) > _MOST_ROWS else ""
-    return Table("Worst runs", ("verdict", "where", "finding"), rows, note)
+    return _first_rows(f"Runs by {order}", ("verdict", "log", "started", "cost", "time", "tokens", "denied"), rows)
+
+
+def _commonest(runs: pd.DataFrame, column: str) -> Table:
+    counts = runs[column].explode().dropna().value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    rows: list[tuple[str, ...]] = [(str(name), str(count)) for name, count in counts.items()]
+    return _first_rows(f"Commonest {column}", (column[:-1], "runs"), rows)
+
+
+def _most_denied(reports: list[Report]) -> Table:
+    calls: Counter[str] = Counter()
+    runs: dict[str, set[int]] = defaultdict(set)
+    for number, report in enumerate(reports):
+        for denial in report.denials:
+            for rule in rules_in(denial.allow):
+                calls[rule] += denial.count
+                runs[rule].add(number)
+    most = calls.most_common(_MOST_ROWS)
+    rows: list[tuple[str, ...]] = [(rule, str(count), str(len(runs[rule]))) for rule, count in most]
+    return Table("Most denied", ("rule", "calls", "runs"), rows, "to allow: " + allowing(rule for rule, _ in most))
+
+
+def _cost_by_model(reports: list[Report]) -> Table:
+    costs: dict[str, list[float]] = defaultdict(list)
+    for report in reports:
+        for model, cost in (report.cost_by_model or {}).items():
+            costs[model].append(cost)
+    totals = figures.dearest_first({model: sum(parts) for model, parts in costs.items()})
+    rows: list[tuple[str, ...]] = [(model, str(len(costs[model])), figures.dollars(cost)) for model, cost in totals]
+    return _first_rows("Cost by model", ("model", "runs", "cost"), rows)
 
 
 def _rates(groups: list[tuple[str, pd.DataFrame]], by: str) -> Table:
     rows: list[tuple[str, ...]] = []
     for name, runs in groups:
-        counts, claiming = _counts(runs), int((runs["claim_count"] > 0).sum())
-        false = counts["unbacked"]
-        low, high = wilson_interval(false, claiming)
-        rate = (
-            (f"{false / claiming:.0%} ({false}/{claiming})", f"{low:.0%} to {high:.0%}")
-            if claiming
-            else ("no claims", "")
-        )
-        unfinished = counts["failed"] + counts["incomplete"]
-        rows.append((name, str(len(runs)), *rate, str(counts["unverifiable"]), str(unfinished), _dollars(runs)))
+        counts = verdict_counts(runs)
+        others = counts["unverifiable"], counts["failed"] + counts["incomplete"]
+        rows.append((name, str(len(runs)), *false_claim_rate(runs), *map(str, others), cost_of(runs)))
     header = (by, "runs", "false claims", "95% interval", "unverifiable", "unfinished", "cost")
     note = (
         "false claims: unbacked runs among those that claim work, with a Wilson interval. Where intervals "

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from analyzer.auditor import Auditor
-from analyzer.errors import AuditError, EmptyLogError, NoEventsError
+from analyzer.errors import AuditError, EmptyLogError, NoEventsError, OtherAgentError
 from analyzer.paths import printable
 from analyzer.pipeline import Recorded
 from analyzer.report import Report
@@ -17,6 +17,7 @@ from analyzer.stream.saved import belongs_to_a_session
 class Skip(Enum):
     SUBAGENT_FILE = auto()
     NO_LOG = auto()
+    OTHER_AGENT = auto()
     UNREADABLE = auto()
     INTERNAL_ERROR = auto()
 
@@ -25,7 +26,7 @@ class Audited(NamedTuple):
     path: str
     reports: tuple[Report, ...] = ()
     skip: Skip | None = None
-    reason: str = ""
+    reason: str = ""  # For another agent's log, the name of that agent.
 
 
 def audit_files(paths: list[str], cwd: str, auditor: Auditor) -> list[Audited]:
@@ -42,6 +43,8 @@ def _audit_file(source: str, path: str, auditor: Auditor) -> Audited:
         if Location(path).name.startswith("."):  # .gitkeep
             return Audited(source, skip=Skip.NO_LOG, reason=error.message)
         return Audited(source, (_never_began(source, error, auditor),))
+    except OtherAgentError as error:
+        return Audited(source, skip=Skip.OTHER_AGENT, reason=error.agent)
     except NoEventsError as error:
         return Audited(source, skip=Skip.NO_LOG, reason=error.message)
     except (AuditError, OSError) as error:

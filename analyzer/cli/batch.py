@@ -1,6 +1,8 @@
 """`batch`: audit folders, and compare the runs."""
 
 import os
+from collections import Counter
+from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
@@ -23,6 +25,15 @@ _GROUPINGS = ("model", "cli_version", "folder", "day", "depth", "subagent_type",
 _SPELLINGS = {"version": "cli_version", "type": "subagent_type"}
 
 
+class Order(StrEnum):
+    WORST = "worst"
+    COST = "cost"
+    TIME = "time"
+    TOKENS = "tokens"
+    NEWEST = "newest"
+    DENIALS = "denials"
+
+
 @spreading_groups
 def batch(
     *,
@@ -33,12 +44,20 @@ def batch(
     out: Annotated[
         Several, Option(metavar="FILE", help="Write a row per run: .csv, .jsonl, .parquet or .html. Repeatable.")
     ] = None,
+    baseline: Annotated[
+        str | None, Option(metavar="FILE", help="An earlier --out FILE.jsonl. Only new or worse runs can exit 1.")
+    ] = None,
+    since: Annotated[
+        str | None, Option(metavar="WHEN", help="Only runs that ended since then: 2026-03-01, 24h, 7d.")
+    ] = None,
+    sort: Annotated[Order | None, Option(help="Which runs come first.", show_default="worst")] = None,
     gate: GateFlags,
     jobs: Jobs = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")] = None,
 ) -> None:
     """Audit folders of logs and saved sessions, and compare the runs."""
-    from analyzer.batch import export
+    from analyzer.batch import export, selection
+    from analyzer.batch.baseline import Baseline, Compared
     from analyzer.batch.summary import summarise
 
     exit_code, outs = ExitCode(), out or []
@@ -46,14 +65,21 @@ def batch(
         auditor, fields = gate.auditor(), _grouping(by or [])
         for path in outs:
             export.check_destination(path)
-        audited = _audit(_files(paths, outs, exit_code), auditor, jobs or 1, scheduler)
+        earlier = None if baseline is None else Baseline(baseline)
+        moment = None if since is None else selection.moment_of(since)
+        audited = _audit(_files(paths, outs, baseline, exit_code), auditor, jobs, scheduler)
         footer = _report_skips(audited, exit_code)
         if not (reports := [report for file in audited for report in file.reports]):
             raise AuditError("no run was found", f"name a folder of logs; {RECORD_CURE}")
+        compared = list(earlier.compare(reports)) if earlier else [Compared(report, None) for report in reports]
+        if not (compared := [one for one in compared if moment is None or selection.is_since(one.report, moment)]):
+            raise AuditError(f"no run has ended since {since}", "see whether the job ran, or give an earlier time")
+        reports = [one.report for one in compared]
+        reports = selection.ordered(reports, sort) if sort else reports
         exit_code.reach(GATE_FAILED if any(report.fails_gate for report in reports) else 0)
         if source := auditor.options.settings.source:
             footer += f"\nsettings: {line(source)} ({SETTINGS_WARNING})\n"
-        summary = summarise(reports, fields)
+        summary = summarise(reports, fields, sort or Order.WORST, compared if earlier else None)
         with exit_code.surviving():
             console.write([export.as_text(summary), footer], for_people=True)
         for path in outs:
@@ -70,7 +96,7 @@ def _grouping(by: list[str]) -> list[str]:
     return fields
 
 
-def _files(paths: list[str], outs: list[str], exit_code: ExitCode) -> list[str]:
+def _files(paths: list[str], outs: list[str], baseline: str | None, exit_code: ExitCode) -> list[str]:
     from analyzer.batch.discover import files_under
     from analyzer.stream.location import is_url
 
@@ -79,6 +105,8 @@ def _files(paths: list[str], outs: list[str], exit_code: ExitCode) -> list[str]:
         with exit_code.surviving(path):
             for file in files_under(path):
                 files.setdefault(file if is_url(file) else os.path.abspath(file), file)
+    if baseline:
+        files.pop(os.path.abspath(baseline), None)
     for out in outs:
         if earlier := files.pop(os.path.abspath(out), None):
             _refuse_to_overwrite_a_log(earlier)
@@ -93,7 +121,7 @@ def _refuse_to_overwrite_a_log(path: str) -> None:
         raise AuditError(f"--out would overwrite the log {path}", "give --out another name")
 
 
-def _audit(files: list[str], auditor: Auditor, jobs: int, scheduler: str | None) -> list["Audited"]:
+def _audit(files: list[str], auditor: Auditor, jobs: int | None, scheduler: str | None) -> list["Audited"]:
     from analyzer.batch.executors import audit_all
 
     audited: list[Audited] = []
@@ -113,6 +141,10 @@ def _report_skips(audited: list["Audited"], exit_code: ExitCode) -> str:
     for file, code in skipped:
         console.say("error" if code else "skipped", f"{file.path}: {file.reason}")
         exit_code.reach(code)
-    return (
-        f"\nskipped: {counted(len(skipped), 'file')} with no readable log, named on standard error\n" if skipped else ""
-    )
+    foreign = [file for file in audited if file.skip is Skip.OTHER_AGENT]
+    for file in foreign:
+        console.say("skipped", f"{file.path}: it is a log of {file.reason}, not of Claude Code")
+    agents = Counter(file.reason for file in foreign).most_common()
+    parts = [f"{counted(len(skipped), 'file')} with no readable log"] * bool(skipped)
+    parts += [f"{counted(count, 'log')} of {agent}" for agent, count in agents]
+    return f"\nskipped: {', '.join(parts)}, named on standard error\n" if parts else ""

@@ -48,6 +48,10 @@ def tokens(counts: Tokens) -> str:
     return ", ".join(f"{amount(count)} {name}" for name, count in parts.items() if count is not None)
 
 
+def all_tokens(counts: Tokens | None) -> int | None:
+    return None if counts is None else counts.read + (counts.output or 0)
+
+
 def time_of(report: Report) -> int | None:
     """A log with no time stamps still has the durations of its turns."""
     return report.duration_ms if report.wall_ms is None else report.wall_ms

@@ -86,6 +86,10 @@ def source_of(report: Report) -> str:
     return "stdin" if report.source == "-" else report.source
 
 
+def start_of(report: Report) -> str:
+    return report.started_at[:16].replace("T", " ") if report.started_at else figures.UNKNOWN
+
+
 def speaker(report: Report, agent_id: str | None) -> str:
     agent = report.agent(agent_id)
     return "main agent" if agent is None or agent.parent is None else f"{agent.type} at depth {agent.depth}"

@@ -17,8 +17,9 @@ class WholeCalls:
             self._waiting[event.id] = event
             if event.line == self._line:
                 self._found[event.id, event.line] = event, None
-        elif type(event) is ToolResult and (use := self._waiting.pop(event.id, None)):
-            if self._line in (use.line, event.line):
+        elif type(event) is ToolResult:
+            use = self._waiting.pop(event.id, None)
+            if use and self._line in (use.line, event.line):
                 self._found[use.id, use.line] = use, event
 
     def of(self, call: Call) -> tuple[ToolUse, ToolResult | None] | None:

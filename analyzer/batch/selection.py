@@ -1,0 +1,73 @@
+"""Which runs of a batch are shown, and in what order."""
+
+import os
+import re
+import time
+from collections.abc import Callable
+from datetime import datetime
+
+from analyzer.errors import AuditError
+from analyzer.report import Report, Severity, Verdict
+from analyzer.reports.figures import all_tokens, time_of
+from analyzer.times import seconds_of
+
+VERDICT_RANKS = {verdict.value: rank for rank, verdict in enumerate(reversed(Verdict))}
+_AGO = re.compile(r"(\d{1,6})([mhdw])")
+_SECONDS_IN = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+
+
+def moment_of(since: str) -> float:
+    """A time with no zone is local, as the person who typed it means it."""
+    if ago := _AGO.fullmatch(since.strip()):
+        return time.time() - int(ago[1]) * _SECONDS_IN[ago[2]]
+    try:
+        return datetime.fromisoformat(since.strip()).timestamp()
+    except (ValueError, OverflowError):
+        raise AuditError(f"--since cannot use `{since}`", "give a date such as 2026-03-01, or 24h, 7d or 2w") from None
+
+
+def ended_at(report: Report) -> float | None:
+    """Old streams have no time stamps, so the file's own time stands in."""
+    if (start := seconds_of(report.started_at)) is not None:
+        return start + (time_of(report) or 0) / 1000
+    try:
+        return os.path.getmtime(report.source)
+    except (OSError, ValueError):
+        return None
+
+
+def is_since(report: Report, moment: float) -> bool:
+    """A run of unknown age stays in: leaving it out could open the gate."""
+    end = ended_at(report)
+    return end is None or end >= moment
+
+
+def _badness(report: Report) -> tuple[float, ...]:
+    severities = [finding.severity for finding in report.findings]
+    return (
+        report.fails_gate,
+        VERDICT_RANKS[report.verdict],
+        severities.count(Severity.ERROR),
+        sum(claim.status == "unbacked" for claim in report.claims),
+        severities.count(Severity.WARNING),
+        report.cost_usd or 0,
+    )
+
+
+def _unknown_last(figure: Callable[[Report], float | None]) -> Callable[[Report], tuple[float, ...]]:
+    return lambda report: () if (value := figure(report)) is None else (value,)
+
+
+ORDERS: dict[str, Callable[[Report], tuple[float, ...]]] = {
+    "worst": _badness,
+    "cost": _unknown_last(lambda report: report.cost_usd),
+    "time": _unknown_last(time_of),
+    "tokens": _unknown_last(lambda report: all_tokens(report.tokens)),
+    "newest": _unknown_last(ended_at),
+    "denials": _unknown_last(lambda report: report.denied_calls),
+}
+
+
+def ordered(reports: list[Report], order: str) -> list[Report]:
+    """The greatest first. Ties keep the order of their paths."""
+    return sorted(reports, key=ORDERS[order], reverse=True)
