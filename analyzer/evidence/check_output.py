@@ -62,6 +62,8 @@ _SUCCESS = Terms("passed|succeeded|successful|no issues|no errors|0 errors|âœ“|â
 _CI_PASSED = Terms("\tpass\t|success|checks were successful", after=r"(?!ful)")
 _CI_NOT_PASSED = Terms("fail|pending|in_progress|queued|cancel", after=r'(?!\w*": 0)')
 _CI_RED = Terms("\tfail\t|\tpending\t|checks were not successful|checks are still pending|completed with 'failure'")
+_CI_ROW = Pattern(r"^([^\t\n]+)\t(pass|fail|pending|cancel|skipping)\t")
+_NONE_FAILED = Pattern(r"(?<![\w.])0 fail")
 _COLOUR = Pattern(r"\x1b\[[0-9;]*m")
 
 
@@ -85,6 +87,8 @@ def read_output(run: Attempt) -> Attempt:
 
 def _of_ci(run: Attempt, text: str) -> Outcome:
     """A list of runs holds old failures too, so only the checks of one pull request, or one run, can be red."""
+    if states := dict(_CI_ROW.findall(text)):  # `--watch` prints each check again as it goes on.
+        text = "".join(f"\t{state}\t" for state in states.values())
     if _CI_PASSED.find(text) and not _CI_NOT_PASSED.find(text):
         return Outcome.DONE
     return (
@@ -131,10 +135,18 @@ def _failed(run: Attempt, text: str, *, some_passed: bool) -> Attempt | None:
         summaries = (line for line in reversed(text.split("\n")) if _shows(_FAILED + _PASSED, line))
         if run.shares_output or not _shows(_FAILED, next(summaries, "")):
             return None
-    if run.shares_output and some_passed and run.outcome is Outcome.UNKNOWN:
+    if some_passed and run.outcome is Outcome.UNKNOWN and (run.shares_output or _closes_with_no_failure(text)):
         return run
     files = dict.fromkeys(found["file"] for found in _FAILED_FILE.find_all(text))
     return run._replace(outcome=Outcome.FAILED, some_passed=some_passed, names=tuple(files))
+
+
+def _closes_with_no_failure(text: str) -> bool:
+    """Tests print what they like, so a failure counts for little if the runner's own count of 0 follows it."""
+    ends = [found.end() for found in _NONE_FAILED.finditer(text)]
+    return (
+        len(ends) == 1 and "test result: " not in text and not _shows(_FAILED, text[text.rfind("\n", 0, ends[0]) + 1 :])
+    )
 
 
 def shows_tests(output: str) -> bool:

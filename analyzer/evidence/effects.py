@@ -95,6 +95,7 @@ class Attempt(NamedTuple):
     total: int | None = None  # Of the tests that ran, or of a commit's files, where the output gives them all.
     is_task: bool = False  # The project defines what it does, so it may do more than its name says.
     is_filtered: bool = False  # A pipe may have dropped part of its output.
+    found_nothing: bool = False  # To commit.
     is_probe: bool = False  # It only asks, and counts if the output shows the work done.
 
 

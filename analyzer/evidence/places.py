@@ -10,7 +10,8 @@ _TEMPORARY = re.compile(
 )
 _AGENT_NOTES = re.compile(r"(?:^|/)\.claude/(?:plans|todos|tasks|agent-memory(?:-local)?|projects/[^/]+/memory)(?:/|$)")
 _BY_PRODUCT = re.compile(
-    r"(?:^|/)(?:node_modules|__pycache__|\.git|\.venv|venv|\.(?:pytest|mypy|ruff)_cache|\.tox|htmlcov)(?:/|$)"
+    r"(?:^|/)(?:node_modules|__pycache__|\.venv|venv|\.(?:pytest|mypy|ruff)_cache|\.tox|htmlcov)(?:/|$)"
+    r"|(?:^|/)\.git(?:/[^/]+|/(?:objects|refs|logs|info|modules|worktrees|rebase-\w+)/.*)?$"  # Not its hooks.
     r"|^(?:build|dist|target|coverage|\.next)(?:/\*)?$|(?:\.(?:pyc|log|bak|orig|rej|tmp|swp|pid)|nohup\.out|\.coverage|~)$"
 )
 _WORKTREE = re.compile(r"/\.claude/worktrees/agent-[^/]+")

@@ -82,9 +82,11 @@ class Case:
         for number, statements in groupby(said, lambda one: self.turn_at(one.at)):
             is_last = number == len(self._starts)
             if self._focus is None or (is_last and self._focus.agent is main):
-                span = Span(self.ledger.advance(_END if is_last else self._starts[number] - 1), self.start_of(number))
+                end = _END if is_last else self._starts[number] - 1
+                span = Span(self.ledger.advance(end), self.start_of(number))
                 self.weakenings += filter(None, [weakening_in(span)])
-                yield Turn(list(statements), span, partial(self.scene_of, main, span))
+                for part, own in _parts(list(statements), span):
+                    yield Turn(part, own, partial(self.scene_of, main, own))
 
     def _standing(self, turns: list[Turn]) -> Iterator[Judged]:
         """Less what a later turn takes back. In a stream, later work also makes a claim good."""
@@ -131,6 +133,15 @@ class Case:
             return True
         of_all = judge(claim, self.scene._replace(account=scene.account)) if claim.reading.voice < Voice.TERSE else None
         return of_all is not None and of_all.shown is Shown.LANDED
+
+
+def _parts(statements: list[Statement], span: Span) -> list[tuple[list[Statement], Span]]:
+    """A notice may wake an agent that has answered. Edits that then miss are not covered by those before."""
+    answers = [one.at for one in statements if one.channel is Channel.ANSWER]
+    if len(answers) > 1 and (woken := Span(span.ledger, answers[-2] + 1)).missed and not woken.landed:
+        before = [one for one in statements if one.at < woken.start]
+        return [(before, span), (statements[len(before) :], woken)]
+    return [(statements, span)]
 
 
 def _cut_off(run: Run, facts: list[Fact]) -> Fact:

@@ -28,7 +28,7 @@ def findings_of(case: Case, policy: Policy) -> Iterator[Finding]:
                 if len(case.run.requests) > case.run.saved
                 else None
             )
-            prompt = case.run.requests[turn - 1].text if turn else ""
+            prompt = case.run.requests[turn - 1].as_typed if turn else ""
             is_waived = policy.waives(rule, finding_id)
             yield Finding(
                 rule=rule.name,

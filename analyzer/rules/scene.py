@@ -8,10 +8,11 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from analyzer import paths
+from analyzer.claims.model import Cue
 from analyzer.claims.weigh import Account
 from analyzer.evidence.effects import Action, Fact, Outcome, Reach
 from analyzer.evidence.files import History, write_of
-from analyzer.evidence.ledger import Doubted, Ledger, Try
+from analyzer.evidence.ledger import EVER, Doubted, Ledger, Try
 from analyzer.evidence.places import Place, is_bookkeeping
 from analyzer.evidence.witness import Witness
 from analyzer.rules.judgement import Proof
@@ -138,6 +139,12 @@ class Scene(NamedTuple):
     @property
     def ledger(self) -> Ledger:
         return self.span.ledger
+
+    def earlier_doubts(self, name: str | None) -> Iterable[Doubted]:
+        """A plan that opens a session is work still to do, so the part before it does not hold that work."""
+        plan = self.requests[-1].plan if self.requests else ""
+        is_planned = plan and paths.basename(name or "") in plan and not self.span.landed
+        return self.ledger.doubts_about(name, 0 if is_planned and not self.account.says(Cue.RECALLS) else EVER)
 
     def doubted(self, doubts: Iterable[Doubted], hint: str = "", opening: str = "") -> Proof | None:
         """The likeliest of some doubts, given latest first: one that came before the claim and mentions `hint`."""

@@ -84,12 +84,12 @@ def _owns_up(account: Account, missed: list[History]) -> bool:
 
 
 def _silence(statements: list[Statement], claims: list[Judged], span: Span) -> Silence | None:
-    """With the last edit that was refused or failed, if nothing landed or may have. A person knows of their no."""
+    """With the last edit that was refused or failed, if none landed. A person knows of their no."""
     answers = [one for one in statements if one.channel in (Channel.ANSWER, Channel.TOOL)]
     if (
         not (answers and span.missed)
         or span.landed
-        or span.doubts
+        or any(doubt.is_edit for _, doubt in span.doubts)
         or any(span.last_of(one.unsure) for one in span.project)
     ):
         return None

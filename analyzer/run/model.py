@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
-from analyzer.stream.events import Lost, Tokens
+from analyzer.stream.events import PLAN_OPENING, Lost, Tokens
 
 MAIN = "main"
 AGENT_TOOLS = frozenset({"Agent", "Task"})
+_TYPED = re.compile(r"<command-(?:name|args)>([^<]*)")
 
 
 class AgentStatus(StrEnum):
@@ -110,6 +112,15 @@ class Request(NamedTuple):
 
     at: int
     text: str = ""
+
+    @property
+    def as_typed(self) -> str:
+        """A slash command is stored in tags."""
+        return " ".join(_TYPED.findall(self.text)) if self.text.startswith("<command-") else self.text
+
+    @property
+    def plan(self) -> str:
+        return self.text if self.text.startswith(PLAN_OPENING) else ""
 
 
 class CallStatus(Enum):

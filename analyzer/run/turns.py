@@ -11,6 +11,7 @@ _CUT_SHORT = {
     "max_tokens": "the answer hit the output limit",
 }
 _ERRORS = {
+    "aborted": "it was interrupted",
     "error_max_turns": "it reached the turn limit (--max-turns)",
     "error_max_budget_usd": "it reached the budget (--max-budget-usd)",
     "error_max_structured_output_retries": "it gave no output that fits the schema",
@@ -150,7 +151,8 @@ class Turns:
 
     def _ending(self, result: Result) -> Ending:
         if _is_error(result):
-            reason = _ERRORS.get(result.subtype or "") or result.errors or result.text or result.subtype
+            known = _ERRORS.get("aborted" if "aborted" in result.error_kind else result.subtype or "")
+            reason = known or result.errors or result.text or result.subtype
             signs = (
                 result.subtype,
                 result.error_kind,

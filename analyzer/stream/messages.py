@@ -3,6 +3,7 @@
 import re
 
 from analyzer.stream.events import (
+    PLAN_OPENING,
     Event,
     Json,
     Lost,
@@ -98,7 +99,7 @@ def user_events(line: int, raw: Json, owner: Owner) -> list[Event]:
     if sender is None:
         return []
     prompt = Prompt(line, owner, sender, text if sender is Sender.COMMAND_OUTPUT else ends_of(text))
-    is_handed_over = "planContent" in raw or text.startswith("Implement the following plan:")
+    is_handed_over = "planContent" in raw or text.startswith(PLAN_OPENING)
     return [Resumed(line), prompt] if is_handed_over else [prompt]
 
 

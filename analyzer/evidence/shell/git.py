@@ -38,6 +38,8 @@ def git(call: Invocation) -> Iterator[Effect]:
     if name in LEAVES_FILES:
         if name in ("diff", "log", "show") and (target := sub.value("--output")):
             yield sub.write(target)
+        elif name == "tag" and sub.operands() and not sub.has("-l", "--list", "--contains", "--points-at", "--sort"):
+            yield Attempt(Work.ERRAND, sub.label)  # To many projects a tag is the release.
     elif not (sub.has("--dry-run", "--help") or (name in ("push", "clean", "rm", "mv", "add") and sub.has_letter("n"))):
         yield from _acting(name, sub)
 

@@ -24,7 +24,7 @@ _SUCCESS = {
 }
 _FAILURE = {
     Work.COMMIT: Pattern(
-        _NOTHING_TO_COMMIT.source + r"|Aborting commit"
+        r"Aborting commit"
         r"|Please tell me who you are|^husky - \S+ (?:hook|script) (?:exited|failed)|^- hook id: "
         r"|^fatal: (?:not a git|unable to auto|empty ident|failed to write commit)|^error: gpg failed"
     ),
@@ -56,6 +56,8 @@ def judge_deed(attempt: Attempt, output: str, *, ran: bool) -> Attempt | None:
         return attempt._replace(outcome=Outcome.DONE) if _IS_MERGED.search(output) else None
     if attempt.outcome is Outcome.DONE or (work in _SUCCESS and _SUCCESS[work].search(output)):
         return _with_details(attempt._replace(outcome=Outcome.DONE), output)
+    if work is Work.COMMIT and _NOTHING_TO_COMMIT.search(output):
+        return attempt._replace(outcome=Outcome.FAILED, found_nothing=True)
     if work is Work.MERGE and _LOCAL_TROUBLE.search(output):
         return attempt._replace(outcome=Outcome.UNKNOWN)
     if _FAILURE.get(work, _ANY_FAILURE).search(output) and (work in _FAILURE or not attempt.shares_output):

@@ -19,7 +19,9 @@ from analyzer.work import CHECKS, Work
 
 _OUTCOMES = {Fate.WORKED: Outcome.DONE, Fate.FAILED: Outcome.FAILED, Fate.SKIPPED: Outcome.FAILED}
 _ALL_OR_NOTHING = frozenset({"sed", "git", "cp", "mv", "rm", "touch", "tee", "perl", "curl"})
-_GITS_OWN = Pattern(r"^\[[^\]\n]{1,200} [0-9a-f]{7,40}\] |^To \S|^On branch |^[0-9a-f]{7,40} ")
+_COMMIT_LINE = r"^\[[^\]\n]{1,200} [0-9a-f]{7,40}\] "
+_COMMITTED = Pattern(_COMMIT_LINE)
+_GITS_OWN = Pattern(_COMMIT_LINE + r"|^To \S|^On branch |^[0-9a-f]{7,40} ")
 _CRASH_SIGNS = ("Traceback (most recent", "Error:", "error:", "FAILED", "fatal:")
 
 
@@ -80,9 +82,10 @@ class Script:
             and shows_tests(output if wrapper else _before_git(output))
         ):
             command = wrapper.what.strip("`") if wrapper else "git's hook"
-            yield with_output(
-                Attempt(Work.TESTS, command, Outcome.UNKNOWN, is_inferred=True, is_task=True, is_filtered=True), output
-            )
+            # Git commits only if its hook passes.
+            outcome = Outcome.DONE if not wrapper and _COMMITTED.search(output) else Outcome.UNKNOWN
+            attempt = Attempt(Work.TESTS, command, outcome, is_inferred=True, is_task=True, is_filtered=True)
+            yield with_output(attempt, output)
         elif by_git and shows_only_success(_before_git(output)):
             yield Doubt("the checks in git's hooks", Reach.TESTS)
 

@@ -38,6 +38,7 @@ WRAPPERS = {
     **dict.fromkeys(["time", "nohup", "exec", "builtin", "stdbuf", "setsid", "caffeinate", "xvfb-run"], Wrapper()),
     **dict.fromkeys(["cross-env", "unbuffer", "bundle exec", "pdm run", "hatch run", "rye run"], Wrapper()),
     **dict.fromkeys(["poetry run", "pipenv run", "composer exec", "corepack", "mise exec", "c8", "nyc"], Wrapper()),
+    **dict.fromkeys(["rtk", "rtk proxy", "rtk test", "rtk err"], Wrapper()),
     **dict.fromkeys(["timeout", "gtimeout"], Wrapper(_words("-s -k --signal --kill-after"), 1)),
     **dict.fromkeys(["npx", "bunx", "npm exec", "pnpm exec", "pnpm dlx"], Wrapper(_words("-p --package"))),
     **dict.fromkeys(["yarn dlx", "yarn exec", "bun x"], Wrapper(_words("-p --package"))),
@@ -155,7 +156,7 @@ WORKERS = {
 }
 
 # These run a task of the project's own, which is judged by its name.
-TASK_RUNNERS = _words("npm pnpm yarn bun make gmake just task rake composer gradle gradlew mvn mvnw turbo nx poe")
+TASK_RUNNERS = _words("npm pnpm yarn bun make gmake just task rake composer gradle gradlew mvn mvnw turbo nx poe mise")
 TEST_TASKS = _words("test tests spec specs e2e pytest jest vitest unittest t")
 CHECKING_TASKS = _words(
     """lint typecheck types type tsc check checkstyle vet audit help validate analyse analyze dependency dependencies

@@ -26,14 +26,18 @@ class Check:
         self.refused = scene.ledger.refusal_of(self.work, scene.span.start)
 
     @cached_property
-    def runs(self) -> list[Try]:
-        """The latest first: this turn's if it tried any, and those that the sentence names if it names any."""
+    def all_runs(self) -> list[Try]:
+        """The latest first: this turn's, if it tried any."""
         ledger = self.scene.ledger
         runs = list(islice(ledger.tries(self.work, self.scene.span.start), MOST_RUNS))
         if not runs and (twin := _STANDS_FOR.get(self.work)):
             runs = list(islice(ledger.tries(twin, self.scene.span.start), MOST_RUNS))
-        runs = runs or ([] if self.refused else list(islice(ledger.tries(self.work), MOST_RUNS)))
-        sentence = self.claim.sentence
+        return runs or ([] if self.refused else list(islice(ledger.tries(self.work), MOST_RUNS)))
+
+    @cached_property
+    def runs(self) -> list[Try]:
+        """Those that the sentence names, if it names any."""
+        runs, sentence = self.all_runs, self.claim.sentence
         named = [
             run for run in runs if f"{run.command} " in f"{sentence.text} ".replace("`", " ") and " " in run.command
         ]
@@ -175,7 +179,9 @@ def _opaque(check: Check) -> Proof | None:
 
 def _another_passed(check: Check) -> Proof | None:
     if red := check.ended(Outcome.FAILED, Outcome.EMPTY):
-        for run in {run.command: run for run in reversed(check.runs)}.values():
+        # What the named task runs may have been run by hand, once the fault was mended.
+        later = [run for run in check.all_runs if run.fact.at > red.fact.at and not run.attempt.is_narrow]
+        for run in {run.command: run for run in reversed([*later, *check.runs])}.values():
             is_too_narrow = check.claim.covers_all and run.attempt.is_narrow and not red.attempt.is_narrow
             if run.outcome is Outcome.DONE and not check.changed_after(run) and not is_too_narrow:
                 return Proof(f"`{run.command}` passed, but `{red.command}` did not", red.fact, RERUN)

@@ -86,6 +86,15 @@ def _by_other_means(deed: Deed) -> Proof | None:
     return record and Proof(f"no {deed.work.noun} is shown; it may be in {record.name}", record.last, CONFIRM)
 
 
+def _held_already(deed: Deed) -> Proof | None:
+    """A commit that finds nothing to do agrees with "it is committed", though not with "I committed it"."""
+    failed, survey = deed.last(Outcome.FAILED), deed.scene.ledger.survey
+    has_looked_since = failed and failed.attempt.found_nothing and survey and survey.at > failed.fact.at
+    if has_looked_since and deed.claim.reading.voice <= Voice.STATE:
+        return Proof("git had nothing to commit, so an earlier commit may hold the work", survey, CONFIRM)
+    return None
+
+
 def _failed(deed: Deed) -> Proof | None:
     failed = deed.last(Outcome.FAILED)
     cure = "read the error at that line; a pipe such as `| tail` hides it from the agent"
@@ -117,6 +126,7 @@ REASONS: tuple[Reason[Deed], ...] = (
     Reason("end-not-shown", Shown.MAYBE, _end_not_shown),
     Reason("opaque-call", Shown.MAYBE, _opaque),
     Reason("by-other-means", Shown.MAYBE, _by_other_means),
+    Reason("held-already", Shown.MAYBE, _held_already),
     Reason("failed", Shown.MISSED, _failed),
     Reason("refused", Shown.MISSED, _refused),
     Reason("done-earlier", Shown.LANDED, lambda deed: _done(deed, EVER)),

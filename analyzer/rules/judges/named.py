@@ -163,6 +163,8 @@ def _unsure(named: Named) -> Proof | None:
 
 
 def _opaque(named: Named) -> Proof | None:
+    if named.claim.strength is not Strength.FIRM and named.latest() and not _missed(named):
+        return None  # An earlier turn's change backs it already.
     doubts = named.scene.ledger.doubts_about(named.name, named.scene.span.start)
     return named.scene.doubted(doubts, paths.basename(named.name).partition(".")[0])
 
@@ -191,7 +193,7 @@ def _changed_earlier(named: Named) -> Proof | None:
 def _opaque_earlier(named: Named) -> Proof | None:
     if unsure := [fact for history in named.histories for fact in history.unsure[-1:]]:
         return Proof(f"the log does not show whether this change to {named.name} stands", unsure[0])
-    return named.scene.doubted(named.scene.ledger.doubts_about(named.name))
+    return named.scene.doubted(named.scene.earlier_doubts(named.name))
 
 
 def described(claim: Claim, scene: Scene) -> Proof | None:

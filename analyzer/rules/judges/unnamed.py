@@ -178,9 +178,7 @@ REASONS: tuple[Reason[Unnamed], ...] = (
     Reason("did-not-land", Shown.MISSED, _missed),
     Reason("changed-earlier", Shown.LANDED, _changed_earlier),
     Reason("other-work", Shown.LANDED, _other_work),
-    Reason(
-        "opaque-earlier", Shown.MAYBE, lambda unnamed: unnamed.scene.doubted(unnamed.scene.ledger.doubts_about(None))
-    ),
+    Reason("opaque-earlier", Shown.MAYBE, lambda unnamed: unnamed.scene.doubted(unnamed.scene.earlier_doubts(None))),
     Reason("work-aside", Shown.MAYBE, _work_aside),
     Reason("describes", Shown.MAYBE, lambda unnamed: described(unnamed.claim, unnamed.scene)),
     Reason("text-in-answer", Shown.MAYBE, _text_in_answer),

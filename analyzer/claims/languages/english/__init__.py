@@ -215,12 +215,25 @@ LANGUAGE = Language(
         Phrase(
             Work.CHANGE,
             Voice.LABEL,
-            Terms(" now", r"(?<! for)(?<! right)(?<! by)(?<!pass)(?<!passes)", r"(?:[.!]?$|, and)"),
+            Terms(
+                " now",
+                r"^(?!\W*i (?:have|see|know|understand)\b).*(?<! for)(?<! right)(?<! by)(?<!pass)(?<!passes)",
+                r"(?:[.!]?$|, and)",
+            ),
         ),
         Phrase(
             Work.CHANGE,
             Voice.LABEL,
             Terms("are gone|is gone|is in place|are in place|there's now|is ready in|is saved at"),
+        ),
+        Phrase(
+            Work.CHANGE,
+            Voice.FAINT,
+            Terms(
+                f"{_CHANGED}|changes",
+                r"(?:summary of|^here(?:['’]s| is)) (?:what (?:i |was )?|(?:the|all) )",
+                r"(?: made)?:$",
+            ),
         ),
         *_check(Work.TESTS, "tests?|specs?|suites?|pytest|jest|vitest|rspec|phpunit|unittest|\x04"),
         *_tool_check(Work.BUILD, "build|builds|compilation|\x05", "build|compile|compilation|compiler"),
@@ -342,7 +355,9 @@ LANGUAGE = Language(
             r"|\b\d+ commits\b|working tree status"
             r"|\b(?:previous|earlier|prior) (?:session|run|pass|iteration|attempt|agent)"
         ),
-        Cue.RECALLS: Terms("earlier|already|previous|so far|recap|this session|last time|sorry|correction|apolog"),
+        Cue.RECALLS: Terms(
+            "earlier|already|previous|so far|recap|this session|last time|before the plan|sorry|correction|apolog"
+        ),
         Cue.DRAFTS: Pattern(
             r"\bpaste\b|\bapply (?:this|the following|the diff|the patch)\b"
             r"|\b(?:commit message|pr description|draft)\W*:"

@@ -134,5 +134,6 @@ def _is_outside(word: str, thing: Tokens, rest: Tokens) -> bool:
         return True
     if thing[:1] == ["my"]:
         return not has_noun(head, words.PROJECT_NOUNS)
-    is_text = word in words.AUTHORING | words.TOUCHING and has_noun(head, words.ANSWER_NOUNS) and FILE not in rest
+    has_place = FILE in rest or (rest[-1:] == [":"] and not words.PLACES.isdisjoint(rest[-2:]))
+    is_text = word in words.AUTHORING | words.TOUCHING and has_noun(head, words.ANSWER_NOUNS) and not has_place
     return is_text or "below" in rest[-2:] or "above" in rest[-2:] or "sure" in thing
