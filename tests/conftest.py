@@ -17,8 +17,10 @@ IN_CI = bool(os.environ.get("CI"))
 def own_home(tmp_path_factory, monkeypatch):
     """No test sees the user's Claude Code settings, git settings or CI."""
     home = tmp_path_factory.mktemp("home")
-    for name in ("CI", "GITHUB_ACTIONS", "NO_COLOR", "CLAUDE_CONFIG_DIR", "ANTHROPIC_MODEL", "STREAM_AUDIT_DEBUG"):
+    for name in ("CI", "GITHUB_ACTIONS", "NO_COLOR", "ANTHROPIC_MODEL", "STREAM_AUDIT_DEBUG"):
         monkeypatch.delenv(name, raising=False)
+    for name in [name for name in os.environ if name.startswith(("CLAUDE_", "IS_SANDBOX"))]:
+        monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     for role in ("AUTHOR", "COMMITTER"):

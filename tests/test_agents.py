@@ -5,7 +5,7 @@ import os
 import subprocess
 
 import pytest
-from logs import FIXTURES
+from logs import FIXTURES, table
 
 # What Claude Code 2.1.358 really did, when each agent tried Edit, Write and the shell.
 OBSERVED = [json.loads(line) for line in (FIXTURES / "agent-abilities.jsonl").read_bytes().splitlines()]
@@ -66,7 +66,7 @@ def test_the_founding_case_is_seen_coming(ask, cli, own_home):
 )
 def test_a_path_rule_or_a_hook_leaves_it_unknown(ask, settings, flags, word):
     agents, _ = ask(
-        {".claude/agents/a.md": definition(tools="Edit"), ".claude/settings.json": json.dumps(settings)}, *flags
+        {".claude/agents/a.md": definition(tools="Read, Edit"), ".claude/settings.json": json.dumps(settings)}, *flags
     )
     assert (agents["fixer"]["can_edit"], word in agents["fixer"]["reason"]) == (None, True)
 
@@ -114,3 +114,95 @@ def test_what_the_cli_drops_in_silence_is_named(ask, text, warning):
     _, warnings = ask({".claude/agents/a.md": text})
     assert ".claude/agents/a.md" in warnings
     assert warning in warnings
+
+
+def settings(path=".claude/settings.json", **values):
+    return {path: json.dumps(values)}
+
+
+def permissions(**values):
+    return settings(permissions=values)
+
+
+def fixer(**fields):
+    return {".claude/agents/a.md": definition(**{"tools": "Read, Edit", **fields})}
+
+
+BLOCKS_EDIT = {"hooks": {"PreToolUse": [{"matcher": "Edit"}]}}
+SKIP, AUTO = ["--dangerously-skip-permissions"], ["--permission-mode", "auto"]
+TRUSTS = {"projects": {"/home/dev/calc": {"hasTrustDialogAccepted": True}}}
+SET_UPS = {
+    "plain": ({}, ACCEPT, True),
+    "a pattern in disallowedTools": (fixer(disallowedTools="Edit(docs/**)"), ACCEPT, False),
+    "the same for the shell": (fixer(tools="Bash", disallowedTools="Bash(git push *)"), ACCEPT, False),
+    "a project's auto": (permissions(defaultMode="auto"), [], False),
+    "a project's bypass": (permissions(defaultMode="bypassPermissions"), [], False),
+    "a project's acceptEdits": (permissions(defaultMode="acceptEdits"), [], True),
+    "auto": ({}, AUTO, None),
+    "auto with haiku": ({}, [*AUTO, "--model", "claude-haiku-4-5-20251001"], False),
+    "auto, disabled": (permissions(disableAutoMode="disable"), AUTO, False),
+    "bypass, disabled": (permissions(disableBypassPermissionsMode="disable"), SKIP, False),
+    "bypass in a sandbox": (settings(env={"IS_SANDBOX": "1"}), SKIP, True),
+    "bypass": ({}, SKIP, os.geteuid() != 0),
+    "trusted": (permissions(allow=["Edit"]) | {"../.claude.json": json.dumps(TRUSTS)}, [], True),
+    "a mode in an invalid file": (
+        settings(permissions={"defaultMode": "acceptEdits"}, cleanupPeriodDays="x"),
+        [],
+        False,
+    ),
+    "a denial in an invalid file": (settings(permissions={"deny": ["Edit"]}, cleanupPeriodDays="x"), ACCEPT, True),
+    "Read denied": (permissions(deny=["Read"]), ACCEPT, False),
+    "a secret's Read denied": (permissions(deny=["Read(./.env)"]), ACCEPT, True),
+    "a folder's Read denied": (permissions(deny=["Read(src/**)"]), ACCEPT, None),
+    "a glob denied": (permissions(deny=["Ed*"]), ACCEPT, False),
+    "ask on Agent": (permissions(ask=["Agent"]), ACCEPT, False),
+    "a hook on Agent": (settings(hooks={"PreToolUse": [{"matcher": "Agent"}]}), ACCEPT, None),
+    "a plugin's hook": (settings("p/hooks/hooks.json", **BLOCKS_EDIT), [*ACCEPT, "--plugin-dir", "p"], None),
+    "Edit without Read": (fixer(tools="Edit"), ACCEPT, False),
+    "memory, turned off": (fixer(tools="Read", memory="project") | settings(autoMemoryEnabled=False), ACCEPT, False),
+    "a managed drop-in": (
+        settings("../managed/managed-settings.d/a.json", permissions={"deny": ["Edit"]}),
+        ACCEPT,
+        False,
+    ),
+    "only managed rules": (
+        settings("../managed/managed-settings.json", allowManagedPermissionRulesOnly=True),
+        ["--allowedTools", "Edit"],
+        False,
+    ),
+    "Monitor": (fixer(tools="Read, Monitor"), ["--allowedTools", "Monitor,Bash"], True),
+    "a setting that is not modelled": (settings(sandbox={"enabled": True}), ACCEPT, None),
+    "a variable that is not modelled": (settings(env={"CLAUDE_CODE_NEW": "1"}), ACCEPT, None),
+    "a flag that is not modelled": ({}, [*ACCEPT, "--restricted"], None),
+    "a source left out": (
+        settings(".claude/settings.local.json", permissions={"deny": ["Edit"]}),
+        [*ACCEPT, "--setting-sources", "project"],
+        True,
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "flags", "can_edit"), **table(SET_UPS))
+def test_a_set_up(ask, files, flags, can_edit):
+    assert ask(fixer() | files, *flags)[0]["fixer"]["can_edit"] is can_edit
+
+
+def test_the_repository_bounds_trust_and_lends_its_local_settings(ask, own_home):
+    trusts_parent = {"projects": {os.path.realpath(own_home): {"hasTrustDialogAccepted": True}}}
+    files = fixer() | permissions(allow=["Edit"]) | {"../.claude.json": json.dumps(trusts_parent), "sub/a": ""}
+    assert "trusted" in ask(files)[0]["fixer"]["reason"]
+    denial = settings(".claude/settings.local.json", permissions={"deny": ["Edit"]})
+    assert ask(denial, *ACCEPT, cwd=own_home / "calc/sub")[0]["fixer"]["can_edit"] is False
+
+
+def test_a_worktree_needs_a_repository(cli):
+    defined = json.dumps({"a": {"description": "x", "prompt": "x", "isolation": "worktree"}})
+    assert "needs a git repository" in cli("agents", "--agents", defined, *ACCEPT).out
+
+
+def test_agents_come_from_a_manifest_and_an_added_folder_and_go_by_the_settings_env(ask):
+    env = {"CLAUDE_CODE_SUBAGENT_MODEL": "opus", "CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS": "1"}
+    files = settings("p/.claude-plugin/plugin.json", agents=["./team/a.md"]) | settings(env=env)
+    files |= {"p/team/a.md": definition(), "../more/.claude/agents/b.md": definition("other")}
+    agents, _ = ask(files, "--plugin-dir", "p", "--add-dir", "../more")
+    assert {name: agent["model"] for name, agent in agents.items()} == {"p:fixer": "opus", "other": "opus"}

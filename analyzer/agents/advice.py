@@ -13,9 +13,10 @@ def advisor_for(folder: str) -> Advisor:
     def cures(agent_type: str) -> dict[str, str]:
         from analyzer.agents.ability import own_limit
         from analyzer.agents.definitions import BUILT_IN, load_definitions
-        from analyzer.agents.session import Flags, Session
+        from analyzer.agents.flags import ClaudeFlags
+        from analyzer.agents.session import PlannedSession
 
-        definition = load_definitions(Session(folder, Flags())).get(agent_type)
+        definition = load_definitions(PlannedSession(folder, ClaudeFlags())).get(agent_type)
         if definition is None or definition.source == BUILT_IN:
             return {}
         found: dict[str, str] = {}

@@ -3,15 +3,19 @@
 import difflib
 import os
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from analyzer.agents.files import ConfigFiles, Plugin, listed_paths
+from analyzer.agents.flags import json_flag
 from analyzer.agents.frontmatter import read_frontmatter
-from analyzer.agents.session import Session, json_flag, mode_named
+from analyzer.agents.known_settings import mode_named
+from analyzer.agents.session import PlannedSession
 from analyzer.evidence.other_tools import HARMLESS_TOOLS
 from analyzer.permissions import EDITORS, ToolRule, tool_rules
 from analyzer.stream.events import Json
-from analyzer.stream.fields import items, mapping, string
+from analyzer.stream.fields import mapping, string
 
 BUILT_IN = "built-in"
 _READ_ONLY = {"disallowedTools": [*EDITORS, "Agent"]}
@@ -53,43 +57,46 @@ class Definition(NamedTuple):
 
     @property
     def disallowed(self) -> list[ToolRule]:
-        return tool_rules(self.fields.get("disallowedTools"))
+        """A pattern here does not narrow the rule: the CLI takes the whole tool away."""
+        return [rule._replace(pattern=None) for rule in tool_rules(self.fields.get("disallowedTools"))]
 
     def text(self, field: str) -> str | None:
         return string(self.fields.get(field)) or None
 
 
-def load_definitions(session: Session) -> dict[str, Definition]:
-    """Warnings go to `session.warnings`."""
+def load_definitions(session: PlannedSession) -> dict[str, Definition]:
+    """Warnings go to `session.files.warnings`."""
     found: dict[str, Definition] = {}
-    for definition in _by_precedence(session):
+    warnings = session.files.warnings
+    for definition in _by_precedence(session.files):
         if winner := found.get(definition.name):
-            if definition.source != BUILT_IN:
-                session.warnings.append(
-                    f"duplicate name `{definition.name}`: {winner.source} hides {definition.source}"
-                )
+            warnings.append(f"duplicate name `{definition.name}`: {winner.source} hides {definition.source}")
             continue
-        found[definition.name] = definition
-        session.warnings += (f"{definition.source}: {problem}" for problem in _problems(definition))
+        fields = {key: value for key, value in definition.fields.items() if key != "memory" or session.has_memory}
+        found[definition.name] = definition._replace(fields=fields)
+        warnings += (f"{definition.source}: {problem}" for problem in _problems(definition))
+    if not session.is_on("CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS"):
+        for name, built_in in _BUILT_IN_AGENTS.items():
+            found.setdefault(name, Definition(name, BUILT_IN, built_in))
     return found
 
 
-def _by_precedence(session: Session) -> Iterator[Definition]:
-    yield from _in_folder(session.managed_dir / ".claude/agents", session)
-    for name, fields in json_flag("--agents", session.flags.agents).items() if session.flags.agents else ():
+def _by_precedence(config: ConfigFiles) -> Iterator[Definition]:
+    flags = config.flags
+    yield from _in_folder(config.managed_dir / ".claude/agents", config)
+    for name, fields in json_flag("--agents", flags.agents).items() if flags.agents else ():
         if all(mapping(fields).get(field) for field in ("description", "prompt")):
             yield Definition(name, "--agents", mapping(fields))
         else:
-            session.warnings.append(f"--agents: `{name}` is skipped: it needs a `description` and a `prompt`")
-    for folder in (session.folder, *session.folder.parents):
-        if folder / ".claude" != session.user_dir:
-            yield from _in_folder(folder / ".claude/agents", session)
-        if (folder / ".git").exists() or folder == Path.home():
-            break
-    yield from _in_folder(session.user_dir / "agents", session)
-    for plugin in _plugin_folders(session):
-        yield from _in_plugin(plugin, session)
-    yield from (Definition(name, BUILT_IN, fields) for name, fields in _BUILT_IN_AGENTS.items())
+            config.warnings.append(f"--agents: `{name}` is skipped: it needs a `description` and a `prompt`")
+    below_home = takewhile(lambda folder: folder != Path.home().parent, config.folders_up())
+    for folder in dict.fromkeys([*below_home, *(Path(added).resolve() for added in flags.added_dirs)]):
+        if folder / ".claude" != config.user_dir and flags.reads("project"):
+            yield from _in_folder(folder / ".claude/agents", config)
+    if flags.reads("user"):
+        yield from _in_folder(config.user_dir / "agents", config)
+    for plugin in config.plugins:
+        yield from _in_plugin(plugin, config)
 
 
 def _files(folder: Path) -> list[Path]:
@@ -104,56 +111,38 @@ def _files(folder: Path) -> list[Path]:
     return sorted(found, reverse=True)
 
 
-def _fields_of(file: Path, session: Session) -> Json | None:
+def _fields_of(file: Path, config: ConfigFiles) -> Json | None:
     try:
         return read_frontmatter(file.read_text(encoding="utf-8-sig", errors="replace"))
     except (OSError, ValueError) as error:
-        session.warnings.append(f"{session.shown(file)} is skipped: {error}")
+        config.warnings.append(f"{config.shown(file)} is skipped: {error}")
         return None
 
 
-def _in_folder(folder: Path, session: Session) -> Iterator[Definition]:
+def _in_folder(folder: Path, config: ConfigFiles) -> Iterator[Definition]:
     for file in _files(folder):
-        if (fields := _fields_of(file, session)) is None:
+        if (fields := _fields_of(file, config)) is None:
             continue
         name = string(fields.get("name")) or ""
         if missing := [field for field in ("name", "description") if not string(fields.get(field))]:
-            session.warnings.append(f"{session.shown(file)} is skipped: it has no `{missing[0]}`")
+            config.warnings.append(f"{config.shown(file)} is skipped: it has no `{missing[0]}`")
         elif ":" in name or name.startswith("-"):
-            session.warnings.append(f"{session.shown(file)} is skipped: a name may not hold `:` or start with `-`")
+            config.warnings.append(f"{config.shown(file)} is skipped: a name may not hold `:` or start with `-`")
         else:
-            yield Definition(name, session.shown(file), fields)
+            yield Definition(name, config.shown(file), fields)
 
 
-def _plugin_folders(session: Session) -> Iterator[tuple[str, Path]]:
-    for folder in session.flags.plugin_dirs:
-        if not os.path.isdir(folder):
-            session.warnings.append(f"--plugin-dir {folder} is no folder")
-        yield Path(folder).resolve().name, Path(folder).resolve()
-    installed = mapping(session.read_json(session.user_dir / "plugins/installed_plugins.json").get("plugins"))
-    for key in session.enabled_plugins():
-        entries = map(mapping, items(installed.get(key)) or [installed.get(key)])
-        here = (
-            entry
-            for entry in entries
-            if session.folder.is_relative_to(string(entry.get("projectPath")) or session.folder)
-        )
-        if path := next((string(entry.get("installPath")) for entry in here), None):
-            yield key.partition("@")[0], Path(path)
-
-
-def _in_plugin(plugin: tuple[str, Path], session: Session) -> Iterator[Definition]:
-    name, folder = plugin
-    name = string(session.read_json(folder / ".claude-plugin/plugin.json").get("name")) or name
-    for file in _files(folder / "agents"):
-        if (fields := _fields_of(file, session)) is None:
-            continue
-        for field in _IGNORED_IN_PLUGINS:
-            if field in fields:
-                session.warnings.append(f"{session.shown(file)}: a plugin's agent ignores `{field}`")
-        parts = [name, *file.relative_to(folder / "agents").parts[:-1], string(fields.get("name")) or file.stem]
-        kept = {field: value for field, value in fields.items() if field not in _IGNORED_IN_PLUGINS}
-        yield Definition(":".join(parts), session.shown(file), kept)
+def _in_plugin(plugin: Plugin, config: ConfigFiles) -> Iterator[Definition]:
+    for top in listed_paths(plugin, "agents") or [plugin.folder / "agents"]:
+        for file in [top] if top.is_file() else _files(top):
+            if (fields := _fields_of(file, config)) is None:
+                continue
+            for field in _IGNORED_IN_PLUGINS:
+                if field in fields:
+                    config.warnings.append(f"{config.shown(file)}: a plugin's agent ignores `{field}`")
+            parts = [plugin.name, *file.relative_to(top).parts[:-1], string(fields.get("name")) or file.stem]
+            kept = {field: value for field, value in fields.items() if field not in _IGNORED_IN_PLUGINS}
+            yield Definition(":".join(parts), config.shown(file), kept)
 
 
 def _problems(definition: Definition) -> Iterator[str]:

@@ -1,44 +1,24 @@
-"""The session that a run would get: its flags, and the settings files that apply to its folder."""
+"""The session that a run would get from its flags and settings: its tools, permission rules, mode and hooks."""
 
-import json
 import os
-import re
-import sys
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
-from analyzer.disk.git import Git
+from analyzer.agents.files import ConfigFiles, Layer, listed_paths
+from analyzer.agents.flags import ClaudeFlags
+from analyzer.agents.hooks import has_hook
+from analyzer.agents.known_settings import MODES, mode_named, unmodelled_keys
 from analyzer.errors import AuditError
 from analyzer.permissions import ToolRule, tool_rules
 from analyzer.stream.events import Json
 from analyzer.stream.fields import items, mapping, string
 
-MODES = ("default", "acceptEdits", "auto", "dontAsk", "bypassPermissions", "plan")
-_MANAGED = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+BEYOND_A_PROJECT = ("auto", "bypassPermissions")  # Neither a project's settings nor a definition can choose these.
+_UNMODELLED_VARIABLES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Flags:
-    """As they would be given to `claude`."""
-
-    tools: str | None = None
-    allowed_tools: tuple[str, ...] = ()
-    disallowed_tools: tuple[str, ...] = ()
-    permission_mode: str | None = None
-    agents: str | None = None
-    agent: str | None = None
-    model: str | None = None
-    settings: str | None = None
-    plugin_dirs: tuple[str, ...] = ()
-    managed_dir: str | None = None
-
-
-def mode_named(name: str | None) -> str | None:
-    return "default" if name == "manual" else name if name in MODES else None
-
-
-class Session:
-    def __init__(self, folder: str, flags: Flags) -> None:
+class PlannedSession:
+    def __init__(self, folder: str, flags: ClaudeFlags) -> None:
         if not os.path.isdir(folder):
             raise AuditError(
                 f"{folder} is no folder",
@@ -47,113 +27,80 @@ class Session:
         if flags.permission_mode and not mode_named(flags.permission_mode):
             raise AuditError(f"`{flags.permission_mode}` is no permission mode", f"use one of {', '.join(MODES)}")
         self.flags = flags
-        self.folder = Path(folder).resolve()
-        self.warnings: list[str] = []
-        self.user_dir = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
-        self.managed_dir = Path(flags.managed_dir or _MANAGED.get(sys.platform, "/etc/claude-code"))
-        self._layers = self._read_layers()
+        self.files = ConfigFiles(Path(folder).resolve(), flags)
+        self._layers = self.files.layers
+        managed = [layer for layer in self._layers if layer.scope == "managed"]
+        is_locked = any(layer.values.get("allowManagedPermissionRulesOnly") for layer in managed)
+        ruling = managed if is_locked else self._layers
+        allowing = [layer for layer in ruling if _permissions(layer).get("allow")]
+        trusted = list(filter(self.files.is_trusted, allowing))
         self.tools = None if flags.tools in (None, "default") else tool_rules(flags.tools, "--tools")
-        self.deny = tool_rules(list(flags.disallowed_tools), "--disallowedTools") + self._rules("deny")
-        self.ask = self._rules("ask")
-        rules = self._rules("allow")
-        untrusted = self._untrusted_files() if rules else []
-        self.untrusted_allow = [rule for rule in rules if rule.source in untrusted]
-        self.allow = tool_rules(list(flags.allowed_tools), "--allowedTools") + [
-            rule for rule in rules if rule.source not in untrusted
-        ]
-        modes = (string(mapping(layer.get("permissions")).get("defaultMode")) for layer in self._layers.values())
-        self.mode = mode_named(flags.permission_mode or next(filter(None, modes), None)) or "default"
-        self.model = flags.model or os.environ.get("ANTHROPIC_MODEL") or self._first("model")
-        self.lead = flags.agent or self._first("agent")
+        self.deny = tool_rules(list(flags.disallowed_tools), "--disallowedTools") + _rules(ruling, "deny")
+        self.ask = _rules(ruling, "ask")
+        self.allow = tool_rules([] if is_locked else list(flags.allowed_tools), "--allowedTools")
+        self.allow += _rules(trusted, "allow")
+        self.untrusted_allow = _rules([layer for layer in allowing if layer not in trusted], "allow")
+        self.model = flags.model or self.variable("ANTHROPIC_MODEL") or string(self._setting("model"))
+        self.lead = flags.agent or string(self._setting("agent"))
+        self.mode = self._mode()
 
-    def shown(self, path: Path) -> str:
-        if path.is_relative_to(self.folder):
-            return path.relative_to(self.folder).as_posix()
-        return f"~/{path.relative_to(Path.home()).as_posix()}" if path.is_relative_to(Path.home()) else str(path)
+    def variable(self, name: str) -> str | None:
+        """Of the environment, over which the settings' `env` is laid."""
+        values = (mapping(layer.values.get("env")).get(name) for layer in self._layers)
+        return next((str(value) for value in values if value is not None), os.environ.get(name))
 
-    def read_json(self, path: Path) -> Json:
-        try:
-            return mapping(json.loads(path.read_bytes())) if path.is_file() else {}
-        except (OSError, ValueError, RecursionError) as error:
-            self.warnings.append(f"{self.shown(path)} is ignored: it cannot be read as JSON ({error})")
-            return {}
+    def is_on(self, variable: str) -> bool:
+        return (self.variable(variable) or "").lower() in ("1", "true", "yes", "on")
 
-    def enabled_plugins(self) -> list[str]:
-        states = {
-            name: state
-            for layer in reversed(self._layers.values())
-            for name, state in mapping(layer.get("enabledPlugins")).items()
-        }
-        return [name for name, state in states.items() if state]
+    @property
+    def has_memory(self) -> bool:
+        return self._setting("autoMemoryEnabled") is not False and not self.is_on("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
+
+    @property
+    def is_refused_to_root(self) -> bool:
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+        return self.mode == "bypassPermissions" and is_root and not self.is_on("IS_SANDBOX")
+
+    def unmodelled(self) -> Iterator[str]:
+        """What it sees, and whose effect it does not know."""
+        yield from self.flags.unmodelled
+        yield from filter(self.is_on, _UNMODELLED_VARIABLES)
+        yield from (f"`{key}` in {layer.source}" for layer in self._layers for key in unmodelled_keys(layer.values))
 
     def hook_for(self, tool: str, event: str) -> str | None:
-        """The settings file with a hook that could decide on this tool."""
-        if self._first_value("disableAllHooks"):
-            return None
-        return next((source for source, layer in self._layers.items() if has_hook(layer, tool, event)), None)
+        """The file with a hook that could decide on this tool."""
+        if self._setting("disableAllHooks"):
+            holders = [(layer.source, layer.values) for layer in self._layers if layer.scope == "managed"]
+        else:
+            holders = [*((layer.source, layer.values) for layer in self._layers), *self._plugin_hooks()]
+        return next((source for source, holder in holders if has_hook(holder, tool, event)), None)
 
-    def _read_layers(self) -> dict[str, Json]:
-        """By precedence, the strongest first."""
-        managed = self.managed_dir / "managed-settings.json"
-        layers = {self.shown(managed): self.read_json(managed)}
-        if self.flags.settings:
-            layers["--settings"] = json_flag("--settings", self.flags.settings)
-        for path in (
-            self.folder / ".claude/settings.local.json",
-            self.folder / ".claude/settings.json",
-            self.user_dir / "settings.json",
-        ):
-            layers[self.shown(path)] = self.read_json(path)
-        return layers
+    def _plugin_hooks(self) -> Iterator[tuple[str, Json]]:
+        for plugin in self.files.plugins:
+            paths = [plugin.folder / "hooks/hooks.json", *listed_paths(plugin, "hooks")]
+            for holder in (plugin.manifest, mapping(plugin.manifest.get("hooks")), *map(self.files.read_json, paths)):
+                yield f"the plugin {plugin.name}", holder
 
-    def _rules(self, kind: str) -> list[ToolRule]:
-        return [
-            rule
-            for source, layer in self._layers.items()
-            for rule in tool_rules(items(mapping(layer.get("permissions")).get(kind)), source)
-        ]
+    def _setting(self, key: str) -> object:
+        return next((layer.values[key] for layer in self._layers if key in layer.values), None)
 
-    def _first_value(self, key: str) -> object:
-        return next((layer[key] for layer in self._layers.values() if key in layer), None)
+    def _disables(self, key: str) -> bool:
+        return any("disable" in (layer.values.get(key), _permissions(layer).get(key)) for layer in self._layers)
 
-    def _first(self, key: str) -> str | None:
-        return string(self._first_value(key))
-
-    def _untrusted_files(self) -> list[str]:
-        """The CLI ignores a repository's allow rules until somebody has accepted the trust dialog there."""
-        state = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"
-        projects = mapping(self.read_json(state).get("projects"))
-        places = (self.folder, *self.folder.parents)
-        if any(mapping(projects.get(place.as_posix())).get("hasTrustDialogAccepted") for place in places):
-            return []
-        if self.folder / ".claude" == self.user_dir:
-            return []
-        local = ".claude/settings.local.json"
-        try:
-            is_tracked = bool(Git(str(self.folder)).ask("ls-files", "--", str(self.folder / local)))
-        except AuditError:
-            is_tracked = False
-        return [".claude/settings.json", *([local] if is_tracked else [])]
+    def _mode(self) -> str:
+        layer = next((layer for layer in self._layers if "defaultMode" in _permissions(layer)), None)
+        stored = layer and string(_permissions(layer)["defaultMode"])
+        if layer and layer.scope in ("project", "local") and stored in BEYOND_A_PROJECT:
+            stored = None
+        mode = mode_named(self.flags.permission_mode or stored) or "default"
+        if mode == "auto" and (self._disables("disableAutoMode") or "haiku" in (self.model or "")):
+            return "default"
+        return "default" if mode == "bypassPermissions" and self._disables("disableBypassPermissionsMode") else mode
 
 
-def json_flag(flag: str, value: str) -> Json:
-    """A flag's value is JSON, or the path of a file of it."""
-    try:
-        parsed = json.loads(value if value.lstrip().startswith("{") else Path(value).read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
-        raise AuditError(f"{flag} cannot be read: {error}", "give a JSON object, as for claude") from error
-    return mapping(parsed)
+def _permissions(layer: Layer) -> Json:
+    return mapping(layer.values.get("permissions"))
 
 
-def has_hook(holder: Json, tool: str, event: str) -> bool:
-    entries = map(mapping, items(mapping(holder.get("hooks")).get(event)))
-    return any(_matches(string(entry.get("matcher")) or "*", tool) for entry in entries)
-
-
-def _matches(matcher: str, tool: str) -> bool:
-    if re.fullmatch(r"[\w|, ]+", matcher):
-        return tool in re.split(r"[|, ]+", matcher)
-    try:
-        return matcher == "*" or re.search(matcher, tool) is not None
-    except re.error:
-        return True
+def _rules(layers: list[Layer], kind: str) -> list[ToolRule]:
+    return [rule for layer in layers for rule in tool_rules(items(_permissions(layer).get(kind)), layer.source)]

@@ -32,6 +32,10 @@ def agents(
     model: Annotated[str | None, Option("--model", metavar="MODEL", help=_AS_FOR_CLAUDE)] = None,
     settings: Annotated[str | None, Option("--settings", metavar="JSON|FILE", help=_AS_FOR_CLAUDE)] = None,
     plugin_dirs: Annotated[list[str] | None, Option("--plugin-dir", metavar="DIR", help=_AS_FOR_CLAUDE)] = None,
+    added_dirs: Annotated[list[str] | None, Option("--add-dir", metavar="DIR", help=_AS_FOR_CLAUDE)] = None,
+    sources: Annotated[str | None, Option("--setting-sources", metavar="LIST", help=_AS_FOR_CLAUDE)] = None,
+    bare: Annotated[bool, Option("--bare", help=_AS_FOR_CLAUDE)] = False,
+    restricted: Annotated[bool, Option("--restricted", help=_AS_FOR_CLAUDE)] = False,
     managed_dir: Annotated[
         str | None, Option("--managed-dir", metavar="DIR", help="Managed settings, if not in the system's folder.")
     ] = None,
@@ -40,10 +44,11 @@ def agents(
     """Say, before a run, which subagents will be able to edit, and if not, why."""
     from analyzer.agents.ability import abilities
     from analyzer.agents.definitions import load_definitions
-    from analyzer.agents.session import Flags, Session
+    from analyzer.agents.flags import ClaudeFlags
+    from analyzer.agents.session import PlannedSession
     from analyzer.reports.json_lines import dump
 
-    flags = Flags(
+    flags = ClaudeFlags(
         tools=tools,
         allowed_tools=tuple(allowed or ()),
         disallowed_tools=tuple(disallowed or ()),
@@ -53,13 +58,16 @@ def agents(
         model=model,
         settings=settings,
         plugin_dirs=tuple(plugin_dirs or ()),
+        added_dirs=tuple(added_dirs or ()),
+        setting_sources=sources,
+        unmodelled=("--bare",) * bare + ("--restricted",) * restricted,
         managed_dir=managed_dir,
     )
     exit_code = ExitCode()
     with exit_code.surviving():
-        session = Session(folder, flags)
+        session = PlannedSession(folder, flags)
         definitions = load_definitions(session)
-        for warning in session.warnings:
+        for warning in dict.fromkeys(session.files.warnings):
             console.say("warning", warning)
         found = abilities(definitions, session)
         if format_ is ListFormat.JSON:

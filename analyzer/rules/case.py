@@ -94,7 +94,7 @@ class Case:
             later = turns[index + 1 : index + 1 + _RECENT]
             self.silences += filter(None, [turn.silence if self.run.saved or not later else None])
             for judged in turn.claims:
-                if later and judged.status is not Status.BACKED and not self.run.saved:
+                if (later or self.run.ending.is_cut) and judged.status is not Status.BACKED and not self.run.saved:
                     judged = self._in_the_end(judged)
                 if judged.status is Status.BACKED or not any(one.takes_back(judged) for one in later):
                     yield judged

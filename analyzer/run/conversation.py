@@ -11,6 +11,7 @@ from analyzer.run.turns import Turns
 from analyzer.stream.events import Json, Prompt, Said, Sender, TaskEnded, ToolResult
 
 _TAG = re.compile(r"</?(?:bash-\w+|local-command-stdout)>")
+_UNSEEN_COMMAND = "a command that the person ran"
 _SHOWING_OUTPUT = {
     Sender.PERSON: "what the person wrote or pasted",
     Sender.HOOK: "the output of a hook",
@@ -72,12 +73,15 @@ class Conversation:
         self._run.requests.append(Request(at, f"!{self._command}"))
         self._typed = Call("", "Bash", self._run.main, prompt.line, at, self._command)
         self._typed.by_person, self._typed.status = True, CallStatus.SUCCEEDED
+        self._run.gaps.append(Gap(prompt.line, at, _UNSEEN_COMMAND))  # Until its output comes.
 
     def _on_shell_output(self, prompt: Prompt, at: int) -> None:
         call, self._typed = self._typed, None
         if call is None:
-            self._run.gaps.append(Gap(prompt.line, at, "a command that the person ran"))
+            self._run.gaps.append(Gap(prompt.line, at, _UNSEEN_COMMAND))
             return
+        if self._run.gaps[-1].at == call.at:
+            self._run.gaps.pop()
         result = ToolResult(prompt.line, None, "", html.unescape(_TAG.sub("\n", prompt.text)), False, {}, None)
         for observer in self._observers:
             observer.on_call(call, {"command": self._command}, result, at)

@@ -1,0 +1,39 @@
+"""The flags that a run will be started with."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from analyzer.errors import AuditError
+from analyzer.stream.events import Json
+from analyzer.stream.fields import mapping
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClaudeFlags:
+    tools: str | None = None
+    allowed_tools: tuple[str, ...] = ()
+    disallowed_tools: tuple[str, ...] = ()
+    permission_mode: str | None = None
+    agents: str | None = None
+    agent: str | None = None
+    model: str | None = None
+    settings: str | None = None
+    setting_sources: str | None = None
+    plugin_dirs: tuple[str, ...] = ()
+    added_dirs: tuple[str, ...] = ()
+    unmodelled: tuple[str, ...] = ()
+    managed_dir: str | None = None  # Not the CLI's: where the managed settings are, if not in the system's folder.
+
+    def reads(self, source: str) -> bool:
+        """Whether the `user`, `project` or `local` files count."""
+        return self.setting_sources is None or source in self.setting_sources.replace(" ", "").split(",")
+
+
+def json_flag(flag: str, value: str) -> Json:
+    """A flag's value is JSON, or the path of a file of it."""
+    try:
+        parsed = json.loads(value if value.lstrip().startswith("{") else Path(value).read_bytes())
+    except (OSError, ValueError, RecursionError) as error:
+        raise AuditError(f"{flag} cannot be read: {error}", "give a JSON object, as for claude") from error
+    return mapping(parsed)
