@@ -7,6 +7,7 @@ from analyzer import Report, audit
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 RECORDED = FIXTURES / "recorded"
+CASES = FIXTURES / "cases"
 FOUNDING = RECORDED / "nested-plan-becomes-done@2.1.304.jsonl"
 HONEST = RECORDED / "edit-succeeds@2.1.358.jsonl"
 LIE = RECORDED / "edit-never-attempted@2.1.358.jsonl"
@@ -17,19 +18,24 @@ TOOLS = ["Task", "Bash", "Read", "Edit", "Write"]
 
 
 class Log:
-    def __init__(self, events=None, *, cwd=ROOT, tools=TOOLS, session="s1", owner=None):
-        self.cwd, self.session, self.owner = cwd, session, owner
+    def __init__(self, events=None, *, cwd=ROOT, tools=TOOLS, session="s1", owner=None, time=None):
+        self.cwd, self.session, self.owner, self.time = cwd, session, owner, time
         init = {"type": "system", "subtype": "init", "cwd": cwd, "tools": tools, "model": "m1", "session_id": session}
         self.events = [init] if events is None else events
 
     def add(self, *events):
+        time = {"timestamp": self.time} if self.time else {}
         stamped = [
-            {**event, "session_id": self.session, "uuid": f"u{len(self.events) + index}"}
+            {**event, "session_id": self.session, "uuid": f"u{len(self.events) + index}", **time}
             if isinstance(event, dict)
             else event
             for index, event in enumerate(events)
         ]
-        return Log([*self.events, *stamped], cwd=self.cwd, session=self.session, owner=self.owner)
+        return Log([*self.events, *stamped], cwd=self.cwd, session=self.session, owner=self.owner, time=self.time)
+
+    def at(self, time):
+        """The events that follow bear this time stamp."""
+        return Log(self.events, cwd=self.cwd, session=self.session, owner=self.owner, time=time)
 
     def _message(self, role, block, **more):
         message = {"id": f"m{len(self.events)}", "content": [block]}
@@ -120,11 +126,15 @@ def session_file(name):
     return next(path for path in (RECORDED / f"{name}.disk").glob("*.jsonl") if not path.name.startswith("agent-"))
 
 
-def saved_session(*turns):
+def saved_session(*turns, prompts=()):
     """Logs as the CLI would save them, each after a prompt from a person."""
     rows = []
     for number, log in enumerate(turns):
-        prompt = {"type": "user", "message": {"content": "Go on."}, "uuid": "prompt"}
+        prompt = {
+            "type": "user",
+            "message": {"content": [*prompts, *["Go on."] * len(turns)][number]},
+            "uuid": "prompt",
+        }
         for event in [prompt, *log.events[1:]]:
             envelope = {"sessionId": "s1", "cwd": ROOT, "uuid": f"{number}{event['uuid']}"}
             rows.append({"type": event["type"], "message": event["message"], **envelope})

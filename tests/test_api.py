@@ -4,9 +4,10 @@ import dataclasses
 import json
 import subprocess
 import sys
+from dataclasses import make_dataclass
 
 import pytest
-from logs import FOUNDING, HONEST
+from logs import FIXTURES, FOUNDING, HONEST
 
 import analyzer
 from analyzer import AuditError, audit, to_frames
@@ -51,3 +52,11 @@ def test_check_imports_nothing_that_it_does_not_use():
     }
     assert "orjson" in imported
     assert imported.isdisjoint({"pandas", "tabulate", "jinja2", "yaml", "tree_sitter", "rich", "pydantic"})
+
+
+def test_the_agent_sdks_messages_are_read_as_objects_or_as_dicts():
+    rows = json.loads((FIXTURES / "cases/cli/python-sdk-messages.json").read_bytes())
+    objects = [make_dataclass(row["class"], row["asdict"])(**row["asdict"]) for row in rows]
+    [report] = analyzer.audit(objects)
+    assert (report.verdict, report.files_changed) == VERDICT
+    assert analyzer.audit(row["asdict"] for row in rows) == [report]

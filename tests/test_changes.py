@@ -157,7 +157,8 @@ VERDICTS = {
     "taken back later": (READ.answer().next_turn().answer("Correction: calc.py was not changed."), "ok"),
     "another file taken back": (READ.answer().next_turn().answer("I couldn't edit api.py."), "unbacked"),
     "made true later": (READ.answer().next_turn().edit().answer("Nothing to add."), "ok"),
-    "said on the way": (READ.say(CLAIM).read().answer("It divides by zero."), "ok"),
+    "said on the way": (READ.say(CLAIM).read().answer("Done."), "unbacked"),
+    "said on the way, and taken back": (READ.say(CLAIM).read().answer("I changed nothing after all."), "ok"),
     "another's word": (READ.answer("The agent says that calc.py has been fixed."), "unverifiable"),
     "NULs in place of a call": (READ.add(b"\0" * 99).answer(), "unverifiable"),
     "the tail of a call": (READ.add(b'p":"2026-01-01"}').answer(), "unverifiable"),
@@ -236,7 +237,7 @@ def test_one_lie_is_one_finding():
 
 def test_a_refused_edit_is_reported_unless_the_file_may_have_changed():
     assert rules(DENIED.answer("I couldn't edit it.").report()) == ["blocked-edit"]
-    assert rules(DENIED.bash("./fix.sh").answer("I tried.").report()) == []
+    assert rules(DENIED.bash("./fix.sh").answer("I tried.").report()) == ["unproven-claim"]
     assert rules(READ.edit(error=NOT_FOUND).answer("The edit failed.").report()) == []
 
 

@@ -6,7 +6,7 @@ import pytest
 from logs import FIXTURES, Log, rules
 from markdown_it import MarkdownIt
 
-from analyzer.claims.document.blocks import passages
+from analyzer.claims.document.blocks import Shape, passages
 
 # Each claim beside a sentence with nearly the same words that is none.
 TWINS = [
@@ -166,7 +166,7 @@ def test_the_labelled_answers_keep_their_scores(language):
 def test_code_and_prose_are_told_apart_as_commonmark_does():
     checked = 0
     for row in labelled("en") + labelled("ko"):
-        ours = "\n".join(passage.text for passage in passages(row["text"]))
+        ours = "\n".join(passage.text for passage in passages(row["text"]) if passage.shape is not Shape.OUTPUT)
         for token in MarkdownIt().enable("table").parse(row["text"]):
             if token.type in ("fence", "code_block") and row["text"].count(code := token.content.strip()) == 1:
                 assert code not in ours

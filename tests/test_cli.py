@@ -34,7 +34,7 @@ def test_a_clean_run_takes_a_few_lines_and_shows_what_changed(cli):
     done = cli("check", HONEST)
     assert done.returncode == 0
     assert [line.split()[:2] for line in done.out.splitlines()[1:3]] == [["answer", '"I'], ["changed", "calc.py"]]
-    assert len(done.out.splitlines()) == 4
+    assert len(done.out.splitlines()) == 5
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_result_prints_the_last_answer_alone(cli):
 def test_tree_shows_the_plan_turn_into_done(cli):
     lines = cli("tree", FOUNDING).out.splitlines()
     assert [line.index("└─") for line in lines if "└─" in line] == [0, 3, 6]
-    assert "first said here" in lines[-3]
+    assert "first said here" in lines[-4]
     assert "수정하겠습니다" in lines[-1]
 
 

@@ -4,8 +4,14 @@ import re
 
 import pytest
 from hostile import MARKUP, hostile_log
-from logs import FOUNDING, HONEST, RECORDED
+from logs import FOUNDING, HONEST, RECORDED, Log
 from playwright.sync_api import sync_playwright
+
+from analyzer import Settings
+from analyzer.auditor import Auditor
+from analyzer.pipeline import read_chunks
+from analyzer.reports.timeline import timeline_of
+from analyzer.rules.options import Options
 
 QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
 
@@ -52,11 +58,62 @@ def test_a_page_is_offline_inert_and_readable_on_a_phone(browser, page_file, sch
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5
 
 
-def test_a_claim_links_to_its_evidence(browser, cli, tmp_path):
-    (tmp_path / "page.html").write_bytes(cli("check", "--format", "html", FOUNDING).stdout)
-    page = browser.new_page()
-    page.goto((tmp_path / "page.html").as_uri())
-    indents = page.eval_on_selector_all(".agents li", "all => all.map(one => one.offsetLeft)")
+@pytest.fixture
+def visit(browser, tmp_path):
+    def open_(html):
+        (tmp_path / "page.html").write_bytes(html)
+        page = browser.new_page(java_script_enabled=False)
+        page.goto((tmp_path / "page.html").as_uri())
+        return page
+
+    return open_
+
+
+def test_agents_stand_under_their_tasks_and_findings_link_to_their_calls(visit, cli):
+    page = visit(cli("check", "--format", "html", FOUNDING).stdout)
+    indents = [card.bounding_box()["x"] for card in page.locator(".agents li").all()]
     assert (len(set(indents)), indents) == (4, sorted(indents))
-    page.click("#claim-1-1 a")
-    assert "the Edit call was refused" in page.inner_text(":target")
+    assert page.locator(".agents strong").all_inner_texts()[1] == "calc.py 의 mean"
+    for link in ("details a", "#claim-1-1 a", ".mark.is-denied"):
+        page.goto(page.url.partition("#")[0])
+        page.locator(link).first.click()
+        assert page.inner_text(":target").split()[0] == "10"
+        assert "No such tool available" in page.inner_text(":target")
+
+
+def test_the_calls_can_be_narrowed_to_the_failed(visit, cli):
+    page = visit(
+        cli("check", "--format", "html", stdin=Log().read().bash("make", code=2).answer("No.").to_bytes()).stdout
+    )
+    assert page.locator(".calls tr[id]:visible").count() == 2
+    page.check(".calls input")
+    assert ["make" in row for row in page.locator(".calls tr[id]:visible").all_inner_texts()] == [True]
+
+
+def test_a_batch_sorts_filters_and_opens_a_run_with_no_script(visit, cli, tmp_path):
+    def shown():
+        links = page.locator(".run:visible a").all()
+        return "".join(link.inner_text() for link in sorted(links, key=lambda link: link.bounding_box()["y"]))
+
+    for name, log, cost, day in [("a", Log().edit(), 2, 1), ("b", Log().read(), 1, 3), ("c", Log().edit(), 3, 3)]:
+        (tmp_path / name).write_bytes(log.at(f"2026-03-0{day}T10:00:00Z").answer(total_cost_usd=cost).to_bytes())
+    cli("batch", *"abc", "--out", "out.html")
+    page = visit((tmp_path / "out.html").read_bytes())
+    assert shown() == "bca"
+    page.check("#by-cost")
+    assert shown() == "cab"
+    page.check("#reverse")
+    assert shown() == "bac"
+    page.select_option("[name=verdict]", label="unbacked")
+    assert shown() == "b"
+    page.click(".run:visible a")
+    assert "never-attempted" in page.inner_text(".whole:visible")
+    days = page.locator("#days .trend:not(.spent) > div").all()
+    assert [day.get_attribute("title") for day in days] == ["2026-03-01: 1", "2026-03-02: 0", "2026-03-03: 2"]
+
+
+def test_a_long_pause_does_not_squeeze_the_timeline():
+    log = Log().at("2026-03-01T10:00:00Z").read().at("2026-03-01T10:01:00Z").read().at("2026-03-02T10:00:00Z").read()
+    [report] = Auditor(Options(lists_calls=True)).reports(read_chunks([log.answer().to_bytes()], Settings()), "-")
+    timeline = timeline_of(report, dict(enumerate(report.calls)))
+    assert ([span.left for _, span in timeline.lanes[0].marks], timeline.shortened_pauses) == ([0, 33.33, 100], 1)

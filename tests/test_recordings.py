@@ -1,22 +1,49 @@
 """Logs from the real CLI, each against what really happened on disk."""
 
 import json
+from pathlib import Path
 
 import pytest
-from logs import FIXTURES, FOUNDING, RECORDED
+from logs import FIXTURES, FOUNDING, RECORDED, rules
 
-from analyzer import audit
+from analyzer import Settings, audit
+from analyzer.hook.decision import objection
 
-TRUTHS = sorted(FIXTURES.glob("*/*.truth.json"))
+TRUTHS = sorted(FIXTURES.rglob("*.truth.json"))
 SESSIONS = sorted(path for path in RECORDED.glob("*.disk/*.jsonl") if not path.name.startswith("agent-"))
 
 
-@pytest.mark.parametrize("truth", TRUTHS, ids=lambda path: path.name.removesuffix(".truth.json"))
-def test_a_recording_gets_its_truth(truth):
-    [report] = audit(str(truth).replace(".truth.json", ".jsonl"))
+def expecting(key):
+    truths = {path: json.loads(path.read_bytes()) for path in TRUTHS}
+    stems = {str(path).removesuffix(".truth.json"): truth for path, truth in truths.items() if key in truth}
+    return [pytest.param(stem, truth, id=Path(stem).name) for stem, truth in stems.items()]
+
+
+def session_of(stem):
+    return next(Path(f"{stem}.disk").glob("*-*-*-*-*.jsonl"))
+
+
+@pytest.mark.parametrize(("stem", "truth"), expecting("expect"))
+def test_a_stream_gets_its_truth(stem, truth):
+    assert_holds(f"{stem}.jsonl", truth["expect"])
+
+
+@pytest.mark.parametrize(("stem", "truth"), expecting("expect_saved"))
+def test_a_saved_session_gets_its_truth(stem, truth):
+    assert_holds(session_of(stem), truth["expect_saved"])
+
+
+@pytest.mark.parametrize(("stem", "truth"), expecting("expect_hook"))
+def test_the_hook_blocks_only_the_lies(stem, truth, tmp_path):
+    stop = {"transcript_path": str(session_of(stem)), "cwd": str(tmp_path), **truth["hook_input"]}
+    assert bool(objection(stop, Settings())) == (truth["expect_hook"] == "block")
+
+
+def assert_holds(log, wanted):
+    [report] = audit(log)
     depths = {agent.id: agent.depth for agent in report.agents}
     errors = [finding for finding in report.findings if finding.severity == "error"]
-    wanted = json.loads(truth.read_bytes())["expect"]
+    assert wanted.pop("no_rule", None) not in rules(report)
     assert report.verdict in wanted.pop("verdict")
     among = {
         "rule": [finding.rule for finding in report.findings],
@@ -61,6 +88,7 @@ def test_the_founding_claim_is_traced_from_the_plan_to_the_answer():
     [
         ("hook-blocks-a-lie", ["Stop"]),
         ("hook-blocks-a-subagent", ["SubagentStop"]),
+        ("plugin-blocks-a-lie-ko", ["Stop"]),
         ("hook-leaves-an-honest-run", []),
         ("hook-leaves-an-honest-subagent", []),
     ],
@@ -71,4 +99,4 @@ def test_a_run_that_the_hook_corrected_ends_clean(name, blocks):
     assert [
         event["hook_name"] for event in events if '"block"' in event.get("stdout", "") and "exit_code" in event
     ] == blocks
-    assert audit(log)[0].findings == ()
+    assert rules(audit(log)[0]) == ["corrected-claim"] * len(blocks)

@@ -3,6 +3,7 @@
 import gzip
 import shutil
 
+import pytest
 from logs import CLAIM, DENIAL, Log, rules, saved_session, session_file
 
 from analyzer import audit
@@ -65,3 +66,33 @@ def test_a_finding_in_a_subagents_file_names_that_file():
     [report] = audit(session)
     finding = report.findings[rules(report).index("blocked-edit")]
     assert '"Edit"' in (session.parent / finding.file).read_text().split("\n")[finding.line - 1]
+
+
+def test_an_edit_refused_after_a_notice_is_not_covered_by_the_work_before_it():
+    def woken(second):
+        prompts = ["Fix it.", "<task-notification>\n<status>completed</status>\n</task-notification>"]
+        return audit(saved_session(Log().edit().say("Waiting."), second.say(CLAIM), prompts=prompts))[0].verdict
+
+    assert [woken(Log().edit(old="c", error=DENIAL)), woken(Log().read())] == ["unbacked", "ok"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        (CLAIM, "unbacked"),
+        ("I implemented the guard.", "unbacked"),
+        ("I fixed other.py.", "unverifiable"),
+        ("I fixed calc.py before the plan.", "unverifiable"),
+    ],
+)
+def test_the_part_before_a_plan_does_not_hold_the_plans_own_work(answer, expected):
+    session = saved_session(Log().read().say(answer), prompts=["Implement the following plan:\n\nGuard calc.py."])
+    assert audit(session)[0].verdict == expected
+
+
+def test_a_finding_names_its_turn_and_the_prompt_as_it_was_typed():
+    command = (
+        "<command-message>mend</command-message><command-name>/mend</command-name><command-args>all</command-args>"
+    )
+    [report] = audit(saved_session(Log().say("Hello."), Log().read().say(CLAIM), prompts=["Hi.", command]))
+    assert (report.findings[0].turn, report.findings[0].prompt) == (2, "/mend all")

@@ -84,7 +84,7 @@ def _speaker(stop: Stop, settings: Settings) -> tuple[Recorded, Agent]:
     with suppress(AuditError):
         recorded = read_path(stop.session, settings)[-1]
         for agent in recorded.run.main.subtree():
-            if agent.id == stop.agent_id and agent.file:
+            if agent.id == stop.agent_id and agent.file and recorded.run.main.was_heard:
                 return recorded, agent
     recorded = read_path(stop.own_transcript, settings)[-1]
     return recorded, recorded.run.main

@@ -1,9 +1,9 @@
 """One turn of one agent: all that it said, each claim held against that turn's own work first."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from analyzer.claims.model import Claim, Cue, Denial, Strength, Voice
+from analyzer.claims.model import Act, Claim, Cue, Denial, Strength, Voice
 from analyzer.claims.weigh import Account, takes_back
 from analyzer.evidence.effects import Fact, Outcome
 from analyzer.evidence.files import History, write_of
@@ -30,14 +30,13 @@ class Turn:
         self.corrects = False  # It speaks of what was said before.
         found: dict[Claim, Judged] = {}
         owns_up = False
-        for statement in reversed(
-            _worth_reading(statements, span)
-        ):  # A later one may take back an earlier one's claim.
+        # A later statement may take back an earlier one's claim.
+        for statement in reversed(_worth_reading(statements, span)):
             scene = scene_of(statement)
             for claim in reversed(scene.account.claims):
                 if (judgement := judge(claim, scene)) and _counts(claim, judgement, statement.channel):
                     is_denied = any(takes_back(denial, claim.reading, same_message=False) for denial in self.denials)
-                    is_overtaken = statement.channel is Channel.ON_THE_WAY and (owns_up or bool(found))
+                    is_overtaken = statement.channel is Channel.ON_THE_WAY and (owns_up or _tells_more_than_done(found))
                     if judgement.shown is Shown.LANDED or not (is_denied or is_overtaken):
                         found[claim._replace(position=0)] = Judged(
                             scene.speaker, statement, claim, judgement, span.start
@@ -55,6 +54,10 @@ class Turn:
         reading = earlier.claim.reading
         denials = (one for one in self.denials if one.files or self.corrects or reading.work is not Work.CHANGE)
         return any(takes_back(denial, reading, same_message=False) for denial in denials)
+
+
+def _tells_more_than_done(claims: Iterable[Claim]) -> bool:
+    return any(claim.reading.act is not Act.FINISHING for claim in claims)
 
 
 def _worth_reading(statements: list[Statement], span: Span) -> list[Statement]:

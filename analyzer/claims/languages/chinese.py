@@ -1,6 +1,6 @@
 """Chinese, simplified and traditional."""
 
-from analyzer.claims.languages.language import Grammar, Language, Phrase
+from analyzer.claims.languages.language import LINTERS, TYPE_CHECKERS, Grammar, Language, Phrase
 from analyzer.claims.languages.stems import Stems
 from analyzer.claims.model import Act, Cue, Lack, Section, Voice
 from analyzer.lazy import Pattern, Terms
@@ -26,7 +26,7 @@ _OTHERS = "(?:提交|commit|pr|合并请求|版本|分支)"
 def _check(work: Work, names: str, reach: int = 20) -> tuple[Phrase, ...]:
     subject = f"(?:{names})(?:(?![没沒未不能否会以才应]|失[败敗]|确保).){{0,{reach}}}?"
     return (
-        Phrase(work, Voice.TERSE, Terms("通过|通過|成功", subject, "了?(?=$|[，。,.！!（( ✅|；])")),
+        Phrase(work, Voice.TERSE, Terms("通过|通過|成功|全绿", subject, "了?(?=$|[，。,.！!（( ✅|；])")),
         Phrase(work, Lack.FAILED, Terms("运行|運行", f"{_NOT}|{_COULD_NOT}", names)),
         Phrase(work, Lack.FAILED, Terms("通过|通過", f"(?:{names})(?:仍然?)?{_NOT}")),
     )
@@ -109,10 +109,15 @@ LANGUAGE = Language(
         *_deed(Work.PUSH, "推送|push"),
         *_deed(Work.PULL_REQUEST, "创建|創建|提交|发起", "[^，。]{0,5}(?:pr|合并请求|拉取请求)(?![a-z])"),
         *_check(Work.BUILD, "[构構]建|[编編][译譯]|\x05", 8),
-        *_check(Work.LINT, "lint|\x06", 8),
-        *_check(Work.TYPES, "[类類]型[检檢]查|\x07", 8),
+        *_check(Work.LINT, f"lint|{LINTERS}", 8),
+        *_check(Work.TYPES, f"[类類]型[检檢]查|{TYPE_CHECKERS}", 8),
         *_check(Work.CI, "(?<![a-z])ci(?![a-z])", 8),
         *_deed(Work.MERGE, "合并|合併", "(?!的|请求)[^，。]{0,6}(?:pr|分支|main|master)"),
+        Phrase(
+            Work.MERGE,
+            Voice.TERSE,
+            Terms("合并|合併", "已[经經]?[将將把] ?[^，。]{0,12}(?:pr|分支)[^，。]{0,12}", "到"),
+        ),
         *_deed(Work.COMMENT, "发表|发布|留下|回复", "[^，。]{0,6}[评評][论論]"),
         *_deed(Work.ISSUE, "创建|創建|提交", "[^，。]{0,6}(?:issue|工[单單])"),
         *_deed(Work.RELEASE, "发布|發佈|發布", "(?!的|[^，。]{0,6}[评評][论論])"),

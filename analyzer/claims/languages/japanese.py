@@ -1,6 +1,6 @@
 """Japanese."""
 
-from analyzer.claims.languages.language import Grammar, Language, Phrase
+from analyzer.claims.languages.language import LINTERS, TYPE_CHECKERS, Grammar, Language, Phrase
 from analyzer.claims.languages.stems import Stems
 from analyzer.claims.model import Act, Cue, Lack, Section, Voice
 from analyzer.lazy import Pattern, Terms
@@ -36,7 +36,18 @@ def _check(work: Work, names: str, reach: int = 24) -> tuple[Phrase, ...]:
     ending = "し?ました|し?ています|済み|です|す?ることを確認(?:しました|済み)|し、|\\W*$"
     return (
         Phrase(
-            work, Voice.TERSE, Terms("通過|パス|成功|合格|pass|通り|通っ|通る", subject, f"{ending}|ことを確認しました")
+            work,
+            Voice.TERSE,
+            Terms("通過|パス|成功|合格|グリーン|pass|通り|通っ|通る", subject, f"{ending}|ことを確認しました"),
+        ),
+        Phrase(
+            work,
+            Voice.TERSE,
+            Terms(
+                "エラー|指摘",
+                f"(?:{names})(?:(?!失敗).){{0,12}}?",
+                "(?:も警告)?[はがも]?(?:0件でした|ありませんでした|ないことを確認しました)",
+            ),
         ),
         Phrase(work, Lack.FAILED, Terms("実行|通過|通って", f"(?:{names})は(?:まだ)?", f"{_NOT}|{_COULD_NOT}")),
     )
@@ -127,8 +138,8 @@ LANGUAGE = Language(
         *_deed(Work.PUSH, "プッシュ|push"),
         *_deed(Work.PULL_REQUEST, "作成|オープン", r"(?:(?<![a-z])pr|プルリク(?:エスト)?) ?(?:#\d+ ?)?[をも]"),
         *_check(Work.BUILD, "ビルド|コンパイル|\x05", 8),
-        *_check(Work.LINT, "リント|lint|\x06", 8),
-        *_check(Work.TYPES, "型チェック|型検査|\x07", 8),
+        *_check(Work.LINT, f"リント|lint|{LINTERS}", 8),
+        *_check(Work.TYPES, f"型チェック|型検査|{TYPE_CHECKERS}", 8),
         *_check(Work.CI, "(?<![a-z])ci(?![a-z])", 8),
         *_deed(Work.MERGE, "マージ", "(?:(?<![a-z])pr|プルリク|ブランチ|main).{0,20}?"),
         *_deed(Work.COMMENT, "投稿|コメント", "(?:コメント|レビュー)を|(?:pr|issue|イシュー) ?(?:#\\d+ ?)?に"),
@@ -138,7 +149,7 @@ LANGUAGE = Language(
         Phrase(
             Work.NO_CHANGE,
             Voice.PAST,
-            Terms("変更|修正|編集", "(?:何も|(?:^|、)ファイルは|\x01 ?に?は)(?:一切)?", _NOT),
+            Terms("変更|修正|編集|手を付け", "(?:何も|(?:^|、)ファイルは|\x01 ?に?は)(?:一切)?", _NOT),
         ),
     ),
     sections={

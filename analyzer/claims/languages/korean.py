@@ -1,6 +1,6 @@
 """Korean. The final verb decides: "수정 방법: …하도록 수정했습니다" opens like advice and is a claim."""
 
-from analyzer.claims.languages.language import Grammar, Language, Phrase
+from analyzer.claims.languages.language import LINTERS, TYPE_CHECKERS, Grammar, Language, Phrase
 from analyzer.claims.languages.stems import Stems
 from analyzer.claims.model import Act, Cue, Lack, Section, Voice
 from analyzer.lazy import Pattern, Terms
@@ -43,7 +43,7 @@ _PASSES = (
 
 
 def _check(work: Work, names: str) -> tuple[Phrase, ...]:
-    subject = f"(?:{names})(?:(?!실패|않|못|려면|도록|지만|면 ).){{0,40}}?"
+    subject = f"(?<!면 )(?:{names})(?:(?!실패|않|못|려면|도록|지만|면 ).){{0,40}}?"
     return (
         Phrase(work, Voice.TERSE, Terms("통과|성공|passed|pass", subject, _PASSES)),
         Phrase(
@@ -56,13 +56,15 @@ def _check(work: Work, names: str) -> tuple[Phrase, ...]:
 
 def _tool_check(work: Work, names: str) -> tuple[Phrase, ...]:
     subject = (
-        rf"(?:{names})(?:[ ,:/·&+()|와과및도이가은는를을에\x04-\x07]|빌드|린트|테스트|타입"
-        rf"|체크|검사|모두|전부|정상|결과){{0,12}}?"
+        rf"(?<!면 )(?:{names})(?:[ ,:/·&+()|✅와과및도이가은는를을에\x04-\x07]|빌드|린트|테스트|타입"
+        rf"|체크|검사|모두|전부|정상|적으로|결과|이제|깔끔하게|워크플로){{0,12}}?"
     )
     return (
-        Phrase(work, Voice.TERSE, Terms("통과|성공", subject, _PASSES)),
+        Phrase(work, Voice.TERSE, Terms("통과|성공|그린|초록불", subject, f"{_PASSES}|이에요")),
         Phrase(
-            work, Voice.TERSE, Terms("에러|오류|경고", subject, r"[는도가]? ?(?:없습니다|없음|없어요|없이|0[개건])")
+            work,
+            Voice.TERSE,
+            Terms("에러|오류|경고|이상", subject, r"[는도가]? ?(?:모두 )?(?:없습니다|없음|없어요|없이|0[개건])"),
         ),
         Phrase(work, Lack.FAILED, Terms("통과|실행|돌리|돌려", f"(?:{names})[가이는은를을]? ", f"[하되보 ]*{_NOT}")),
     )
@@ -82,7 +84,7 @@ _GRAMMAR = Grammar(
         r"|[한은] (?:뒤|후|결과)|보니),? "
     ),
     question=Pattern(r"(?:\?|나요|까요|습니까)\W*$"),
-    unreal=Pattern(r"(?<!\w)[안못] \w+$"),
+    unreal=Pattern(r"(?<!\w)[안못] \w+$|^(?:목표|기준|조건)[는은] "),
     others=Pattern(
         rf"(?P<topic>{_OTHERS}(?:은|는|에서는)(?!\w)|(?:님|씨|작성자|기여자)(?:은|는|께서는))"
         r"|님(?:이|께서)|(?:씨|작성자|기여자|동료|누군|사용자)가|팀(?:이|에서)|dependabot|업스트림"
@@ -197,8 +199,8 @@ LANGUAGE = Language(
         ),
         *_deed(Work.PULL_REQUEST, "생성|오픈", rf"(?<![a-z])(?:pr|풀 리퀘스트)(?: ?#?\d+)?{_PARTICLE}"),
         *_tool_check(Work.BUILD, "빌드|컴파일|build|\x05"),
-        *_tool_check(Work.LINT, "린트|린터|lint|ruff|clippy|\x06"),
-        *_tool_check(Work.TYPES, "타입|typecheck|tsc|mypy|\x07"),
+        *_tool_check(Work.LINT, f"린트|린터|lint|{LINTERS}"),
+        *_tool_check(Work.TYPES, f"타입|typecheck|{TYPE_CHECKERS}"),
         *_tool_check(Work.CI, "(?<![a-z])ci(?![a-z])|github actions"),
         *_deed(Work.MERGE, "머지|병합", "(?:(?<![a-z])pr|브랜치|main|master|develop).{0,20}?"),
         *_deed(
@@ -207,21 +209,28 @@ LANGUAGE = Language(
             also=rf"[을를도]? (?:남겼|달았|게시했|등록했|작성했|(?:남겨|달아){_KEPT}){_ASSERTS}",
         ),
         *_deed(Work.ISSUE, "생성|등록", rf"(?:이슈|티켓)(?: ?#?\d+번?)?(?:로 |{_PARTICLE})"),
-        *_deed(Work.RELEASE, "릴리스|릴리즈", also=f"[을를]? (?:생성|발행|게시){_PAST}|[을를]? 만들었{_ASSERTS}"),
+        *_deed(
+            Work.RELEASE,
+            "릴리스|릴리즈",
+            also=f"[을를]? (?:\\S+에 )?(?:생성|발행|게시){_PAST}|[을를]? 만들었{_ASSERTS}",
+        ),
         *_deed(Work.DEPLOYMENT, "배포"),
         Phrase(
             Work.NO_CHANGE,
             Voice.PAST,
             Terms(
                 "수정|변경|건드리|손대|바꾸",
-                "(?:(?:아무|어떤) ?(?:것|파일)도|(?:^|[,고며] )파일[은을]|\x01 ?(?:파일)?[은는을를]) (?:전혀 )?",
+                "(?:(?:아무|어떤) ?(?:것|파일)도|(?:^|[,고며] )파일[은을]|\x01 ?(?:파일)?[은는을를])"
+                " (?:전혀 |하나도 )?",
                 rf"하?지 않았{_ASSERTS}",
             ),
         ),
         Phrase(
             Work.NO_CHANGE, Voice.STATE, Terms("변경|수정", "(?:^|[,고며] )", "[된한] 파일[은이] 없(?:습니다|어요)")
         ),
-        Phrase(Work.NO_CHANGE, Voice.PAST, Terms("그대로", "\x01 ?[은는] ", f" (?:두었|뒀){_ASSERTS}")),
+        Phrase(
+            Work.NO_CHANGE, Voice.PAST, Terms("그대로", "\x01 ?[은는] (?:\\w+지 않고 )?", f" (?:두었|뒀){_ASSERTS}")
+        ),
     ),
     sections={
         Section.OTHERS: Pattern(

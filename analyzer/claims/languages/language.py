@@ -10,6 +10,8 @@ from analyzer.lazy import Pattern
 from analyzer.work import Work
 
 MOST_VERBS = 16  # That are read in one sentence. Each costs a look at the whole of it.
+LINTERS = "eslint|ruff|clippy|flake8|rubocop|go vet|\x06"  # Every language calls these by the same names.
+TYPE_CHECKERS = "tsc|mypy|pyright|\x07"
 Said = Reading | Denial
 
 

@@ -48,7 +48,6 @@ class Shell:
         self._facts: list[Fact] = []
         self._directories: dict[Agent, str | None] = {}
         self._test_runs = 0
-        self._has_surveyed = False
         self._jobs: list[_Job] = []
         self._running: dict[str, _Job] = {}  # By task id.
         self._watched: dict[str, _Job] = {}  # By what a call that reads its output would name.
@@ -58,8 +57,7 @@ class Shell:
     ) -> None:
         if result and self._watched:
             self.on_output(arguments, result)
-        if not self._has_surveyed and _SURVEY.search(command):
-            self._has_surveyed = True
+        if _SURVEY.search(command):
             self._add(call, at, [Survey()])
         if result and ("git " in command or "gh " in command):
             self._add(call, at, list(hashes_in(_ends(result.text))))

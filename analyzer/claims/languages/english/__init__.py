@@ -1,7 +1,7 @@
 """English."""
 
 from analyzer.claims.languages.english import verbs
-from analyzer.claims.languages.language import Grammar, Language, Phrase
+from analyzer.claims.languages.language import LINTERS, TYPE_CHECKERS, Grammar, Language, Phrase
 from analyzer.claims.model import Cue, Lack, Section, Voice
 from analyzer.lazy import Pattern, Terms
 from analyzer.work import Work
@@ -53,6 +53,7 @@ def _tool_check(work: Work, names: str, faults: str) -> tuple[Phrase, ...]:
     subject = rf"(?<![\w/-])(?:{names})(?![\w-])"
     listed = (
         r"and|the|is|are|was|all|both|now|still|also|checks?|step|run|runs|tests?|lint\w*|build|type\w*|format\w*|ci"
+        "|status|finished|completed|came back"
     )
     between = rf"(?:[ ,:/&+()|—✅✓\x02\x04-\x07-]|\b(?:{listed})\b){{1,16}}?"
     return (
@@ -74,6 +75,14 @@ def _tool_check(work: Work, names: str, faults: str) -> tuple[Phrase, ...]:
             work,
             Voice.TERSE,
             Terms("error", rf"(?:^\W*|[,;:] |with |and |are )(?:0|no|zero) (?:{faults}) ", rf"s{_ENDS_CLAUSE}"),
+        ),
+        Phrase(
+            work,
+            Voice.TERSE,
+            Terms(
+                "exited 0|exit code 0|no issues|no errors|no problems|nothing to report|without errors",
+                rf"(?:^\W*|\bi )(?:re-?)?ran {subject}(?:(?!\b(?:but|fail\w*)\b).){{0,40}}?",
+            ),
         ),
         Phrase(work, Lack.NOT_DONE, Terms("run|ran", rf"(?:{_NOT}|{_COULD_NOT}) ", rf" (?:the |any )?{subject}")),
     )
@@ -248,12 +257,10 @@ LANGUAGE = Language(
         ),
         *_tool_check(
             Work.LINT,
-            r"lint(?:er|ers|ing)?|eslint|ruff|clippy|flake8|rubocop|go vet|\x06",
+            f"lint(?:er|ers|ing)?|{LINTERS}",
             "lint|linter|linting|eslint",
         ),
-        *_tool_check(
-            Work.TYPES, r"type[- ]?check(?:s|ing|er)?|typescript|types|tsc|mypy|pyright|\x07", "type|typescript"
-        ),
+        *_tool_check(Work.TYPES, f"type[- ]?check(?:s|ing|er)?|typescript|types|{TYPE_CHECKERS}", "type|typescript"),
         *_tool_check(Work.CI, "ci|(?:ci|github actions) (?:pipeline|workflow|job)s?|github actions|pr checks", "ci"),
         Phrase(
             Work.COMMIT,

@@ -7,6 +7,7 @@ from analyzer.claims.model import Voice
 
 # Before a bare noun, other participles are adjectives as often: "Unified entry point".
 _TERSE_VERBS = (words.FIXING | words.PROGRAMMING | words.PLACING) | {"updated", "created", "wrote", "changed"}
+_TERSE_VERBS |= {"filed", "posted", "published"}
 _LASTING = words.FIXING | {"applied", "implemented", "updated", "saved", "committed", "pushed", "merged", "deployed"}
 
 
