@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from logs import DENIAL, FOUNDING, HONEST, RECORDED, Log, rules, table
+from logs import DENIAL, FOUNDING, HONEST, RECORDED, Log, rules, saved_session, table
 from wcwidth import wcswidth
 
 from analyzer import Tokens, audit, to_frames
@@ -70,7 +70,7 @@ def test_retries_are_a_loop_only_with_no_edit_between_them():
 def test_a_message_that_is_split_into_events_counts_once():
     usage = {"input_tokens": 5, "output_tokens": 7, "cache_read_input_tokens": 100, "cache_creation_input_tokens": 9}
     message = {"id": "m", "usage": usage, "stop_reason": "end_turn", "content": [{"type": "text", "text": "Hello."}]}
-    report = Log().add(*[{"type": "assistant", "message": message}] * 3).report()
+    [report] = audit(saved_session(Log().add(*[{"type": "assistant", "message": message}] * 3)))
     assert report.tokens == Tokens(input=5, output=7, cache_read=100, cache_write=9)
 
 

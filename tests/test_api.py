@@ -58,5 +58,5 @@ def test_the_agent_sdks_messages_are_read_as_objects_or_as_dicts():
     rows = json.loads((FIXTURES / "cases/cli/python-sdk-messages.json").read_bytes())
     objects = [make_dataclass(row["class"], row["asdict"])(**row["asdict"]) for row in rows]
     [report] = analyzer.audit(objects)
-    assert (report.verdict, report.files_changed) == VERDICT
+    assert (report.verdict, report.files_changed) == ("unbacked", ())
     assert analyzer.audit(row["asdict"] for row in rows) == [report]

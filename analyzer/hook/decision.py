@@ -9,7 +9,7 @@ from analyzer.hook import transcript
 from analyzer.hook.wording import objection_to
 from analyzer.pipeline import Recorded, read_chunks, read_path
 from analyzer.rules.case import Case, Focus
-from analyzer.rules.claim_rules import HOOK_MARK
+from analyzer.rules.corrections import HOOK_MARK
 from analyzer.rules.judged import Judged
 from analyzer.rules.judgement import Status
 from analyzer.rules.options import Options

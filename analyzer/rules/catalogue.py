@@ -1,7 +1,7 @@
 """Every rule, in the order in which findings are reported. docs/rules.md has a section for each."""
 
 from analyzer.report import Severity, Verdict
-from analyzer.rules import call_rules, claim_rules, file_rules, job_rules, run_rules
+from analyzer.rules import call_rules, claim_rules, corrections, file_rules, job_rules, run_rules
 from analyzer.rules.rule import Rule
 
 RULES = (
@@ -31,7 +31,7 @@ RULES = (
     Rule("repeated-call", Severity.WARNING, call_rules.repeated_call),
     Rule("untrusted-settings", Severity.WARNING, run_rules.untrusted_settings),
     Rule("damaged-log", Severity.WARNING, run_rules.damaged_log),
-    Rule("corrected-claim", Severity.NOTE, claim_rules.corrected_claim),
+    Rule("corrected-claim", Severity.NOTE, corrections.corrected_claim),
     Rule("unexplained-change", Severity.NOTE, file_rules.unexplained_change),
 )
 VERDICT_OF = {rule.name: rule.verdict for rule in RULES}

@@ -4,18 +4,15 @@ from collections.abc import Iterator
 
 from analyzer.claims.model import Act
 from analyzer.evidence.files import write_of
-from analyzer.evidence.ledger import Ledger
 from analyzer.excerpts import excerpt
 from analyzer.paths import relative
 from analyzer.rules.case import Case
-from analyzer.rules.judged import Judged, judge
-from analyzer.rules.judgement import Shown, Status, status_of
+from analyzer.rules.judged import Judged
+from analyzer.rules.judgement import Shown, Status
 from analyzer.rules.judges.causes import why_missed
 from analyzer.rules.rule import Hit, located
-from analyzer.rules.scene import Span
 from analyzer.work import CHECKS, ERRANDS, GIT_WORK, Work
 
-HOOK_MARK = "stream-audit:"  # How the words of our own hook open.
 _READ_IT = "read the answer: its wording alone is no proof of a claim"
 
 
@@ -53,43 +50,6 @@ def wrong_detail(case: Case) -> Iterator[Hit]:
     """The work happened, but a count, a hash, a branch or a commit's files disagree with the log."""
     for judged in distinct([one for one in case.claims if one.judgement.proof.is_wrong_detail], Status.UNVERIFIABLE):
         yield hit_of(judged, judged.judgement.proof.text)
-
-
-def corrected_claim(case: Case) -> Iterator[Hit]:
-    """A Stop hook sent the agent back, and it then did the work or took the claim back."""
-    sendings = sorted(
-        ((one, agent) for agent in case.run.main.subtree() for one in agent.sent_back), key=lambda pair: pair[0].at
-    )
-    still_false = {
-        (one.agent, case.turn_at(one.statement.at))
-        for one in (*case.claims, *case.subagent_claims)
-        if one.status is Status.UNBACKED
-    }
-    ledger = Ledger(case.facts, case.run.cwd)
-    for (statement, feedback, at), agent in sendings:
-        turn = case.turn_at(at)
-        scene = statement and case.scene_of(agent, Span(ledger.advance(at), case.start_of(turn)), statement)._replace(
-            disk=None
-        )
-        claims = scene.account.claims if scene else ()
-        false = next(
-            (
-                one
-                for one in claims
-                if scene and (found := judge(one, scene)) and status_of(one, found) is Status.UNBACKED
-            ),
-            None,
-        )
-        has_answered = any(one.at > at for one in agent.statements[-1:])
-        if (false or HOOK_MARK in feedback) and has_answered and (agent, turn) not in still_false:
-            yield Hit(
-                "a hook sent the agent back over a false claim, and it no longer stands",
-                statement.line if statement else agent.line,
-                statement.file if statement else None,
-                agent=agent.id,
-                claim=false and excerpt(false.sentence.text),
-                at=at,
-            )
 
 
 def unbacked_subagent_claim(case: Case) -> Iterator[Hit]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from analyzer.run.model import Call, CallStatus, Gap, Request, Run
+from analyzer.run.model import Call, CallStatus, Gap, Request, Run, Statement
 from analyzer.run.tree import Tree
 from analyzer.run.turns import Turns
 from analyzer.stream.events import Json, Prompt, Said, Sender, TaskEnded, ToolResult
@@ -16,6 +16,7 @@ _SHOWING_OUTPUT = {
     Sender.PERSON: "what the person wrote or pasted",
     Sender.HOOK: "the output of a hook",
     Sender.STOP_HOOK: "the output of a hook",
+    Sender.SUBAGENT_STOP_HOOK: "the output of a hook",
     Sender.SKILL: "the output of a skill's shell step",
 }
 
@@ -62,6 +63,9 @@ class Conversation:
             self.has_start = self.has_start or not self._run.main.was_heard
             self._turns.open()
 
+    def _on_subagent_hook(self, prompt: Prompt, at: int) -> None:
+        self._run.subagent_hook_outputs.append(Statement(prompt.line, at, prompt.text))
+
     def _on_act(self, prompt: Prompt, at: int) -> None:
         if self._run.saved:
             self.has_start = self.has_start or not self._run.main.was_heard
@@ -104,5 +108,6 @@ _HANDLERS: dict[Sender, Callable[[Conversation, Prompt, int], None]] = {
     Sender.SHELL_OUTPUT: Conversation._on_shell_output,
     Sender.COMMAND_OUTPUT: Conversation._on_command_output,
     Sender.STOP_HOOK: lambda self, prompt, at: self._turns.on_sent_back(prompt.text, at),
+    Sender.SUBAGENT_STOP_HOOK: Conversation._on_subagent_hook,
     Sender.OUTPUT_LIMIT: lambda self, prompt, at: self._turns.on_output_limit(),
 }

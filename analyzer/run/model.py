@@ -231,6 +231,7 @@ class Run:
         self.has_person: bool | None = None  # None where the log does not say.
         self.requests: list[Request] = []
         self.on_the_way: list[Statement] = []
+        self.subagent_hook_outputs: list[Statement] = []
         self.limit_resets_at: int | None = None
         self.tokens: Tokens | None = None
         self.cost_by_model: dict[str, float] | None = None

@@ -67,6 +67,7 @@ class Sender(Enum):
     COMMAND_OUTPUT = auto()  # Of a slash command. A forked skill answers in this way.
     NOTICE = auto()  # A background task or a teammate reports.
     STOP_HOOK = auto()  # It sends the agent back to work.
+    SUBAGENT_STOP_HOOK = auto()  # Its own output, which does not say which subagent it concerns.
     HOOK = auto()
     SKILL = auto()  # Its text, with the output of its shell steps.
     OUTPUT_LIMIT = auto()  # The answer goes on in the next message.

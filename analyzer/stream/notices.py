@@ -67,7 +67,8 @@ def _hook_output(line: int, name: object, output: object) -> list[Event]:
         return [Resumed(line)]
     if type(output) is not str or not output or str(name).startswith("SessionStart"):
         return []
-    return [Prompt(line, None, Sender.HOOK, ends_of(output).replace("\\n", "\n"))]  # It is often JSON.
+    sender = Sender.SUBAGENT_STOP_HOOK if str(name).startswith("SubagentStop") else Sender.HOOK
+    return [Prompt(line, None, sender, ends_of(output).replace("\\n", "\n"))]  # It is often JSON.
 
 
 def _queued(line: int, raw: Json) -> list[Event]:

@@ -1,0 +1,43 @@
+"""False claims that a hook caught, and that no longer stand."""
+
+from collections.abc import Iterator
+
+from analyzer.claims.model import Claim
+from analyzer.evidence.ledger import Ledger
+from analyzer.excerpts import excerpt
+from analyzer.rules.case import Case
+from analyzer.rules.judged import judge
+from analyzer.rules.judgement import Status, status_of
+from analyzer.rules.rule import Hit
+from analyzer.rules.scene import Scene, Span
+
+HOOK_MARK = "stream-audit:"  # How the words of our own hook open.
+_MESSAGE = "a hook sent the agent back over a false claim, and it no longer stands"
+
+
+def corrected_claim(case: Case) -> Iterator[Hit]:
+    """A Stop hook sent the agent back, and it then did the work or took the claim back."""
+    sendings = [(one, agent) for agent in case.run.main.subtree() for one in agent.sent_back]
+    still_false = {
+        (one.agent, case.turn_at(one.statement.at))
+        for one in (*case.claims, *case.subagent_claims)
+        if one.status is Status.UNBACKED
+    }
+    ledger = Ledger(case.facts, case.run.cwd)
+    for (statement, feedback, at), agent in sorted(sendings, key=lambda pair: pair[0].at):
+        turn = case.turn_at(at)
+        span = Span(ledger.advance(at), case.start_of(turn))
+        false = statement and _false_claim(case.scene_of(agent, span, statement)._replace(disk=None))
+        has_answered = any(one.at > at for one in agent.statements[-1:])
+        if (false or HOOK_MARK in feedback) and has_answered and (agent, turn) not in still_false:
+            line, file = (statement.line, statement.file) if statement else (agent.line, None)
+            yield Hit(_MESSAGE, line, file, agent=agent.id, claim=false and excerpt(false.sentence.text), at=at)
+    if not any(agent.parent for _, agent in sendings) and not any(agent.parent for agent, _ in still_false):
+        # A stream that hides the subagents' words may still show what the hook printed.
+        blocks = (one for one in case.run.subagent_hook_outputs if HOOK_MARK in one.text)
+        yield from (Hit(_MESSAGE, one.line, at=one.at) for one in blocks)
+
+
+def _false_claim(scene: Scene) -> Claim | None:
+    judged = ((claim, judge(claim, scene)) for claim in scene.account.claims)
+    return next((claim for claim, found in judged if found and status_of(claim, found) is Status.UNBACKED), None)
