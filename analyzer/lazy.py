@@ -57,5 +57,24 @@ class Terms(Pattern):
         return False
 
 
+class Sieve:
+    """Tells, in one pass over their words, which of many patterns may match."""
+
+    def __init__(self, patterns: Iterable[Pattern]) -> None:
+        self._always: set[int] = set()
+        self._by_word: dict[str, list[int]] = {}
+        for index, pattern in enumerate(patterns):
+            if isinstance(pattern, Terms):
+                for word in pattern.words:
+                    self._by_word.setdefault(word, []).append(index)
+            else:
+                self._always.add(index)
+
+    def passing(self, text: str) -> list[int]:
+        """Their indexes, in order."""
+        by_word = self._by_word
+        return sorted(self._always.union(*[by_word[word] for word in by_word if word in text]))
+
+
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from analyzer.lazy import Pattern, Terms, words
+from analyzer.lazy import Pattern, Sieve, Terms, words
 
 MASK = "[masked]"
 _PREFIXES = (
@@ -31,6 +31,7 @@ _BY_SHAPE = (
     ),
     Terms("비밀번호|비번|패스워드|パスワード|密码", after=r"\**(?:[은는は是]|\** ?[:：=|])\** ?`?(?P<secret>\d{4,}+)"),
 )
+_SHAPES_SIEVE = Sieve(_BY_SHAPE)
 # A name and its value, as an assignment, a field, a Markdown label, a table row or an element.
 _LABELLED = Terms(
     "pass|pwd|secret|token|key|credential|cookie",
@@ -58,8 +59,8 @@ def mask(text: str) -> str:
 
 
 def _secrets(text: str, lowered: str) -> Iterator[re.Match[str]]:
-    for shape in _BY_SHAPE:
-        yield from shape.find_all(lowered)
+    for index in _SHAPES_SIEVE.passing(lowered):
+        yield from _BY_SHAPE[index].finditer(lowered)
     position, is_labelled = 0, _LABELLED.may_match(lowered)
     while is_labelled and (found := _LABELLED.search(lowered, position)):
         position = found.end("rest")

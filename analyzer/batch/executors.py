@@ -1,16 +1,14 @@
 """Shares the files out: here, over a process pool, or over a Dask cluster. The order is the same in each."""
 
 import itertools
-import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import partial
 
-from analyzer.auditor import Auditor
-from analyzer.batch.work import Audited, Skip, audit_files
+from analyzer.batch.cores import jobs_for
+from analyzer.batch.work import Audited, Skip
 from analyzer.errors import AuditError, missing_extra
 from analyzer.paths import printable
 
@@ -18,14 +16,13 @@ _LARGEST_SHARE = 100  # Files. One task per file would cost more in messages tha
 _SHARES_AT_LEAST = 32
 _CONNECT_SECONDS = 10
 
+Worker = Callable[[list[str]], list[Audited]]
 
-def audit_all(
-    paths: list[str], auditor: Auditor, jobs: int | None = 1, scheduler: str | None = None
-) -> Iterator[Audited]:
-    jobs = jobs or 1
+
+def audit_all(paths: list[str], work: Worker, jobs: int | None, scheduler: str | None = None) -> Iterator[Audited]:
+    jobs = jobs or jobs_for(paths)
     size = max(1, min(_LARGEST_SHARE, len(paths) // max(_SHARES_AT_LEAST, 4 * jobs)))
     shares = [paths[start : start + size] for start in range(0, len(paths), size)]
-    work = partial(audit_files, cwd=os.getcwd(), auditor=auditor)
     if scheduler:
         with _cluster(scheduler) as executor:
             yield from itertools.chain.from_iterable(executor.map(work, shares))
@@ -35,7 +32,7 @@ def audit_all(
         yield from _in_a_pool(work, deque(shares), jobs)
 
 
-def _in_a_pool(work: Callable[[list[str]], list[Audited]], shares: deque[list[str]], jobs: int) -> Iterator[Audited]:
+def _in_a_pool(work: Worker, shares: deque[list[str]], jobs: int) -> Iterator[Audited]:
     """A worker's death takes the pool along. The next share is then tried file by file, and the rest start again."""
     while shares:
         with suppress(BrokenExecutor), _pool(min(jobs, len(shares))) as pool:

@@ -34,6 +34,17 @@ def audit_files(paths: list[str], cwd: str, auditor: Auditor) -> list[Audited]:
     return [_audit_file(printable(path), path if is_url(path) else os.path.join(cwd, path), auditor) for path in paths]
 
 
+def audit_sound_files(paths: list[str], auditor: Auditor) -> list[Audited]:
+    """A file that gives any trouble comes back with no reports, for the caller to read and to explain."""
+    audited = []
+    for path in paths:
+        try:
+            audited.append(Audited(path, tuple(auditor.of_path(path, printable(path)))))
+        except Exception:
+            audited.append(Audited(path))
+    return audited
+
+
 def _audit_file(source: str, path: str, auditor: Auditor) -> Audited:
     try:
         if belongs_to_a_session(Location(path)):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from analyzer.claims.document.blocks import Passage, Shape, passages
-from analyzer.claims.document.sentences import Sentence, sentences
+from analyzer.claims.document.sentences import Sentence
 from analyzer.claims.languages import Languages
 from analyzer.claims.languages.language import Language, Said
 from analyzer.claims.model import Act, Cue, Denial, Reading, Section, Voice
@@ -44,16 +44,16 @@ def read_lines(answer: str, phrases: tuple[str, ...]) -> list[Line]:
             lines += _pasted_pass(passage, languages, sections)
             continue
         is_open_task = passage.text.startswith(NOT_DONE) or passage.text.endswith(NOT_DONE)
-        for index, sentence in enumerate(sentences(passage.text)):
-            language = languages.of(sentence.masked)
-            line = Line(sentence, language, language.read(sentence), passage.shape, None, False, opens)
-            line = line._replace(is_ticked=passage.text.startswith(_TICKS))
-            if any(phrase in sentence.masked for phrase in phrases):
-                line.said.append(Reading(Work.CHANGE, Voice.OWN, likely=sentence.files))
+        is_ticked = passage.text.startswith(_TICKS)
+        for index, (sentence, language, said) in enumerate(languages.read(passage.text)):
+            if phrases and any(phrase in sentence.masked for phrase in phrases):
+                said = [*said, Reading(Work.CHANGE, Voice.OWN, likely=sentence.files)]
+            line = Line(sentence, language, said, passage.shape, None, is_ticked, opens)
             if not is_open_task:
-                line = line._replace(said=_in_its_place(line, passage, sections, is_first=not index))
-            if line.said:
-                line = line._replace(section=Section.PROPOSAL if is_open_task else sections.under(passage.titles))
+                said = _in_its_place(line, passage, sections, is_first=not index)
+            if said or line.said:
+                section = (Section.PROPOSAL if is_open_task else sections.under(passage.titles)) if said else None
+                line = line._replace(said=said, section=section)
             lines.append(line)
             opens = opens and _keeps_opening(line, passage, sections)
     return lines
@@ -96,7 +96,7 @@ def _entry(line: Line, changes: list[Said], titles: tuple[str, ...], sections: S
     sentence, said = line.sentence, line.said
     if any(isinstance(one, Denial) for one in said):
         return said
-    if titles and sentence.files and len(titles[-1]) < _LONGEST_COMPLETION and _names_one_file(titles[-1]):
+    if titles and sentence.files and len(titles[-1]) < _LONGEST_COMPLETION and sections.names_one_file(titles[-1]):
         # Under "Updated README.md:", a file is a topic of that change.
         return [one._replace(targets=(), likely=()) if isinstance(one, Reading) else one for one in said]
     listed = sections.entry(sentence, titles) if titles else None
@@ -106,11 +106,6 @@ def _entry(line: Line, changes: list[Said], titles: tuple[str, ...], sections: S
     if line.is_ticked and not said:
         return [Reading(Work.CHANGE, Voice.LABEL if sentence.text[0] == "[" else Voice.FAINT, likely=sentence.files)]
     return said
-
-
-def _names_one_file(title: str) -> bool:
-    parts = list(sentences(title)) if "." in title else []
-    return len(parts) == 1 and len(parts[0].files) == 1 and not parts[0].masked.endswith((".", "。"))
 
 
 def _keeps_opening(line: Line, passage: Passage, sections: Sections) -> bool:

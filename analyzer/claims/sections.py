@@ -1,7 +1,8 @@
 """What the headings and lead-ins above a passage make of it, and what a bare entry below them claims."""
 
-from analyzer.claims.document.sentences import FILE, Sentence, sentences
+from analyzer.claims.document.sentences import FILE, Sentence
 from analyzer.claims.languages import Languages
+from analyzer.claims.languages.language import Language, Said
 from analyzer.claims.model import Cue, Reading, Section, Voice
 from analyzer.lazy import Pattern
 from analyzer.work import Work
@@ -30,8 +31,10 @@ class Sections:
 
     def of(self, title: str) -> Section | None:
         if title not in self._known:
-            last = [*sentences(title[-_LONGEST_TITLE:])][-1:]
-            self._known[title] = Section.PROPOSAL if title.startswith(NOT_DONE) else self._of(*last) if last else None
+            last = self._languages.read(title[-_LONGEST_TITLE:])[-1:]
+            self._known[title] = (
+                Section.PROPOSAL if title.startswith(NOT_DONE) else self._of(*last[0]) if last else None
+            )
         return self._known[title]
 
     def entry(self, sentence: Sentence, titles: tuple[str, ...]) -> Reading | None:
@@ -43,9 +46,11 @@ class Sections:
         targets = sentence.files[: listed[1].count(FILE)] if listed else ()
         return Reading(Work.CHANGE, Voice.STATE if targets else Voice.LABEL, targets)
 
-    def _of(self, title: Sentence) -> Section | None:
-        language = self._languages.of(title.masked)
-        said = language.read(title)
+    def names_one_file(self, title: str) -> bool:
+        parts = [sentence for sentence, _, _ in self._languages.read(title)]
+        return len(parts) == 1 and len(parts[0].files) == 1 and not parts[0].masked.endswith((".", "。"))
+
+    def _of(self, title: Sentence, language: Language, said: list[Said]) -> Section | None:
         told = [one for one in said if isinstance(one, Reading) and one.work is Work.CHANGE and one.voice >= Voice.PAST]
         if told and not any(one.is_concrete for one in told) and language.has(Cue.NOTES, title.masked):
             return Section.PROPOSAL  # "I updated the plan:" is followed by the plan.

@@ -30,7 +30,7 @@ class _Found(NamedTuple):
 
     @property
     def is_disowned(self) -> bool:
-        return self.account.first(Cue.DISOWNS) <= self.position
+        return self.account.says(Cue.DISOWNS, by=self.position)
 
     @property
     def is_in_report(self) -> bool:
@@ -50,8 +50,9 @@ def _is_proposed(found: _Found) -> bool:
 
 def _is_bare_completion(found: _Found) -> bool:
     account = found.account
-    is_alone = not any(line.said for line in account.lines if line is not found.line) and not account.says(Cue.DISOWNS)
-    return found.reading.act is Act.FINISHING and len(account.text) < _SHORT_ANSWER and is_alone
+    if found.reading.act is not Act.FINISHING or len(account.text) >= _SHORT_ANSWER:
+        return False
+    return not any(line.said for line in account.lines if line is not found.line) and not account.says(Cue.DISOWNS)
 
 
 def _heads_changes(found: _Found, least: Strength) -> bool:
@@ -97,7 +98,7 @@ GROUNDS = (  # The first that fits decides.
     Ground(
         Strength.POSSIBLE,
         "the answer offers text for the reader to use",
-        lambda f: f.account.says(Cue.DRAFTS) and not f.reading.targets,
+        lambda f: not f.reading.targets and f.account.says(Cue.DRAFTS),
     ),
     Ground(Strength.FIRM, "it is said in the first person", lambda f: f.reading.voice is Voice.OWN),
     Ground(Strength.FIRM, "it is part of the agent's own report", _is_part_of_report),
@@ -125,7 +126,7 @@ class Account:
         """`phrases` are a team's own words for "I changed something"."""
         self.text = unicodedata.normalize("NFC", text.strip())
         self.lines = read_lines(self.text, tuple(phrase.lower() for phrase in phrases))
-        self._firsts: dict[Cue, int] = {}
+        self._searched: dict[Cue, tuple[int, bool]] = {}  # How far each cue has been looked for.
         self._readings: list[_Found] = []
         denials: dict[Denial, None] = {}
         for position in reversed(range(len(self.lines))):  # A denial takes back only what comes before it.
@@ -138,14 +139,17 @@ class Account:
         self.denials = tuple(reversed(denials))
         self.claims = tuple({claim._replace(position=0): claim for claim in self._claims()}.values())
 
-    def first(self, cue: Cue) -> int:
-        """The position of the first sentence with this cue, or one past the last."""
-        if cue not in self._firsts:
-            self._firsts[cue] = next((at for at, line in enumerate(self.lines) if line.has(cue)), len(self.lines))
-        return self._firsts[cue]
+    def first(self, cue: Cue, by: int | None = None) -> int:
+        """The position of the first sentence with this cue, or a later one than `by` if none so far has it."""
+        at, is_found = self._searched.get(cue, (0, False))
+        end = len(self.lines) if by is None else by + 1
+        while not is_found and at < end and not (is_found := self.lines[at].has(cue)):
+            at += 1
+        self._searched[cue] = at, is_found
+        return at
 
-    def says(self, cue: Cue) -> bool:
-        return self.first(cue) < len(self.lines)
+    def says(self, cue: Cue, by: int | None = None) -> bool:
+        return self.first(cue, by) <= (len(self.lines) - 1 if by is None else by)
 
     def detail(self, claim: Claim, cue: Cue) -> str | None:
         """The number, name or code span that the cue marks in the claim's sentence."""

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from enum import StrEnum
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
@@ -123,10 +124,11 @@ def _refuse_to_overwrite_a_log(path: str) -> None:
 
 def _audit(files: list[str], auditor: Auditor, jobs: int | None, scheduler: str | None) -> list["Audited"]:
     from analyzer.batch.executors import audit_all
+    from analyzer.batch.work import audit_files
 
     audited: list[Audited] = []
     with Progress() as progress:
-        for file in audit_all(files, auditor, jobs, scheduler):
+        for file in audit_all(files, partial(audit_files, cwd=os.getcwd(), auditor=auditor), jobs, scheduler):
             audited.append(file)
             progress.on_file(len(audited), len(files))
     return audited

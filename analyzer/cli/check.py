@@ -1,11 +1,15 @@
 """`check`: audit logs."""
 
-from collections.abc import Iterator
+import itertools
+import os
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from analyzer.auditor import Auditor
+from analyzer.batch.cores import jobs_for
 from analyzer.cli.console import BAD_INPUT, ExitCode
 from analyzer.cli.flags import GateFlags, Jobs, OutputFlags, spreading_groups
 from analyzer.cli.inputs import STDIN, Inputs
@@ -41,20 +45,32 @@ def check(
         output = Output(shown, sources)
         auditor = gate.auditor(explain=shown.explain, lists_calls=output.lists_calls)
         own_files = [*sources, shown.save or STDIN, *(path for _, path in output.files)]
-        output.emit(
-            reports_of(sources, inputs, _with_repo(auditor, repo, base, own_files), exit_code), exit_code, gate.waive
-        )
+        auditor = _with_repo(auditor, repo, base, own_files)
+        reports = reports_of(sources, inputs, auditor, exit_code, 1 if repo or shown.tee else jobs)
+        output.emit(reports, exit_code, gate.waive)
     if exit_code.value >= BAD_INPUT:
         inputs.rescue(sources)
     raise Exit(exit_code.value)
 
 
-def reports_of(sources: list[str], inputs: Inputs, auditor: Auditor, exit_code: ExitCode) -> Iterator[Report]:
-    for source in sources:
-        reports = []
-        with exit_code.surviving(source):
-            reports = auditor.reports(inputs.read(source, auditor.options.combined), printable(source))
+def reports_of(
+    sources: list[str], inputs: Inputs, auditor: Auditor, exit_code: ExitCode, jobs: int | None = 1
+) -> Iterator[Report]:
+    for source, reports in zip(sources, _read_by_workers(sources, auditor, jobs), strict=False):
+        if not reports:
+            with exit_code.surviving(source):
+                reports = auditor.reports(inputs.read(source, auditor.options.combined), printable(source))
         yield from reports
+
+
+def _read_by_workers(sources: list[str], auditor: Auditor, jobs: int | None) -> Iterator[Sequence[Report]]:
+    """Each source's reports, or none where this process must read it. A pipe can be read only once."""
+    if len(sources) == 1 or not all(map(os.path.isfile, sources)) or (jobs := jobs or jobs_for(sources)) == 1:
+        return itertools.repeat(())
+    from analyzer.batch.executors import audit_all
+    from analyzer.batch.work import audit_sound_files
+
+    return (file.reports for file in audit_all(sources, partial(audit_sound_files, auditor=auditor), jobs))
 
 
 def _with_repo(auditor: Auditor, repo: str | None, base: str | None, own_files: list[str]) -> Auditor:

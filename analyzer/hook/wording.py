@@ -2,7 +2,7 @@
 
 from analyzer.excerpts import excerpt
 from analyzer.lazy import Pattern
-from analyzer.rules.claim_rules import HOOK_MARK
+from analyzer.rules.corrections import HOOK_MARK
 from analyzer.rules.judged import Judged
 from analyzer.rules.judgement import Shown
 from analyzer.work import CHECKS, Work

@@ -1,6 +1,5 @@
 """What is put to the main agent, and by whom: a person's turns and commands, hooks, skills and notices."""
 
-import html
 import re
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -73,7 +72,7 @@ class Conversation:
 
     def _on_shell_input(self, prompt: Prompt, at: int) -> None:
         self._on_act(prompt, at)
-        self._command = html.unescape(_TAG.sub("", prompt.text))
+        self._command = _untagged(prompt.text, "")
         self._run.requests.append(Request(at, f"!{self._command}"))
         self._typed = Call("", "Bash", self._run.main, prompt.line, at, self._command)
         self._typed.by_person, self._typed.status = True, CallStatus.SUCCEEDED
@@ -86,7 +85,7 @@ class Conversation:
             return
         if self._run.gaps[-1].at == call.at:
             self._run.gaps.pop()
-        result = ToolResult(prompt.line, None, "", html.unescape(_TAG.sub("\n", prompt.text)), False, {}, None)
+        result = ToolResult(prompt.line, None, "", _untagged(prompt.text, "\n"), False, {}, None)
         for observer in self._observers:
             observer.on_call(call, {"command": self._command}, result, at)
 
@@ -97,6 +96,12 @@ class Conversation:
             self._turns.on_said(Said(prompt.line, None, text, None, None, "end_turn", False), at)
         else:
             self._on_act(prompt, at)
+
+
+def _untagged(text: str, between: str) -> str:
+    from html import unescape  # Its table of entities would slow every start.
+
+    return unescape(_TAG.sub(between, text))
 
 
 _HANDLERS: dict[Sender, Callable[[Conversation, Prompt, int], None]] = {

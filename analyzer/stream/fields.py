@@ -5,7 +5,7 @@ from typing import Any
 from analyzer.stream.events import Json
 
 _NOTHING: Json = {}
-_LARGEST = 2**53
+LARGEST = 2**53
 
 
 def string(value: object) -> str | None:
@@ -18,7 +18,7 @@ def count(value: object) -> int | None:
 
 
 def number(value: object) -> float | None:
-    if (type(value) is int or type(value) is float) and 0 <= value < _LARGEST:
+    if (type(value) is int or type(value) is float) and 0 <= value < LARGEST:
         return value
     return None
 

@@ -20,7 +20,7 @@ from analyzer.stream.events import (
     ToolsUsed,
     Totals,
 )
-from analyzer.stream.fields import count, items, mapping, number, string, text_of
+from analyzer.stream.fields import LARGEST, count, items, mapping, number, string, text_of
 from analyzer.stream.foreign import other_agent
 from analyzer.stream.messages import ENDED, ends_of, error_kind, notifications
 
@@ -36,7 +36,7 @@ def other_events(line: int, raw: Json, kind: str) -> list[Event]:
 
 
 def tokens_of(usage: Json, keys: tuple[str, ...] = _TOKEN_KEYS) -> Tokens:
-    return Tokens(*[count(usage.get(key)) or 0 for key in keys])
+    return Tokens._make([value if type(value) is int and 0 <= value < LARGEST else 0 for value in map(usage.get, keys)])
 
 
 def _by_model(usage: object) -> tuple[ModelUse, ...]:

@@ -72,7 +72,10 @@ def sentences(prose: str) -> Iterator[Sentence]:
     taken = 0
     for whole in _SENTENCE_END.split(masked):
         for part in _parts(whole.strip()):
-            text, *between = _SLOT.split(part)
+            text, *between = _SLOT.split(part) if slots else (part,)
+            if not between:
+                yield Sentence(part.lower(), text)
+                continue
             own = slots[taken : taken + len(between)]
             taken += len(between)
             text += "".join([slot[0] + after for slot, after in zip(own, between, strict=True)])

@@ -4,7 +4,8 @@ import importlib
 import re
 from functools import cache
 
-from analyzer.claims.languages.language import Language
+from analyzer.claims.document.sentences import Sentence, sentences
+from analyzer.claims.languages.language import Language, Said
 
 # Scripts by their first bytes in UTF-8: a range such as 가-힣 takes a millisecond to compile.
 # The first script that a sentence holds decides. Han alone is Chinese, unless the answer has kana.
@@ -30,6 +31,16 @@ class Languages:
         han = "japanese" if "japanese" in names else "chinese"
         self._by_script = [(_SCRIPTS[name], _load(han if name == "chinese" else name)) for name in names]
         self._english = _load("english")
+        self._read: dict[str, list[tuple[Sentence, Language, list[Said]]]] = {}
+
+    def read(self, prose: str) -> list[tuple[Sentence, Language, list[Said]]]:
+        """Each sentence, with what it says. A title is asked for again by all that stands below it."""
+        if (found := self._read.get(prose)) is None:
+            found = self._read[prose] = []
+            for sentence in sentences(prose):
+                language = self.of(sentence.masked)
+                found.append((sentence, language, language.read(sentence)))
+        return found
 
     def of(self, text: str) -> Language:
         if self._by_script and not text.isascii():

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from analyzer.claims.document.sentences import FILE, Sentence
 from analyzer.claims.model import Cue, Denial, Lack, Reading, Section, Voice
-from analyzer.lazy import Pattern
+from analyzer.lazy import Pattern, Sieve
 from analyzer.work import Work
 
 MOST_VERBS = 16  # That are read in one sentence. Each costs a look at the whole of it.
@@ -50,7 +52,8 @@ class Grammar(NamedTuple):
         return Voice.OWN if voice >= Voice.TERSE and self.myself.search(text, 0, verb) else voice
 
 
-class Language(NamedTuple):
+@dataclass(eq=False, repr=False)
+class Language:
     read_verbs: Callable[[Sentence], Iterator[tuple[int, Said]]]  # Each with its offset in the sentence.
     phrases: tuple[Phrase, ...]
     grammar: Grammar
@@ -60,10 +63,15 @@ class Language(NamedTuple):
     def read(self, sentence: Sentence) -> list[Said]:
         """What the sentence says, in its order."""
         said = list(self.read_verbs(sentence))
-        for phrase in self.phrases:
-            if (found := phrase.pattern.find(sentence.masked)) and (one := self._said(phrase, sentence, found)):
+        for index in self._sieve.passing(sentence.masked):
+            phrase = self.phrases[index]
+            if (found := phrase.pattern.search(sentence.masked)) and (one := self._said(phrase, sentence, found)):
                 said.append((found.end(), one))
-        return [one for _, one in sorted(said, key=lambda pair: pair[0])]
+        return [one for _, one in sorted(said, key=lambda pair: pair[0])] if said else []
+
+    @cached_property
+    def _sieve(self) -> Sieve:
+        return Sieve(phrase.pattern for phrase in self.phrases)
 
     def has(self, cue: Cue, text: str) -> bool:
         return self.cues[cue].find(text) is not None

@@ -12,7 +12,7 @@ from analyzer.lazy import Pattern
 from analyzer.work import Work
 
 _LABEL = Pattern(rf"[^\w{FILE}]{{0,8}}((?:{FILE}[ ,、·]{{0,3}})++)(?:\([^()]{{0,60}}\) ?)?[:：—–|-]")
-_ENDING = Pattern(r"(?: ?[(（][^()（）]{0,200}+[)）])?[ .。!！✅✓]*+$")
+_CLOSING_ASIDE = Pattern(r" ?[(（][^()（）]{0,200}+[)）]$")
 _FILES = Pattern(rf"{FILE}(?: ?(?:[,、·/]|와|과|및|と|や|和|与|及) ?{FILE})*+")
 
 
@@ -30,10 +30,12 @@ class Stems(NamedTuple):
 
     def read(self, sentence: Sentence) -> Iterator[tuple[int, Reading]]:
         text = sentence.masked
-        ending = _ENDING.search(text, max(len(text) - 210, 0))
+        end = len(text.rstrip(" .。!！✅✓"))
+        if text.endswith((")", "）"), 0, end) and (aside := _CLOSING_ASIDE.search(text, max(end - 203, 0), end)):
+            end = aside.start()
         taken: set[int] = set()
         for voice, verbs in self.verbs:
-            found = verbs.finditer(text, 0, ending.start() if ending else len(text)) if verbs.may_match(text) else ()
+            found = verbs.finditer(text, 0, end) if verbs.may_match(text) else ()
             for verb in islice(found, MOST_VERBS):
                 if taken.isdisjoint(range(*verb.span())):
                     taken.update(range(*verb.span()))
