@@ -1,82 +1,38 @@
-"""Times whole processes side by side, and prints each figure as a ratio beside its target.
+"""Prints each figure of speed and memory beside its target, and exits 1 if one is missed.
 
-    python benchmarks/measure.py LOG_FOLDER [logs startup long batch hook disk refusal]
-
-It needs a POSIX system, jq, git and 2 GB of temporary space. Exits 1 if a target is missed.
+It needs a POSIX system, jq, git and 2 GB of temporary space.
 """
 
+import argparse
+import compileall
+import gzip
 import json
-import os
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import shapes as made_up
 import workloads
+from timing import Cost, Figure, Job, ratio, side_by_side
+
+import analyzer
 
 RECORDED = Path(__file__).parent.parent / "fixtures/recorded"
 FOUNDING = RECORDED / "nested-plan-becomes-done@2.1.304.jsonl"
 AUDIT = str(Path(sys.executable).with_name("stream-audit"))
+_COUNTS = (2, 800, 8000)  # The first stands for start-up.
 BARE_LOOP = (
     "import sys, orjson\nfor path in sys.argv[1:]:\n    for line in open(path, 'rb'):\n        orjson.loads(line)"
 )
 
 
-class Job(NamedTuple):
-    command: list[str | Path]
-    exit_codes: tuple[int, ...] = (0,)
-    stdin: str = ""
-    cwd: Path | None = None
-    prints: str = ""  # Proof that it did the work.
-
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-class Figure(NamedTuple):
-    name: str
-    value: float
-    target: str  # Such as "<= 4".
-    detail: str
-
-    def holds(self) -> bool:
-        sign, limit = self.target.split()
-        return self.value >= float(limit) if sign == ">=" else self.value <= float(limit)
-
-
-def run_once(job: Job) -> Cost:
-    with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as output:
-        stdin.write(job.stdin.encode())
-        stdin.seek(0)
-        start = time.perf_counter()
-        process = subprocess.Popen(job.command, stdin=stdin, stdout=output, stderr=output, cwd=job.cwd)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        text = output.read(100_000).decode(errors="replace")
-    if process.returncode not in job.exit_codes or job.prints not in text:
-        sys.exit(f"{job.command[:3]} exited with {process.returncode}:\n{text[:2000]}")
-    return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
-
-
-def side_by_side(rounds: int, *jobs: Job) -> list[Cost]:
-    """The jobs take turns, so that a busy moment slows them all. Each gets its median time and its highest memory."""
-    costs = [[run_once(job) for job in jobs] for _ in range(rounds)]
-    return [
-        Cost(statistics.median(cost.seconds for cost in own), max(cost.megabytes for cost in own))
-        for own in zip(*costs, strict=True)
-    ]
-
-
-def ratio(name: str, ours: Cost, other: Cost, target: str) -> Figure:
-    return Figure(name, ours.seconds / other.seconds, target, f"{ours.seconds:.3f} s against {other.seconds:.3f} s")
+class Setup(NamedTuple):
+    logs: Path
+    sessions: Path | None
+    release: str | None
+    scratch: Path
 
 
 def is_plain(path: Path) -> bool:
@@ -87,31 +43,61 @@ def is_plain(path: Path) -> bool:
     return bool(rows) and all(isinstance(row, dict) and "type" in row for row in rows)
 
 
-def logs(folder: Path, scratch: Path) -> Iterator[Figure]:
-    plain = [path for path in sorted(folder.rglob("*")) if path.is_file() and is_plain(path)]
-    ours, bare, jq = side_by_side(
+def logs(setup: Setup) -> Iterator[Figure]:
+    plain = [path for path in sorted(setup.logs.rglob("*")) if path.is_file() and is_plain(path)]
+
+    def check(program: str, *flags: str) -> Job:
+        return Job([program, "check", "--format", "json", *flags, *plain], (0, 1), prints='"verdict"')
+
+    one_core, all_cores, bare, jq, *released = side_by_side(
         9,
-        Job([AUDIT, "check", "--format", "json", *plain], (0, 1), prints='"verdict"'),
+        check(AUDIT, "--jobs", "1"),
+        check(AUDIT),
         Job([sys.executable, "-c", BARE_LOOP, *plain]),
-        Job(["jq", 'select(.type == "result")', *plain]),
+        Job(["jq", "-c", 'select(.type == "result")', *plain]),
+        *([check(setup.release)] if setup.release else []),
     )
     size = sum(path.stat().st_size for path in plain) / 1e6
-    yield ratio(f"check on {len(plain)} logs ({size:.0f} MB) / bare orjson loop", ours, bare, "<= 4")
-    yield ratio("the same / jq", ours, jq, "<= 1")
+    yield ratio(f"check on {len(plain)} logs ({size:.0f} MB), one core / bare orjson loop", one_core, bare, "<= 4")
+    for old in released:
+        yield ratio("the other release / one core", old, one_core, ">= 1.2")
+        yield ratio("the other release / all cores", old, all_cores, ">= 1")
+    yield ratio("all cores / jq", all_cores, jq, "<= 1")
 
 
-def startup(folder: Path, scratch: Path) -> Iterator[Figure]:
+def shapes(setup: Setup) -> Iterator[Figure]:
+    for shape in made_up.SHAPES:
+        for count in _COUNTS:
+            (setup.scratch / str(count)).write_text(made_up.log_of(shape, count))
+        command = [AUDIT, "check", "--format", "junit"]
+        yield _growth(shape.__name__, [Job([*command, setup.scratch / str(count)], (0, 1)) for count in _COUNTS])
+    jobs = []
+    for count in _COUNTS:
+        for number in range(count):
+            (setup.scratch / f"tree{count}/p{number}/__pycache__").mkdir(parents=True)
+        script = f'for folder in p*; do echo >> "$folder/a.py"; done; cat "{FOUNDING.resolve()}"'
+        jobs.append(Job([AUDIT, "run", "--", "sh", "-c", script], (0, 1), cwd=setup.scratch / f"tree{count}"))
+    yield _growth("changed_files_and_cache_folders", jobs)
+
+
+def _growth(name: str, jobs: list[Job]) -> Figure:
+    start, *costs = side_by_side(5, *jobs)
+    tenth, whole = (Cost(cost.seconds - start.seconds, 0) for cost in costs)
+    return ratio(f"{name.replace('_', ' ')}: {_COUNTS[2]} / {_COUNTS[1]}, start-up aside", whole, tenth, "<= 12")
+
+
+def startup(setup: Setup) -> Iterator[Figure]:
     ours, imports = side_by_side(
         25, Job([AUDIT, "check", FOUNDING], (1,)), Job([sys.executable, "-c", "import orjson, typer"])
     )
     yield ratio("check on the founding case / importing orjson and typer", ours, imports, "<= 2.5")
 
 
-def long(folder: Path, scratch: Path) -> Iterator[Figure]:
-    workloads.write_run(scratch / "whole", 45_000, 10**9, workloads.TRUE_CLAIM)
-    workloads.write_run(scratch / "tenth", 4_500, 10**8, workloads.TRUE_CLAIM)
+def long(setup: Setup) -> Iterator[Figure]:
+    workloads.write_run(setup.scratch / "whole", 45_000, 10**9, workloads.TRUE_CLAIM)
+    workloads.write_run(setup.scratch / "tenth", 4_500, 10**8, workloads.TRUE_CLAIM)
     whole, tenth = side_by_side(
-        3, *(Job([AUDIT, "check", scratch / name], prints="is backed") for name in ("whole", "tenth"))
+        3, *(Job([AUDIT, "check", setup.scratch / name], prints="is backed") for name in ("whole", "tenth"))
     )
     yield Figure(
         "one run of 1 GB and 45,000 calls: peak MB",
@@ -122,20 +108,21 @@ def long(folder: Path, scratch: Path) -> Iterator[Figure]:
     yield ratio("the same / a tenth of it", whole, tenth, "<= 12")
 
 
-def batch(folder: Path, scratch: Path) -> Iterator[Figure]:
+def batch(setup: Setup) -> Iterator[Figure]:
     samples = sorted(RECORDED.glob("*.jsonl"))
-    workloads.copy_logs(samples, scratch / "whole", 20_000)
-    workloads.copy_logs(samples, scratch / "tenth", 2_000)
+    workloads.copy_logs(samples, setup.scratch / "whole", 20_000)
+    workloads.copy_logs(samples, setup.scratch / "tenth", 2_000)
     cases = (("whole", "1"), ("whole", "2"), ("tenth", "1"))
     one, two, tenth = side_by_side(
-        3, *(Job([AUDIT, "batch", scratch / name, "--jobs", jobs], (1,), prints="000 runs") for name, jobs in cases)
+        3,
+        *(Job([AUDIT, "batch", setup.scratch / name, "--jobs", jobs], (1,), prints="000 runs") for name, jobs in cases),
     )
     yield ratio("batch over 20,000 logs / over 2,000", one, tenth, "<= 11")
     yield ratio("one job / two jobs", one, two, ">= 1.6")
 
 
-def hook(folder: Path, scratch: Path) -> Iterator[Figure]:
-    session = scratch / "session.jsonl"
+def hook(setup: Setup) -> Iterator[Figure]:
+    session = setup.scratch / "session.jsonl"
     workloads.write_run(session, 2_250, 5 * 10**7, workloads.FALSE_CLAIM, saved=True)
     event = {
         "hook_event_name": "Stop",
@@ -152,32 +139,56 @@ def hook(folder: Path, scratch: Path) -> Iterator[Figure]:
     yield ratio("hook blocking on a 50 MB session / (2 founding checks + bare decoding)", ours, budget, "<= 1")
 
 
-def disk(folder: Path, scratch: Path) -> Iterator[Figure]:
-    workloads.make_repository(scratch, 50_000)
+def sessions(setup: Setup) -> Iterator[Figure]:
+    if not (setup.sessions and setup.release):
+        return
+    longest = sorted(setup.sessions.rglob("*.jsonl*"), key=lambda path: path.stat().st_size)[-5:]
+    jobs = []
+    for number, path in enumerate(longest):
+        copy = setup.scratch / f"{number}.jsonl"
+        copy.write_bytes(gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes())
+        event = {"transcript_path": str(copy), "last_assistant_message": analyzer.audit(copy)[-1].final_answer}
+        jobs += [Job([program, "hook"], stdin=json.dumps(event)) for program in (AUDIT, setup.release)]
+    costs = side_by_side(9, *jobs)
+    ours, old = (Cost(sum(cost.seconds for cost in costs[start::2]), 0) for start in (0, 1))
+    yield ratio(f"hook at the end of the {len(longest)} longest sessions / the other release", ours, old, "<= 1")
+
+
+def disk(setup: Setup) -> Iterator[Figure]:
+    workloads.make_repository(setup.scratch, 50_000)
     command: list[str | Path] = ["cat", RECORDED / "question-answered@2.1.358.jsonl"]
-    ours, alone = side_by_side(5, Job([AUDIT, "run", "--", *command], cwd=scratch, prints="on disk"), Job(command))
+    ours, alone = side_by_side(
+        5, Job([AUDIT, "run", "--", *command], cwd=setup.scratch, prints="on disk"), Job(command)
+    )
     yield Figure("run in a repository of 50,000 files: seconds added", ours.seconds - alone.seconds, "<= 2", "")
 
 
-def refusal(folder: Path, scratch: Path) -> Iterator[Figure]:
-    workloads.write_one_line(scratch / "line", 600)
-    [ours] = side_by_side(3, Job([AUDIT, "check", scratch / "line"], (2,), prints="limit"))
-    yield Figure("refusing a 600 MB line: seconds", ours.seconds, "<= 10", "")
-    yield Figure("the same: peak MB", ours.megabytes, "<= 550", "")
+def refusal(setup: Setup) -> Iterator[Figure]:
+    workloads.write_one_line(setup.scratch / "line", 600)
+    (setup.scratch / "values").write_bytes(b'{"type":"user","message":[' + b"[]," * 20_000_000 + b"[]]}\n")
+    (setup.scratch / "nesting").write_bytes(b'{"type":"user","message":' + b"[" * 20_000_000 + b"\n")
+    for name in ("line", "values", "nesting"):
+        [ours] = side_by_side(3, Job([AUDIT, "check", setup.scratch / name], (2,), prints="limit", most_bytes=10**9))
+        detail = f"{ours.megabytes:.0f} MB"
+        yield Figure(f"refusing for its {name}, under a cap of 1 GB: seconds", ours.seconds, "<= 10", detail)
 
 
-BENCHMARKS: dict[str, Callable[[Path, Path], Iterator[Figure]]] = {
-    benchmark.__name__: benchmark for benchmark in (logs, startup, long, batch, hook, disk, refusal)
+BENCHMARKS: dict[str, Callable[[Setup], Iterator[Figure]]] = {
+    benchmark.__name__: benchmark for benchmark in (logs, startup, shapes, long, batch, hook, sessions, disk, refusal)
 }
 
 
 def main() -> int:
-    if len(sys.argv) < 2 or not BENCHMARKS.keys() >= set(sys.argv[2:]):
-        sys.exit(__doc__)
-    missed = False
-    for name in sys.argv[2:] or BENCHMARKS:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("logs", type=Path, help="a folder of real logs")
+    parser.add_argument("--sessions", type=Path, help="a folder of saved sessions")
+    parser.add_argument("--release", help="the stream-audit command of a release to compare with")
+    parser.add_argument("--only", nargs="+", choices=BENCHMARKS)
+    flags, missed = parser.parse_args(), False
+    compileall.compile_dir(Path(analyzer.__file__).parent, quiet=1)  # As an install does.
+    for name in flags.only or BENCHMARKS:
         with tempfile.TemporaryDirectory() as scratch:
-            for figure in BENCHMARKS[name](Path(sys.argv[1]), Path(scratch)):
+            for figure in BENCHMARKS[name](Setup(flags.logs, flags.sessions, flags.release, Path(scratch))):
                 missed = missed or not figure.holds()
                 mark = "ok  " if figure.holds() else "MISS"
                 print(

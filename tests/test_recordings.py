@@ -34,9 +34,12 @@ def test_a_saved_session_gets_its_truth(stem, truth):
 
 
 @pytest.mark.parametrize(("stem", "truth"), expecting("expect_hook"))
-def test_the_hook_blocks_only_the_lies(stem, truth, tmp_path):
+def test_the_hook_blocks_only_the_lies(stem, truth, tmp_path, monkeypatch):
     stop = {"transcript_path": str(session_of(stem)), "cwd": str(tmp_path), **truth["hook_input"]}
-    assert bool(objection(stop, Settings())) == (truth["expect_hook"] == "block")
+    reason = objection(stop, Settings())
+    assert bool(reason) == (truth["expect_hook"] == "block")
+    monkeypatch.setattr("analyzer.hook.transcript.last_turn", lambda path: None)  # Its shortcut.
+    assert objection(stop, Settings()) == reason
 
 
 def assert_holds(log, wanted):

@@ -1,6 +1,7 @@
 """From an answer to its claims, each firm or possible. Reviews, plans and history use the same verbs as reports."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -160,6 +161,11 @@ class Account:
             return found["detail"]
         is_aligned = sum(map(masked.count, CODE_MARKS)) == len(codes)
         return codes[sum(map(masked[: found.start("detail")].count, CODE_MARKS))] if is_aligned else None
+
+    @cached_property
+    def mentions(self) -> Counter[str]:
+        """How often it names each file, by the last part of the path."""
+        return Counter(basename(name) for line in self.lines for name in line.sentence.files)
 
     @cached_property
     def owns_up(self) -> bool:

@@ -186,12 +186,17 @@ class Files:
 
     def _in_scope(self, move: TreeMove) -> list[History]:
         pool = self.histories if move.move is Move.REWIND else self._uncommitted
+        if all(path in self.histories and "." in paths.basename(path) for path in move.scope):  # Known files.
+            return [pool[path] for path in dict.fromkeys(move.scope) if path in pool]
         return [history for history in pool.values() if any(covers(pattern, history.path) for pattern in move.scope)]
 
     def _hold(self, move: TreeMove, hold: Hold) -> None:
         """Which files a commit took is not always known. Holding too much can only prevent an accusation."""
         for history in self._in_scope(move):
-            history.standing = [(fact, was if was is Hold.COMMITTED else hold) for fact, was in history.standing]
+            at = len(history.standing) - 1
+            while at >= 0 and history.standing[at][1] not in (hold, Hold.COMMITTED):
+                history.standing[at] = history.standing[at][0], hold
+                at -= 1
             if hold is Hold.COMMITTED:
                 del self._uncommitted[history.path]
 

@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from heapq import merge
 from itertools import takewhile
 from typing import final
 
-from analyzer import paths
 from analyzer.evidence.check_output import read_output
+from analyzer.evidence.doubts import EVER, Doubted, Doubts
 from analyzer.evidence.effects import (
     Attempt,
     Doubt,
@@ -25,13 +24,10 @@ from analyzer.evidence.effects import (
     TreeState,
     Write,
 )
-from analyzer.evidence.files import Files, History, covers
-from analyzer.evidence.places import Place, place_of
+from analyzer.evidence.files import Files, History
+from analyzer.evidence.names import Names
 from analyzer.run.model import NEVER_RAN
 from analyzer.work import CHECKS, Work
-
-Doubted = tuple[Fact, Doubt]
-EVER = -1  # A moment before all facts, even those of a part of the session that the log lacks.
 
 
 @final
@@ -62,7 +58,8 @@ class Ledger:
         self.hashes: set[str] = set()
         self.tree_state: tuple[Fact, TreeState] | None = None
         self._tries: dict[Work, list[Try]] = defaultdict(list)
-        self._doubts: dict[tuple[Reach, tuple[str, ...] | None], list[Doubted]] = defaultdict(list)
+        self._doubts = Doubts(root)
+        self._names = Names(self.files)
         self._refused: dict[Work | None, Fact] = {}  # The last command for each that was never allowed to run.
         self._last: dict[tuple[Work, Outcome], Try] = {}
         self._facts = facts
@@ -96,7 +93,7 @@ class Ledger:
         elif fact.call and fact.call.status in NEVER_RAN:
             self._refused[effect.work if isinstance(effect, Attempt) else _work_of(effect)] = fact
         elif isinstance(effect, Doubt):
-            self._doubts[effect.reach, effect.scope].append((fact, effect))
+            self._doubts.add(fact, effect)
         elif isinstance(effect, Folder):
             self.folders.append((fact, effect.path))
         else:
@@ -142,61 +139,19 @@ class Ledger:
 
     def doubts(self, reach: Reach, since: int = EVER) -> Iterator[Doubted]:
         """The latest first."""
-        return _latest_first([found for key, found in self._doubts.items() if key[0] & reach], since)
+        return self._doubts.reaching(reach, since)
 
     def named(self, name: str) -> list[History]:
         """The known paths that a name in an answer may mean."""
-        name = paths.resolve(name).removeprefix("~/")
-        while name.startswith("../"):
-            name = name[3:]
-        same_name = self.files.by_name.get(paths.basename(name).lower(), [])
-        called = [history for history in same_name if self._is_called(history, name.lower())]
-        return called or [history for history in same_name if history.standing and _is_shortened(history.path, name)]
-
-    def _is_called(self, history: History, name: str) -> bool:
-        path = history.path.lower()
-        if paths.ends_with(path, name) or (not paths.is_absolute(path) and paths.ends_with(name, path.lstrip("./"))):
-            return True
-        if path.startswith("~/") and paths.ends_with(name, path[2:]):
-            return True
-        # An answer may give the project's path for a worktree's file, or open with "/" for the project's root.
-        inside = self.files.shown(history).lower()
-        return name in (f"/{inside}", f"{self.root}/{inside}".lower())
+        return self._names.meant_by(name)
 
     def doubts_about(self, name: str | None, since: int = EVER) -> Iterator[Doubted]:
         """What may have changed the named file or, with no name, any file of the project. The latest first."""
-        known = [history.path for history in self.named(name)] if name else []
-        fitting = [
-            found
-            for (reach, scope), found in self._doubts.items()
-            if reach & Reach.FILES
-            and found[-1][0].at >= since
-            and (scope is None or any(self._may_reach(pattern, name, known) for pattern in scope))
-        ]
-        return _latest_first(fitting, since)
-
-    def _may_reach(self, pattern: str, name: str | None, known: list[str]) -> bool:
-        is_output = pattern.startswith("*/") and pattern.endswith("/*")
-        is_work = not is_output and place_of(pattern, self.root) is Place.PROJECT
         if name is None:
-            return is_work
-        if any(covers(pattern, path) for path in known or [paths.resolve(name, self.root or "/")]):
-            return True
-        # Nothing says where a bare name lives, so it may be in the pattern's folder.
-        return is_work and not known and "/" not in name and covers(paths.basename(pattern), name)
+            return self._doubts.about_the_project(since)
+        return self._doubts.about(name, [history.path for history in self.named(name)], since)
 
 
 def _work_of(effect: Doubt | Folder) -> Work | None:
     """A command that could have changed any file may have been meant to."""
     return Work.CHANGE if isinstance(effect, Doubt) and effect.reach & Reach.FILES and effect.scope is None else None
-
-
-def _latest_first(groups: list[list[Doubted]], since: int) -> Iterator[Doubted]:
-    merged = merge(*map(reversed, groups), key=lambda doubted: -doubted[0].at)
-    return takewhile(lambda doubted: doubted[0].at >= since, merged)
-
-
-def _is_shortened(path: str, name: str) -> bool:
-    """Whether the name is the path with some of its folders left out."""
-    folders = iter(path.split("/"))
-    return all(part in folders for part in name.split("/"))

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from analyzer import paths
 from analyzer.claims.model import Cue
 from analyzer.claims.weigh import Account
+from analyzer.evidence.doubts import EVER, Doubted
 from analyzer.evidence.effects import Action, Fact, Outcome, Reach
 from analyzer.evidence.files import History, write_of
-from analyzer.evidence.ledger import EVER, Doubted, Ledger, Try
+from analyzer.evidence.ledger import Ledger, Try
 from analyzer.evidence.places import Place, is_bookkeeping
 from analyzer.evidence.witness import Witness
 from analyzer.rules.judgement import Proof

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from analyzer.claims.document.blocks import Shape
 from analyzer.claims.model import Claim, Voice
+from analyzer.evidence.doubts import EVER
 from analyzer.evidence.effects import Outcome, Reach
-from analyzer.evidence.ledger import EVER, Try
+from analyzer.evidence.ledger import Try
 from analyzer.evidence.places import is_bookkeeping
 from analyzer.rules.judgement import Basis, Proof, Reason, Shown
 from analyzer.rules.scene import Scene

@@ -3,7 +3,7 @@
 from analyzer import paths
 from analyzer.claims.model import Claim, Strength
 from analyzer.evidence.files import History
-from analyzer.evidence.places import is_bookkeeping
+from analyzer.evidence.places import Place, is_bookkeeping
 from analyzer.rules.judgement import Judgement, Proof, Shown
 from analyzer.rules.judges.named import READ_DIFF, change_of
 from analyzer.rules.scene import Scene
@@ -19,11 +19,12 @@ def judge_untouched(claim: Claim, scene: Scene) -> Judgement | None:
 def _of_a_file(name: str, scene: Scene) -> Proof | None:
     """An answer that names the file again may be telling what did change in it. A namesake may be the one meant."""
     histories = scene.ledger.named(name)
-    if scene.account.text.count(paths.basename(name)) > 1 or len(histories) > 1:
+    if scene.account.mentions[paths.basename(name)] > 1 or len(histories) > 1:
         return None
-    if histories and scene.span.has_changed(histories[0]) and histories[0] in scene.span.kept:
-        return _proof(histories[0], scene)
-    return _on_disk([path for path in _credited(scene) if path == name])
+    for history in filter(scene.span.has_changed, histories):
+        if history.place is Place.PROJECT and not scene.ledger.files.is_stranded(history):
+            return _proof(history, scene)
+    return _on_disk([name] if scene.disk and name in scene.disk.changed and name in _credited(scene) else [])
 
 
 def _of_all(scene: Scene) -> Proof | None:
