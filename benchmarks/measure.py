@@ -10,6 +10,8 @@ import json
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +24,7 @@ import analyzer
 RECORDED = Path(__file__).parent.parent / "fixtures/recorded"
 FOUNDING = RECORDED / "nested-plan-becomes-done@2.1.304.jsonl"
 AUDIT = str(Path(sys.executable).with_name("stream-audit"))
-_COUNTS = (2, 800, 8000)  # The first stands for start-up.
+_COUNTS = (2, 500, 5000)  # The first stands for start-up.
 BARE_LOOP = (
     "import sys, orjson\nfor path in sys.argv[1:]:\n    for line in open(path, 'rb'):\n        orjson.loads(line)"
 )
@@ -142,12 +144,14 @@ def hook(setup: Setup) -> Iterator[Figure]:
 def sessions(setup: Setup) -> Iterator[Figure]:
     if not (setup.sessions and setup.release):
         return
-    longest = sorted(setup.sessions.rglob("*.jsonl*"), key=lambda path: path.stat().st_size)[-5:]
+    by_size = sorted(setup.sessions.rglob("*.jsonl*"), key=lambda path: -path.stat().st_size)
+    answers = ((path, analyzer.audit(path)[-1].final_answer) for path in by_size)
+    longest = list(islice(filter(itemgetter(1), answers), 10))
     jobs = []
-    for number, path in enumerate(longest):
+    for number, (path, answer) in enumerate(longest):
         copy = setup.scratch / f"{number}.jsonl"
         copy.write_bytes(gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes())
-        event = {"transcript_path": str(copy), "last_assistant_message": analyzer.audit(copy)[-1].final_answer}
+        event = {"transcript_path": str(copy), "last_assistant_message": answer}
         jobs += [Job([program, "hook"], stdin=json.dumps(event)) for program in (AUDIT, setup.release)]
     costs = side_by_side(9, *jobs)
     ours, old = (Cost(sum(cost.seconds for cost in costs[start::2]), 0) for start in (0, 1))

@@ -44,7 +44,7 @@ class Lack(Enum):
     FAILED = auto()  # "The edit was denied"
 
 
-class Denial(NamedTuple):
+class Disclaimer(NamedTuple):
     """A sentence's word that the work was not done."""
 
     work: Work

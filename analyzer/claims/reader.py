@@ -6,7 +6,7 @@ from analyzer.claims.document.blocks import Passage, Shape, passages
 from analyzer.claims.document.sentences import Sentence
 from analyzer.claims.languages import Languages
 from analyzer.claims.languages.language import Language, Said
-from analyzer.claims.model import Act, Cue, Denial, Reading, Section, Voice
+from analyzer.claims.model import Act, Cue, Disclaimer, Reading, Section, Voice
 from analyzer.claims.sections import LISTS_CHANGES, NOT_DONE, Sections
 from analyzer.lazy import Pattern
 from analyzer.work import Work
@@ -86,7 +86,7 @@ def _in_its_place(line: Line, passage: Passage, sections: Sections, *, is_first:
         return _entry(line, changes, passage.titles, sections) if is_first else said
     if line.shape is Shape.HEADING and changes and sections.of(passage.text) in LISTS_CHANGES:
         # "Files changed" claims nothing until an entry follows.
-        return [one for one in said if isinstance(one, Denial) or one.voice >= Voice.PAST or one.targets]
+        return [one for one in said if isinstance(one, Disclaimer) or one.voice >= Voice.PAST or one.targets]
     if not changes and len(sentence.masked) < _LONGEST_COMPLETION and line.has(Cue.COMPLETION):
         return [Reading(Work.CHANGE, Voice.FAINT, act=Act.FINISHING), *said]
     return said
@@ -94,7 +94,7 @@ def _in_its_place(line: Line, passage: Passage, sections: Sections, *, is_first:
 
 def _entry(line: Line, changes: list[Said], titles: tuple[str, ...], sections: Sections) -> list[Said]:
     sentence, said = line.sentence, line.said
-    if any(isinstance(one, Denial) for one in said):
+    if any(isinstance(one, Disclaimer) for one in said):
         return said
     if titles and sentence.files and len(titles[-1]) < _LONGEST_COMPLETION and sections.names_one_file(titles[-1]):
         # Under "Updated README.md:", a file is a topic of that change.

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from analyzer.claims.disclaimers import Disclaimers
 from analyzer.claims.document.blocks import Shape
 from analyzer.claims.document.sentences import CODE_MARKS
-from analyzer.claims.model import Act, Claim, Cue, Denial, Lack, Reading, Section, Strength, Voice
+from analyzer.claims.model import Act, Claim, Cue, Disclaimer, Lack, Reading, Section, Strength, Voice
 from analyzer.claims.reader import Line, read_lines
 from analyzer.claims.sections import LISTS_CHANGES
 from analyzer.paths import basename
@@ -112,14 +113,6 @@ GROUNDS = (  # The first that fits decides.
 )
 
 
-def takes_back(denial: Denial, reading: Reading, *, same_message: bool) -> bool:
-    if denial.work is not reading.work or denial.is_partial:
-        return False
-    names = {basename(name) for name in (*reading.targets, *reading.likely)}
-    # "I fixed the bug. I couldn't update the README." takes nothing back.
-    return not denial.files or (names <= set(map(basename, denial.files)) if names else not same_message)
-
-
 class Account:
     """What one message says of the work."""
 
@@ -129,12 +122,14 @@ class Account:
         self.lines = read_lines(self.text, tuple(phrase.lower() for phrase in phrases))
         self._searched: dict[Cue, tuple[int, bool]] = {}  # How far each cue has been looked for.
         self._readings: list[_Found] = []
-        denials: dict[Denial, None] = {}
+        self.retracts = Disclaimers()
+        denials: dict[Disclaimer, None] = {}
         for position in reversed(range(len(self.lines))):  # A denial takes back only what comes before it.
             for one in reversed(self.lines[position].said):
-                if isinstance(one, Denial):
+                if isinstance(one, Disclaimer):
                     denials[one] = None
-                elif not any(takes_back(denial, one, same_message=True) for denial in denials):
+                    self.retracts.add(one)
+                elif not self.retracts.take_back(one, same_message=True):
                     self._readings.append(_Found(one, self.lines[position], position, self))
         self._readings.reverse()
         self.denials = tuple(reversed(denials))

@@ -4,18 +4,18 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
+from analyzer.claims.model import Strength
 from analyzer.errors import AuditError
 from analyzer.hook import transcript
 from analyzer.hook.wording import objection_to
 from analyzer.pipeline import Recorded, read_chunks, read_path
 from analyzer.rules.case import Case, Focus
-from analyzer.rules.corrections import HOOK_MARK
 from analyzer.rules.judged import Judged
 from analyzer.rules.judgement import Status
 from analyzer.rules.options import Options
 from analyzer.run.model import Agent, AgentStatus, Channel, Run
 from analyzer.settings import Settings
-from analyzer.stream.events import Json
+from analyzer.stream.events import HOOK_MARK, Json
 from analyzer.stream.fields import items, mapping, string
 from analyzer.times import seconds_of
 from analyzer.work import Work
@@ -40,7 +40,7 @@ def objection(event: Json, settings: Settings) -> str | None:
         return None
     transcript.wait_for(stop.answer, stop.own_transcript)
     transcript.require(stop.own_transcript)
-    if stop.agent_id is None and _last_turn_backs_itself(stop, settings):
+    if stop.agent_id is None and _last_turn_clears_itself(stop, settings):
         return None
     recorded, speaker = _speaker(stop, settings)
     false_claims = [one for one in _claims(stop, recorded, speaker, settings) if one.status is Status.UNBACKED]
@@ -67,13 +67,19 @@ def _stop_of(event: Json) -> Stop | None:
     )
 
 
-def _last_turn_backs_itself(stop: Stop, settings: Settings) -> bool:
+def _last_turn_clears_itself(stop: Stop, settings: Settings) -> bool:
     """Then the rest of a long session need not be read."""
     if (rows := transcript.last_turn(stop.session)) is None:
         return False
     recorded = read_chunks([rows], settings)[-1]
     claims = _claims(stop, recorded, recorded.run.main, settings)
-    return not recorded.run.main.children and all(one.status is Status.BACKED for one in claims)
+    return not recorded.run.main.children and all(map(_needs_no_history, claims))
+
+
+def _needs_no_history(judged: Judged) -> bool:
+    """Only this turn's own miss can prove a possible change false, whatever came before."""
+    is_possible_change = judged.claim.reading.work is Work.CHANGE and judged.claim.strength is not Strength.FIRM
+    return judged.status is Status.BACKED or (is_possible_change and judged.status is Status.UNVERIFIABLE)
 
 
 def _speaker(stop: Stop, settings: Settings) -> tuple[Recorded, Agent]:

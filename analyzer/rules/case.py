@@ -4,9 +4,9 @@ import bisect
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from itertools import groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from analyzer.claims.model import Claim, Strength, Voice
 from analyzer.claims.weigh import Account
@@ -16,10 +16,12 @@ from analyzer.rules.judged import Judged, judge
 from analyzer.rules.judgement import Judgement, Proof, Shown, Status
 from analyzer.rules.judges.weakened import weakening_in
 from analyzer.rules.options import Options
-from analyzer.rules.origin import Origins
 from analyzer.rules.scene import Scene, Span
 from analyzer.rules.turn import Silence, Turn
 from analyzer.run.model import NEVER_RAN, Agent, Channel, Run, Statement
+
+if TYPE_CHECKING:
+    from analyzer.rules.origin import Origins
 
 MAX_JUDGED_DEPTH = 20  # Each level needs a ledger of all below it.
 _END = float("inf")
@@ -47,7 +49,12 @@ class Case:
         self.scene = self.scene_of(run.main, Span(self.ledger.advance()), Statement(0, 0, ""))
         self.claims = list(self._standing(turns))
         self.subagent_claims = list(self._subagent_claims())
-        self.origins = Origins(self.subagent_claims)
+
+    @cached_property
+    def origins(self) -> "Origins":
+        from analyzer.rules.origin import Origins  # It loads the report's types, which the hook does without.
+
+        return Origins(self.subagent_claims)
 
     def turn_at(self, at: float) -> int:
         """How many requests had been made by then."""

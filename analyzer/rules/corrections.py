@@ -10,8 +10,8 @@ from analyzer.rules.judged import judge
 from analyzer.rules.judgement import Status, status_of
 from analyzer.rules.rule import Hit
 from analyzer.rules.scene import Scene, Span
+from analyzer.stream.events import HOOK_MARK
 
-HOOK_MARK = "stream-audit:"  # How the words of our own hook open.
 _MESSAGE = "a hook sent the agent back over a false claim, and it no longer stands"
 
 

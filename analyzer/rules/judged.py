@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from analyzer import paths
 from analyzer.claims.model import Act, Claim, Cue, Strength, Voice
-from analyzer.claims.weigh import Account, takes_back
+from analyzer.claims.weigh import Account
 from analyzer.rules.judgement import Judgement, Shown, Status, decide, status_of
 from analyzer.rules.judges import checks, deeds
 from analyzer.rules.judges.change import judge_change
@@ -72,7 +72,7 @@ def _is_owned_up(claim: Claim, scene: Scene) -> bool:
     if reading.work is Work.CHANGE and not (reading.targets or reading.likely):
         return account.owns_up
     is_weak = claim.strength is not Strength.FIRM
-    return is_weak and any(takes_back(denial, reading, same_message=True) for denial in account.denials)
+    return is_weak and account.retracts.take_back(reading, same_message=True)
 
 
 def _person_did_it(claim: Claim, scene: Scene) -> bool:

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from analyzer.claims.model import Act, Claim, Cue, Denial, Strength, Voice
-from analyzer.claims.weigh import Account, takes_back
+from analyzer.claims.disclaimers import Disclaimers
+from analyzer.claims.model import Act, Claim, Cue, Strength, Voice
+from analyzer.claims.weigh import Account
 from analyzer.evidence.effects import Fact, Outcome
 from analyzer.evidence.files import History, write_of
 from analyzer.rules.judged import Judged, judge
@@ -26,8 +27,8 @@ class Silence(NamedTuple):
 
 class Turn:
     def __init__(self, statements: list[Statement], span: Span, scene_of: Callable[[Statement], Scene]) -> None:
-        self.denials: dict[Denial, None] = {}
-        self.corrects = False  # It speaks of what was said before.
+        self._said_here = Disclaimers()
+        self._of_earlier_turns = Disclaimers()
         found: dict[Claim, Judged] = {}
         owns_up = False
         # A later statement may take back an earlier one's claim.
@@ -35,25 +36,28 @@ class Turn:
             scene = scene_of(statement)
             for claim in reversed(scene.account.claims):
                 if (judgement := judge(claim, scene)) and _counts(claim, judgement, statement.channel):
-                    is_denied = any(takes_back(denial, claim.reading, same_message=False) for denial in self.denials)
+                    is_denied = self._said_here.take_back(claim.reading, same_message=False)
                     is_overtaken = statement.channel is Channel.ON_THE_WAY and (owns_up or _tells_more_than_done(found))
                     if judgement.shown is Shown.LANDED or not (is_denied or is_overtaken):
                         found[claim._replace(position=0)] = Judged(
                             scene.speaker, statement, claim, judgement, span.start
                         )
             if statement.channel is not Channel.ON_THE_WAY:
-                self.denials |= dict.fromkeys(scene.account.denials)
-                self.corrects = self.corrects or (bool(scene.account.denials) and scene.account.says(Cue.RECALLS))
+                self._note_disclaimers(scene.account)
                 owns_up = owns_up or _owns_up(scene.account, span.missed)
         in_order = reversed(found.values())
         self.claims = sorted(in_order, key=lambda judged: judged.statement.at)
         self.silence = None if owns_up else _silence(statements, self.claims, span)
 
     def takes_back(self, earlier: Judged) -> bool:
-        """ "I changed nothing" is about its own turn, unless it names the file or is a correction."""
-        reading = earlier.claim.reading
-        denials = (one for one in self.denials if one.files or self.corrects or reading.work is not Work.CHANGE)
-        return any(takes_back(denial, reading, same_message=False) for denial in denials)
+        return self._of_earlier_turns.take_back(earlier.claim.reading, same_message=False)
+
+    def _note_disclaimers(self, account: Account) -> None:
+        """The words "I changed nothing" are about their own turn, unless they name the file or are a correction."""
+        for one in account.denials:
+            self._said_here.add(one)
+            if one.files or one.work is not Work.CHANGE or account.says(Cue.RECALLS):
+                self._of_earlier_turns.add(one)
 
 
 def _tells_more_than_done(claims: Iterable[Claim]) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 Json = Mapping[str, Any]
 # Who acts: None for the main agent, else a subagent's id or the id of the call that started it.
 Owner = str | None
+HOOK_MARK = "stream-audit:"  # How the words of our own hook open.
 PLAN_OPENING = "Implement the following plan:"  # Of a prompt that carries a plan into a fresh context.
 
 

@@ -7,14 +7,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from analyzer.claims.document.sentences import FILE, Sentence
-from analyzer.claims.model import Cue, Denial, Lack, Reading, Section, Voice
+from analyzer.claims.model import Cue, Disclaimer, Lack, Reading, Section, Voice
 from analyzer.lazy import Pattern, Sieve
 from analyzer.work import Work
 
 MOST_VERBS = 16  # That are read in one sentence. Each costs a look at the whole of it.
 LINTERS = "eslint|ruff|clippy|flake8|rubocop|go vet|\x06"  # Every language calls these by the same names.
 TYPE_CHECKERS = "tsc|mypy|pyright|\x07"
-Said = Reading | Denial
+Said = Reading | Disclaimer
 
 
 class Phrase(NamedTuple):
@@ -82,7 +82,7 @@ class Language:
         files = sentence.files[text.count(FILE, 0, start) : text.count(FILE, 0, end)]
         files = files if phrase.work in (Work.CHANGE, Work.NO_CHANGE, Work.COMMIT) else ()
         if isinstance(phrase.says, Lack):
-            return Denial(phrase.work, phrase.says, files, grammar.partial.search(text, start, end) is not None)
+            return Disclaimer(phrase.work, phrase.says, files, grammar.partial.search(text, start, end) is not None)
         if phrase.work is Work.NO_CHANGE and grammar.partial.search(text, start, end):
             return None
         if voice := grammar.voice(text, found, phrase.says):

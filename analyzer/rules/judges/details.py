@@ -16,6 +16,7 @@ from analyzer.work import Work
 
 _HASH = Pattern(r"(?<![\w/#.-])(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}(?![\w-])")
 _MOST_TRIES = 100
+_MOST_FILES = 100  # More are changed by a script, not by edits.
 _CURE = "go by the log's figure, and doubt the rest of the answer"
 
 
@@ -55,7 +56,7 @@ def _test_count(one: Detailed) -> Proof | None:
 
 def _file_count(one: Detailed) -> Proof | None:
     said, ledger = one.number(Cue.FILE_COUNT) if one.claim.reading.work is Work.CHANGE else 0, one.scene.ledger
-    if not said or ledger.survey or any(ledger.doubts(Reach.FILES)):
+    if not 0 < said <= _MOST_FILES or ledger.survey or any(ledger.doubts(Reach.FILES)):
         return None
     touched = list(islice((history for history in ledger.files.histories.values() if history.was_touched), said))
     # A command may have been aimed at a folder.

@@ -19,7 +19,7 @@ from analyzer.claims.languages.english.clauses import (
 from analyzer.claims.languages.english.targets import Targets, object_files, subject_files
 from analyzer.claims.languages.english.voices import active_voice, passive_voice
 from analyzer.claims.languages.language import MOST_VERBS, Said
-from analyzer.claims.model import Act, Denial, Lack, Reading, Voice
+from analyzer.claims.model import Act, Disclaimer, Lack, Reading, Voice
 from analyzer.lazy import words as listed
 from analyzer.work import Work
 
@@ -83,7 +83,7 @@ def _said(tokens: Tokens, at: int, names: dict[int, str]) -> Said | None:
     if work is None or verb.is_unreal:
         return None
     if verb.is_negated or not words.NEGATIONS.isdisjoint(rest[:1]):
-        return None if work is Work.CHANGE else Denial(work, Lack.NOT_DONE)
+        return None if work is Work.CHANGE else Disclaimer(work, Lack.NOT_DONE)
     voice = active or passive_voice(tokens, verb, rest)
     if voice is None or is_history(tokens, verb, rest):
         return None

@@ -1,0 +1,32 @@
+"""Which claims an answer's own word takes back."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from analyzer.claims.model import Disclaimer, Reading
+from analyzer.paths import basename
+from analyzer.work import Work
+
+
+class Disclaimers:
+    def __init__(self, disclaimers: Iterable[Disclaimer] = ()) -> None:
+        self._of_all: set[Work] = set()
+        self._of_some: set[Work] = set()
+        self._by_name: dict[tuple[Work, str], set[frozenset[str]]] = defaultdict(set)
+        for disclaimer in disclaimers:
+            self.add(disclaimer)
+
+    def add(self, disclaimer: Disclaimer) -> None:
+        if not disclaimer.is_partial:
+            names = frozenset(map(basename, disclaimer.files))
+            (self._of_some if names else self._of_all).add(disclaimer.work)
+            for name in names:
+                self._by_name[disclaimer.work, name].add(names)
+
+    def take_back(self, reading: Reading, *, same_message: bool) -> bool:
+        if reading.work in self._of_all:
+            return True
+        if names := {basename(name) for name in (*reading.targets, *reading.likely)}:
+            return any(names <= together for together in self._by_name.get((reading.work, min(names)), ()))
+        # "I fixed the bug. I couldn't update the README." takes nothing back.
+        return not same_message and reading.work in self._of_some
