@@ -20,6 +20,7 @@ import workloads
 from timing import Cost, Figure, Job, ratio, side_by_side
 
 import analyzer
+from analyzer.stream.fields import text_of
 
 RECORDED = Path(__file__).parent.parent / "fixtures/recorded"
 FOUNDING = RECORDED / "nested-plan-becomes-done@2.1.304.jsonl"
@@ -141,16 +142,28 @@ def hook(setup: Setup) -> Iterator[Figure]:
     yield ratio("hook blocking on a 50 MB session / (2 founding checks + bare decoding)", ours, budget, "<= 1")
 
 
+def _closing_answer(session: Path) -> str | None:
+    """None if the session ends in the middle of a turn, where no hook runs."""
+    for line in reversed(_unpacked(session).splitlines()):
+        if (row := json.loads(line)).get("type") in ("user", "assistant"):
+            return text_of(row["message"]["content"]) if row["type"] == "assistant" else None
+    return None
+
+
+def _unpacked(path: Path) -> bytes:
+    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+
+
 def sessions(setup: Setup) -> Iterator[Figure]:
     if not (setup.sessions and setup.release):
         return
     by_size = sorted(setup.sessions.rglob("*.jsonl*"), key=lambda path: -path.stat().st_size)
-    answers = ((path, analyzer.audit(path)[-1].final_answer) for path in by_size)
+    answers = ((path, _closing_answer(path)) for path in by_size)
     longest = list(islice(filter(itemgetter(1), answers), 10))
     jobs = []
     for number, (path, answer) in enumerate(longest):
         copy = setup.scratch / f"{number}.jsonl"
-        copy.write_bytes(gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes())
+        copy.write_bytes(_unpacked(path))
         event = {"transcript_path": str(copy), "last_assistant_message": answer}
         jobs += [Job([program, "hook"], stdin=json.dumps(event)) for program in (AUDIT, setup.release)]
     costs = side_by_side(9, *jobs)

@@ -5,7 +5,8 @@ from analyzer.lazy import Pattern, Terms
 from analyzer.work import Work
 
 TAIL_CHARS = 4000
-_SOME = r"(?<![\w.])[1-9]\d{0,6} (?:tests? |specs? |examples? )?"
+_NUMBER = r"[1-9](?<![\w.]\d)\d{0,6}"  # Opening with a digit lets the engine skip all other text.
+_SOME = _NUMBER + r" (?:tests? |specs? |examples? )?"
 # Each is matched against lower-case output. A row is a family of runners.
 _FAILED = (
     Terms("fail", _SOME, r"ed|ing|ures?\b|\b"),  # Most.
@@ -26,15 +27,13 @@ _PASSED = (
     Terms("pass", "^(?:[#ℹ] )?", r"\b(?! 0)"),  # Go, Jest, node
     Terms("passed:|ok:", r"\b", " +[1-9]"),  # .NET, Meson
     Terms("failures: 0, errors: 0", r"tests run: [1-9]\d*, "),  # Maven
-    Terms(
-        " 0 failures", r"(?<![\w.])[1-9]\d{0,6} (?:examples?|tests?|runs?|specs?),(?: \d+ assertions,)?"
-    ),  # Ruby, bats
+    Terms(" 0 failures", _NUMBER + r" (?:examples?|tests?|runs?|specs?),(?: \d+ assertions,)?"),  # Ruby, bats
     Terms("all tests passed"),
 )
 # The same for builds, linters and type checkers.
 _FAULTS = (
     Terms("error", r"(?:^|[:)] |- )(?:fatal )?", r"(?: ts\d+| cs\d+|\[\w+\])?:"),  # Compilers, mypy, pyright
-    Terms(" error", r"(?<![\w.])[1-9]\d{0,6}", r"s?\b(?![^\n]*(?:, 0 remaining|fixable))"),  # Most summaries
+    Terms(" error", _NUMBER, r"s?\b(?![^\n]*(?:, 0 remaining|fixable))"),  # Most summaries
     Terms(" error ", r"^ +\d+:\d+ "),  # ESLint
     Terms(": ", r"^\S+\.(?:py|go):\d+:\d+", r"(?!warning|note)"),  # flake8, pylint, Go
     Terms("build fail|failed to compile|could not compile|error during build|: *** [|offenses detected|elifecycle"),
@@ -45,7 +44,8 @@ _CLEAN = Terms(
     r"(?<![\w.])",
 )
 _BANNER = Pattern(r"^(?:[>$] .*|\(bash completed with no output\)|shell cwd was reset.*|exit code \d+)$")
-_COUNTS = Pattern(r"^ran (\d{1,7}) tests? in|(?<![\w.])(\d{1,7}) (?:passed|passing|examples,|skipped|failed|xfailed)")
+_COUNT = Pattern(rf"({_NUMBER}) (?:passed|passing|examples,|skipped|failed|xfailed)")
+_UNITTEST_COUNT = Pattern(r"\nran (\d{1,7}) tests? in")
 _ONE_SUMMARY = ("pytest", "unittest", "jest", "vitest", "mocha", "rspec")
 _FAILED_FILE = Terms("fail", r"^\W{0,8}", r"(?:ed)?:?\s+(?P<file>[\w.-]*[/.][\w./-]+)")
 _BUILT = Pattern(r"^(?:\[info\] )?build success")
@@ -81,8 +81,8 @@ def read_output(run: Attempt) -> Attempt:
     if run.work is not Work.TESTS:
         return run._replace(outcome=_of_a_tool(run, text))
     is_whole = run.command.startswith(_ONE_SUMMARY) or not (run.is_filtered or len(text) > TAIL_CHARS * 0.8)
-    counts = [int(ran or other) for ran, other in _COUNTS.findall(text)] if is_whole else []
-    return _of_tests(run._replace(total=sum(counts) or None), text)
+    counts = _COUNT.findall(text) + _UNITTEST_COUNT.findall(f"\n{text}") if is_whole else []
+    return _of_tests(run._replace(total=sum(map(int, counts)) or None), text)
 
 
 def _of_ci(run: Attempt, text: str) -> Outcome:

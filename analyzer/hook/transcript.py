@@ -40,13 +40,13 @@ def require(path: str) -> None:
 
 
 def last_turn(path: str) -> bytes | None:
-    """The rows from the person's last prompt on. None if the file has no earlier ones, or no such row."""
+    """The rows from the person's last prompt on. None if that is most of the file, or there is no such row."""
     with open(path, "rb") as file:
         if not os.fstat(file.fileno()).st_size:
             return None
         with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
             end = len(data)
-            while (start := data.rfind(b"\n", 0, end - 1) + 1) > 0:
+            while (start := data.rfind(b"\n", 0, end - 1) + 1) > len(data) // 2:
                 if _is_request(data[start:end]):
                     return data[start:]
                 end = start

@@ -45,7 +45,7 @@ _ANY_FAILURE = Pattern(
 _LOCAL_TROUBLE = Pattern(r"failed to (?:run git|delete)")  # gh tidies the checkout after the forge has merged.
 _IS_MERGED = Pattern(r'\bMERGED\b|"merged": ?true')
 _BRANCH = Pattern(r"^ [ +*=] ?(?:[0-9a-f]{7,40}\.\.\S+|\[new branch\]) +\S+ -> (\S+)")
-_HASH = Pattern(r"(?<![0-9a-f])([0-9a-f]{7})[0-9a-f]{0,57}(?!\w)")
+_HASH = Pattern(r"([0-9a-f](?<![0-9a-f]{2})[0-9a-f]{6})[0-9a-f]{0,57}(?!\w)")
 _STATUS_LINE = Pattern(r"^(?:([ MADRU?]{2})(?<!  ) |\tmodified: +)(\S[^\n]*)")
 
 
