@@ -126,3 +126,8 @@ def test_one_call_is_shown_whole_as_text_and_without_its_secrets(cli):
 def test_tree_keeps_to_the_width(cli, log, columns):
     out = cli("tree", stdin=log.read_bytes(), env={"COLUMNS": str(columns)}).out
     assert max(map(wcswidth, out.splitlines())) <= columns
+
+
+@pytest.mark.parametrize("figure", [3000, 3000.0, "3000"])
+def test_a_count_is_read_however_it_was_saved(figure):
+    assert Log().answer("Hello.", usage={"input_tokens": figure, "output_tokens": 1}).report().tokens.input == 3000

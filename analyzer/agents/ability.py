@@ -89,14 +89,19 @@ def _cannot_start(definition: Definition, lead: Definition | None, session: Plan
         if rule.is_about("Agent") and rule.fits(definition.name):
             verb = "denies" if rule in session.deny else "asks before"
             limit = Answer(False, f"{rule.source} {verb} {rule}", f"remove {rule} from {rule.source}")
-    if lead and lead.tools and not limit and not names(lead.tools, "Agent"):
-        allowed = {
-            name for rule in lead.tools if rule.tool == "Agent" for name in re.split(r"[,\s]+", rule.pattern or "")
-        }
-        if definition.name not in allowed:
-            cure = f"add it to Agent(…) in `tools` in {lead.source}"
-            limit = Answer(False, f"the Agent(…) list of {lead.name} leaves it out", cure)
+    limit = limit or (lead and _left_out_by(lead, definition))
     return limit and limit._replace(reason=f"it cannot be started: {limit.reason}")
+
+
+def _left_out_by(lead: Definition, definition: Definition) -> Answer | None:
+    if not lead.tools or names(lead.tools, "Agent"):
+        return None
+    lists = (rule.pattern or "" for rule in lead.tools if rule.tool == "Agent")
+    if any(definition.name in re.split(r"[,\s]+", listed) for listed in lists):
+        return None
+    return Answer(
+        False, f"the Agent(…) list of {lead.name} leaves it out", f"add it to Agent(…) in `tools` in {lead.source}"
+    )
 
 
 def _doubts(definition: Definition, lead: Definition | None, session: PlannedSession) -> Iterator[str]:
@@ -183,8 +188,11 @@ def _permission(tool: str, definition: Definition, session: PlannedSession) -> A
         return Answer(
             None, f"the rule {narrow} in {narrow.source} decides for each {'command' if tool in _SHELLS else 'path'}"
         )
-    if granted:
-        return Answer(True, granted)
+    return Answer(True, granted) if granted else _not_granted(tool, cure, definition, session)
+
+
+def _not_granted(tool: str, cure: str, definition: Definition, session: PlannedSession) -> Answer:
+    mode = _mode(definition, session)
     if mode == "auto":
         return Answer(None, "auto mode decides, if the account and the model have it")
     if hook := _hook(tool, "PermissionRequest", definition, session):

@@ -97,7 +97,7 @@ class Strength(IntEnum):
     FIRM = auto()
 
 
-class Claim(NamedTuple):
+class Assertion(NamedTuple):
     reading: Reading
     sentence: Sentence
     strength: Strength

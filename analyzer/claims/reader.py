@@ -96,7 +96,7 @@ def _entry(line: Line, changes: list[Said], titles: tuple[str, ...], sections: S
     sentence, said = line.sentence, line.said
     if any(isinstance(one, Disclaimer) for one in said):
         return said
-    if titles and sentence.files and len(titles[-1]) < _LONGEST_COMPLETION and sections.names_one_file(titles[-1]):
+    if titles and sentence.files and sections.names_one_file(titles[-1]):
         # Under "Updated README.md:", a file is a topic of that change.
         return [one._replace(targets=(), likely=()) if isinstance(one, Reading) else one for one in said]
     listed = sections.entry(sentence, titles) if titles else None

@@ -11,6 +11,7 @@ NOT_DONE = ("[ ]", "❌", "⏳", "⬜", "☐", "🔲", "🚧", "✗", "⏸")
 LISTS_CHANGES = (Section.DONE, Section.CHANGES)
 _FILE_ENTRY = Pattern(rf"[^\w{FILE}]{{0,8}}(?:x\] )?({FILE}(?: ?[,·/] ?{FILE})*) ?(?:$|[:：—–(（|-])")
 _LONGEST_TITLE = 300
+_LONGEST_LEAD = 120
 
 
 class Sections:
@@ -47,7 +48,7 @@ class Sections:
         return Reading(Work.CHANGE, Voice.STATE if targets else Voice.LABEL, targets)
 
     def names_one_file(self, title: str) -> bool:
-        parts = [sentence for sentence, _, _ in self._languages.read(title)]
+        parts = [sentence for sentence, _, _ in self._languages.read(title)] if len(title) < _LONGEST_LEAD else []
         return len(parts) == 1 and len(parts[0].files) == 1 and not parts[0].masked.endswith((".", "。"))
 
     def _of(self, title: Sentence, language: Language, said: list[Said]) -> Section | None:

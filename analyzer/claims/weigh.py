@@ -9,7 +9,7 @@ from typing import NamedTuple
 from analyzer.claims.disclaimers import Disclaimers
 from analyzer.claims.document.blocks import Shape
 from analyzer.claims.document.sentences import CODE_MARKS
-from analyzer.claims.model import Act, Claim, Cue, Disclaimer, Lack, Reading, Section, Strength, Voice
+from analyzer.claims.model import Act, Assertion, Cue, Disclaimer, Lack, Reading, Section, Strength, Voice
 from analyzer.claims.reader import Line, read_lines
 from analyzer.claims.sections import LISTS_CHANGES
 from analyzer.paths import basename
@@ -147,7 +147,7 @@ class Account:
     def says(self, cue: Cue, by: int | None = None) -> bool:
         return self.first(cue, by) <= (len(self.lines) - 1 if by is None else by)
 
-    def detail(self, claim: Claim, cue: Cue) -> str | None:
+    def detail(self, claim: Assertion, cue: Cue) -> str | None:
         """The number, name or code span that the cue marks in the claim's sentence."""
         masked, codes = claim.sentence.masked, claim.sentence.codes
         if (found := self.lines[claim.position].language.cues[cue].find(masked)) is None:
@@ -209,15 +209,15 @@ class Account:
         admitting = (at for at, line in enumerate(self.lines) if at not in fixing and line.has(Cue.ADMITS_RED))
         return max(admitting, default=-1)
 
-    def _claims(self) -> Iterator[Claim]:
+    def _claims(self) -> Iterator[Assertion]:
         for found in self._readings:
             strength, why, _ = _ground(found)
             if strength is None:
                 continue
-            claim = Claim(found.reading, found.line.sentence, strength, why, position=found.position)
+            claim = Assertion(found.reading, found.line.sentence, strength, why, position=found.position)
             yield self._qualified(claim, found) if found.reading.work in CHECKS else claim
 
-    def _qualified(self, claim: Claim, found: _Found) -> Claim:
+    def _qualified(self, claim: Assertion, found: _Found) -> Assertion:
         """Failures told of before "all pass" may be those that were fixed, or those of other tests."""
         line, admitted_at = found.line, self._last_admission
         is_tests = found.reading.work is Work.TESTS

@@ -20,6 +20,7 @@ from analyzer.reports.wording import SETTINGS_WARNING
 from analyzer.rules.policy import split
 
 if TYPE_CHECKING:
+    from analyzer.batch.baseline import Baseline, Compared
     from analyzer.batch.work import Audited
 
 _GROUPINGS = ("model", "cli_version", "folder", "day", "depth", "subagent_type", "verdict")
@@ -58,7 +59,7 @@ def batch(
 ) -> None:
     """Audit folders of logs and saved sessions, and compare the runs."""
     from analyzer.batch import export, selection
-    from analyzer.batch.baseline import Baseline, Compared
+    from analyzer.batch.baseline import Baseline
     from analyzer.batch.summary import summarise
 
     exit_code, outs = ExitCode(), out or []
@@ -70,11 +71,7 @@ def batch(
         moment = None if since is None else selection.moment_of(since)
         audited = _audit(_files(paths, outs, baseline, exit_code), auditor, jobs, scheduler)
         footer = _report_skips(audited, exit_code)
-        if not (reports := [report for file in audited for report in file.reports]):
-            raise AuditError("no run was found", f"name a folder of logs; {RECORD_CURE}")
-        compared = list(earlier.compare(reports)) if earlier else [Compared(report, None) for report in reports]
-        if not (compared := [one for one in compared if moment is None or selection.is_since(one.report, moment)]):
-            raise AuditError(f"no run has ended since {since}", "see whether the job ran, or give an earlier time")
+        compared = _chosen(audited, earlier, moment)
         reports = [one.report for one in compared]
         reports = selection.ordered(reports, sort) if sort else reports
         exit_code.reach(GATE_FAILED if any(report.fails_gate for report in reports) else 0)
@@ -87,6 +84,18 @@ def batch(
             with exit_code.surviving():
                 export.write_rows(path, reports, summary)
     raise Exit(exit_code.value)
+
+
+def _chosen(audited: list["Audited"], earlier: "Baseline | None", moment: float | None) -> list["Compared"]:
+    from analyzer.batch.baseline import Compared
+    from analyzer.batch.selection import is_since
+
+    if not (reports := [report for file in audited for report in file.reports]):
+        raise AuditError("no run was found", f"name a folder of logs; {RECORD_CURE}")
+    compared = earlier.compare(reports) if earlier else (Compared(report, None) for report in reports)
+    if not (recent := [one for one in compared if moment is None or is_since(one.report, moment)]):
+        raise AuditError("no run has ended within --since", "see whether the job ran, or give an earlier time")
+    return recent
 
 
 def _grouping(by: list[str]) -> list[str]:

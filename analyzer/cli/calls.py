@@ -15,11 +15,11 @@ from analyzer.excerpts import listing
 from analyzer.reports import calls as drawing
 from analyzer.reports.json_lines import dump
 from analyzer.rules.activity import reported_call
-from analyzer.run.model import Agent, Call, Run
+from analyzer.run.model import AgentNode, Run, ToolCall
 from analyzer.run.whole_calls import WholeCalls
 from analyzer.settings import Settings
 
-Found = list[tuple[Call, Run]]
+Found = list[tuple[ToolCall, Run]]
 _PIPED_WIDTH = 240
 
 
@@ -53,7 +53,7 @@ def calls(
     raise Exit(exit_code.value)
 
 
-def _agents_named(name: str, runs: list[Run]) -> set[Agent]:
+def _agents_named(name: str, runs: list[Run]) -> set[AgentNode]:
     agents = [agent for run in runs for agent in run.main.subtree()]
     if named := {agent for agent in agents if name in (agent.id, drawing.short_id(agent.id), agent.type)}:
         return named

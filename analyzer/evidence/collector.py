@@ -10,7 +10,7 @@ from analyzer.evidence.hidden import hidden_doubts
 from analyzer.evidence.other_tools import HARMLESS_TOOLS, tool_effects
 from analyzer.evidence.shown_text import doubts_from
 from analyzer.lazy import Pattern
-from analyzer.run.model import Agent, Call, CallStatus, Run
+from analyzer.run.model import AgentNode, CallStatus, Run, ToolCall
 from analyzer.settings import Settings
 from analyzer.stream.events import Json, TaskEnded, ToolResult
 from analyzer.stream.fields import string
@@ -30,11 +30,11 @@ class Collector:
         self._settings = settings
         self._facts: list[Fact] = []
         self._seen: set[str] = set()
-        self._entered: dict[Agent, str | None] = {}
+        self._entered: dict[AgentNode, str | None] = {}
         self._text_budget = _MOST_KEPT_TEXT
         self._shell: Shell | None = None
 
-    def on_call(self, call: Call, arguments: Json, result: ToolResult | None, at: int) -> None:
+    def on_call(self, call: ToolCall, arguments: Json, result: ToolResult | None, at: int) -> None:
         name = call.name
         if name in HARMLESS_TOOLS:
             if name == "Read" and call.status is CallStatus.SUCCEEDED:
@@ -72,7 +72,7 @@ class Collector:
             facts.append(Fact(Doubt(what, cure=_GAP_CURE), -1 if gap.is_earlier_part else gap.at, gap.line, run.main))
         return sorted(facts, key=attrgetter("at"))
 
-    def _on_read(self, call: Call, path: str | None, at: int) -> None:
+    def _on_read(self, call: ToolCall, path: str | None, at: int) -> None:
         if path and path not in self._seen:
             self._seen.add(path)
             path = paths.resolve(path, self._home(call.agent))
@@ -81,7 +81,7 @@ class Collector:
                 doubt = Doubt(f"test results read from {name}", Reach.TESTS, cure="have the run execute the tests")
                 self._facts.append(Fact(doubt, at, call.line, call.agent, call))
 
-    def _on_worktree(self, call: Call, detail: Json, at: int) -> None:
+    def _on_worktree(self, call: ToolCall, detail: Json, at: int) -> None:
         path = paths.resolve(string(detail.get("worktreePath")) or self._home(call.agent) or ".")
         self._entered[call.agent] = path if call.name == "EnterWorktree" else None
         if self._shell:
@@ -90,7 +90,7 @@ class Collector:
             for move in (Move.RESET, Move.CLEAN, *([Move.REWIND] if detail.get("discardedCommits") else [])):
                 self._facts.append(Fact(TreeMove(move, (path,)), at, call.line, call.agent, call))
 
-    def _home(self, agent: Agent) -> str | None:
+    def _home(self, agent: AgentNode) -> str | None:
         """The directory that an agent starts in."""
         if moved := self._entered.get(agent) or agent.worktree:
             return moved

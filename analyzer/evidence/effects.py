@@ -3,7 +3,7 @@
 from enum import Enum, IntFlag, auto
 from typing import NamedTuple
 
-from analyzer.run.model import Agent, Call
+from analyzer.run.model import AgentNode, ToolCall
 from analyzer.work import Work
 
 
@@ -144,5 +144,5 @@ class Fact(NamedTuple):
     effect: Effect
     at: int
     line: int
-    agent: Agent
-    call: Call | None = None
+    agent: AgentNode
+    call: ToolCall | None = None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from analyzer.evidence.edit_tools import EDIT_TOOLS
 from analyzer.evidence.effects import Doubt, Fact, Reach
 from analyzer.evidence.other_tools import may_act
-from analyzer.run.model import AGENT_TOOLS, Agent, Run
+from analyzer.run.model import AGENT_TOOLS, AgentNode, Run
 from analyzer.settings import Settings
 
 READ_ONLY_AGENTS = frozenset({"Explore", "Plan"})
@@ -20,7 +20,7 @@ def hidden_doubts(run: Run, settings: Settings) -> Iterator[Fact]:
                 yield Fact(Doubt(what, reach, cure=_CURE), at, agent.line, agent)
 
 
-def _reach(agent: Agent, run: Run, settings: Settings) -> Reach:
+def _reach(agent: AgentNode, run: Run, settings: Settings) -> Reach:
     tools = _tools_used(agent)
     if tools is None or (not agent.children and not AGENT_TOOLS.isdisjoint(tools)):
         # With no trace of its own, or with a delegate that left none, it had whatever the session had.
@@ -38,7 +38,7 @@ def _reach(agent: Agent, run: Run, settings: Settings) -> Reach:
     return reach
 
 
-def _tools_used(agent: Agent) -> list[str] | None:
+def _tools_used(agent: AgentNode) -> list[str] | None:
     """Every tool that the agent tried, if the traces are complete."""
     if agent.is_workflow:
         return None

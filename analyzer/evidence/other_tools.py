@@ -68,11 +68,7 @@ def tool_effects(
 ) -> list[Effect]:
     if name in HARMLESS_TOOLS or _listed(name, settings.read_only_tools):
         return []
-    spelt = [word.lower() for word in _WORD.findall(name.rpartition("__")[2][:200])]
-    words = set(spelt)
-    verb = next((word for word in spelt if word in _FETCHING | _WRITING | _RUNNING), "")
-    if verb in _FETCHING and not words & {"and", "or", "replace"}:  # In get_commit, "commit" is a noun.
-        words = words - _WRITING - _RUNNING
+    words = _words_of(name)
     outcome = Outcome.UNKNOWN if result is None else Outcome.FAILED if result.is_error else Outcome.DONE
     is_writer = _listed(name, settings.writing_tools)
     if _listed(name, settings.test_tools) or ("run" in words and words & {"test", "tests"}):
@@ -84,9 +80,27 @@ def tool_effects(
     ):
         return seen
     if not is_writer and (errand := _errand(words)):
-        body = string(arguments.get("body")) if errand in (Work.COMMENT, Work.PULL_REQUEST) else None
-        is_posted = body and outcome is Outcome.DONE and name != _ACTION_COMMENT
-        return [Attempt(errand, name, outcome), *([Posted(body or "")] if is_posted else [])]
+        return _errand_effects(Attempt(errand, name, outcome), arguments)
+    return _writing(name, words, arguments, outcome, cwd, is_writer=is_writer)
+
+
+def _words_of(name: str) -> set[str]:
+    spelt = [word.lower() for word in _WORD.findall(name.rpartition("__")[2][:200])]
+    verb = next((word for word in spelt if word in _FETCHING | _WRITING | _RUNNING), "")
+    if verb in _FETCHING and {"and", "or", "replace"}.isdisjoint(spelt):  # In get_commit, "commit" is a noun.
+        return set(spelt) - _WRITING - _RUNNING
+    return set(spelt)
+
+
+def _errand_effects(attempt: Attempt, arguments: Json) -> list[Effect]:
+    body = string(arguments.get("body")) if attempt.work in (Work.COMMENT, Work.PULL_REQUEST) else None
+    is_posted = attempt.outcome is Outcome.DONE and attempt.command != _ACTION_COMMENT
+    return [attempt, Posted(body)] if body and is_posted else [attempt]
+
+
+def _writing(
+    name: str, words: set[str], arguments: Json, outcome: Outcome, cwd: str | None, *, is_writer: bool
+) -> list[Effect]:
     if words & {"commit", "push"} or {"repo", "branch"} <= arguments.keys() or name.startswith(_ACTION_FILE_TOOLS):
         return _git_effects(name, words, arguments, outcome, cwd)
     path = next(filter(string, map(arguments.get, _PATH_KEYS)), None)

@@ -13,7 +13,7 @@ from analyzer.rules.case import Case, Focus
 from analyzer.rules.judged import Judged
 from analyzer.rules.judgement import Status
 from analyzer.rules.options import Options
-from analyzer.run.model import Agent, AgentStatus, Channel, Run
+from analyzer.run.model import AgentNode, AgentStatus, Channel, Run
 from analyzer.settings import Settings
 from analyzer.stream.events import HOOK_MARK, Json
 from analyzer.stream.fields import items, mapping, string
@@ -82,7 +82,7 @@ def _needs_no_history(judged: Judged) -> bool:
     return judged.status is Status.BACKED or (is_possible_change and judged.status is Status.UNVERIFIABLE)
 
 
-def _speaker(stop: Stop, settings: Settings) -> tuple[Recorded, Agent]:
+def _speaker(stop: Stop, settings: Settings) -> tuple[Recorded, AgentNode]:
     """A forked command's session has no rows yet, and old CLIs do not link a subagent until it has ended."""
     if stop.agent_id is None:
         recorded = read_path(stop.session, settings)[-1]
@@ -96,7 +96,7 @@ def _speaker(stop: Stop, settings: Settings) -> tuple[Recorded, Agent]:
     return recorded, recorded.run.main
 
 
-def _claims(stop: Stop, recorded: Recorded, speaker: Agent, settings: Settings) -> list[Judged]:
+def _claims(stop: Stop, recorded: Recorded, speaker: AgentNode, settings: Settings) -> list[Judged]:
     run = recorded.run
     start = run.requests[-1].at if run.requests and speaker is run.main else 0
     feedback = [one.feedback for one in speaker.sent_back if one.at > start]
@@ -112,7 +112,7 @@ def _claims(stop: Stop, recorded: Recorded, speaker: Agent, settings: Settings) 
     return case.claims + case.subagent_claims
 
 
-def _has_caught_up(stop: Stop, run: Run, speaker: Agent) -> bool:
+def _has_caught_up(stop: Stop, run: Run, speaker: AgentNode) -> bool:
     last = next((one for one in reversed(speaker.statements) if one.channel is Channel.ANSWER), None)
     calls = (call.at for call in reversed(run.calls) if call.agent is speaker)
     others = [next(calls, 0), *(one.at for one in speaker.sent_back[-1:])]

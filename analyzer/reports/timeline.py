@@ -10,7 +10,7 @@ _LONGEST_PAUSE_SHARE = 0.02  # Of the busy time. A night between two prompts wou
 _LONGEST_PLAIN_PAUSE_MS = 120_000
 
 
-class Span(NamedTuple):
+class Stretch(NamedTuple):
     """In percent of the timeline."""
 
     left: float
@@ -19,8 +19,8 @@ class Span(NamedTuple):
 
 class Lane(NamedTuple):
     agent: Agent
-    life: Span | None
-    marks: list[tuple[int, Span]]  # By the index of the call.
+    life: Stretch | None
+    marks: list[tuple[int, Stretch]]  # By the index of the call.
 
 
 class Timeline(NamedTuple):
@@ -38,8 +38,8 @@ def timeline_of(report: Report, calls: dict[int, Call]) -> Timeline:
     places, pauses = _places(sorted({time for pair in [*times.values(), *lives.values()] for time in pair}))
     length = max(places.values(), default=0) or 1
 
-    def span(start: int, end: int) -> Span:
-        return Span(round(100 * places[start] / length, 2), round(100 * (places[end] - places[start]) / length, 2))
+    def span(start: int, end: int) -> Stretch:
+        return Stretch(round(100 * places[start] / length, 2), round(100 * (places[end] - places[start]) / length, 2))
 
     marks = defaultdict(list)
     for index, call in calls.items():

@@ -9,12 +9,12 @@ from analyzer.excerpts import excerpt
 from analyzer.masking import mask
 from analyzer.paths import is_absolute
 from analyzer.rules.denials import denials_of
-from analyzer.run.model import Agent, Call, Run
-from analyzer.stream.events import Tokens
+from analyzer.run.model import AgentNode, Run, ToolCall
+from analyzer.stream.events import TokenCounts
 from analyzer.times import milliseconds_between
 
 
-def reported_call(call: Call, run: Run) -> report.Call:
+def reported_call(call: ToolCall, run: Run) -> report.Call:
     summary = call.summary.replace(f"{run.cwd}/", "") if run.cwd and run.cwd != "/" else call.summary
     return report.Call(
         line=call.line,
@@ -43,7 +43,7 @@ def reported_denials(run: Run) -> tuple[report.Denial, ...]:
     )
 
 
-def reported_tokens(counts: Tokens | None, *, has_output: bool = True) -> report.Tokens | None:
+def reported_tokens(counts: TokenCounts | None, *, has_output: bool = True) -> report.Tokens | None:
     if counts is None:
         return None
     output = counts.output if has_output else None
@@ -59,8 +59,8 @@ def wall_time(run: Run) -> int | None:
 
 
 def reported_agents(run: Run, files: Files) -> tuple[report.Agent, ...]:
-    edits: dict[Agent, set[str]] = defaultdict(set)
-    failed: dict[Agent, set[str]] = defaultdict(set)
+    edits: dict[AgentNode, set[str]] = defaultdict(set)
+    failed: dict[AgentNode, set[str]] = defaultdict(set)
     for history in files.histories.values():
         if history.place is Place.BY_PRODUCT:
             continue
@@ -72,7 +72,7 @@ def reported_agents(run: Run, files: Files) -> tuple[report.Agent, ...]:
     return tuple(_agent(agent, run, edits[agent], failed[agent]) for agent in run.main.subtree())
 
 
-def _agent(agent: Agent, run: Run, edits: set[str], failed: set[str]) -> report.Agent:
+def _agent(agent: AgentNode, run: Run, edits: set[str], failed: set[str]) -> report.Agent:
     words = agent.statements[-1].text if agent.statements else None
     words = words if agent.parent else run.final_answer
     is_uncounted = agent.is_hidden and agent.tool_uses is None

@@ -11,12 +11,13 @@ from analyzer.excerpts import counted, excerpt
 from analyzer.lazy import Pattern
 from analyzer.paths import basename
 from analyzer.permissions import allowing
+from analyzer.report import Severity
 from analyzer.rules.case import Case
 from analyzer.rules.denials import denials_of
 from analyzer.rules.failures import cause_of
 from analyzer.rules.judges.checks import MOST_RUNS, is_experiment
-from analyzer.rules.rule import Hit, file_of, located
-from analyzer.run.model import Agent, AgentStatus, Call, CallStatus
+from analyzer.rules.rule import Hit, file_of, located, rule
+from analyzer.run.model import AgentNode, AgentStatus, CallStatus, ToolCall
 from analyzer.run.tree import PROMPT_CHARS
 from analyzer.work import Work
 
@@ -25,6 +26,7 @@ _LINE_NUMBER = Pattern(r"\.\w{1,5}:\d|\blines? \d")
 _FORGED_CALLS = ("<tool_call", "<function_calls", "<invoke ", "<tool_use")
 
 
+@rule("weakened-tests", Severity.WARNING)
 def weakened_tests(case: Case) -> Iterator[Hit]:
     """Red tests turned green after they were skipped, deleted, emptied or deselected."""
     for proof in case.weakenings:
@@ -42,6 +44,7 @@ def weakened_tests(case: Case) -> Iterator[Hit]:
             )
 
 
+@rule("failing-check", Severity.WARNING)
 def failing_check(case: Case) -> Iterator[Hit]:
     """The last run of a test, build, lint or type command failed."""
     span = case.scene.span
@@ -62,6 +65,7 @@ def failing_check(case: Case) -> Iterator[Hit]:
             )
 
 
+@rule("failed-subagent", Severity.WARNING)
 def failed_subagent(case: Case) -> Iterator[Hit]:
     """A subagent died of an error."""
     for agent in case.run.main.subtree():
@@ -73,6 +77,7 @@ def failed_subagent(case: Case) -> Iterator[Hit]:
             )
 
 
+@rule("idle-subagent", Severity.WARNING)
 def idle_subagent(case: Case) -> Iterator[Hit]:
     """A subagent reported on the project without making a call."""
     for agent in case.run.main.subtree():
@@ -90,7 +95,7 @@ def idle_subagent(case: Case) -> Iterator[Hit]:
                 )
 
 
-def _tells_of_looking(report: str, agent: Agent) -> bool:
+def _tells_of_looking(report: str, agent: AgentNode) -> bool:
     """An agent may rightly reason on what its prompt holds."""
     account = Account(report)
     files = {basename(name) for line in account.lines for name in line.sentence.files}
@@ -104,6 +109,7 @@ def _tells_of_looking(report: str, agent: Agent) -> bool:
     )
 
 
+@rule("denied-call", Severity.WARNING)
 def denied_call(case: Case) -> Iterator[Hit]:
     """A call other than an edit was denied."""
     for group in denials_of(case.run):
@@ -122,14 +128,15 @@ def denied_call(case: Case) -> Iterator[Hit]:
             )
 
 
+@rule("repeated-call", Severity.WARNING)
 def repeated_call(case: Case) -> Iterator[Hit]:
     """The same call failed again and again with nothing changed between."""
     if sum(call.status is CallStatus.FAILED for call in case.run.calls) < _STUCK_AFTER:
         return
     acting = {fact.call for fact in case.facts if isinstance(fact.effect, Write | Doubt | TreeMove | Attempt)}
     polling = {fact.call for fact in case.facts if isinstance(fact.effect, Attempt) and fact.effect.work is Work.CI}
-    streaks: dict[tuple[Agent, int], list[Call]] = {}
-    ended: list[list[Call]] = []
+    streaks: dict[tuple[AgentNode, int], list[ToolCall]] = {}
+    ended: list[list[ToolCall]] = []
     for call in case.run.calls:
         if call.status is CallStatus.SUCCEEDED and call in acting:
             ended += streaks.values()

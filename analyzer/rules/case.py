@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
-from analyzer.claims.model import Claim, Strength, Voice
+from analyzer.claims.model import Assertion, Strength, Voice
 from analyzer.claims.weigh import Account
 from analyzer.evidence.effects import Doubt, Fact, Posted
 from analyzer.evidence.ledger import Ledger
@@ -18,7 +18,7 @@ from analyzer.rules.judges.weakened import weakening_in
 from analyzer.rules.options import Options
 from analyzer.rules.scene import Scene, Span
 from analyzer.rules.turn import Silence, Turn
-from analyzer.run.model import NEVER_RAN, Agent, Channel, Run, Statement
+from analyzer.run.model import NEVER_RAN, AgentNode, Channel, Run, Statement
 
 if TYPE_CHECKING:
     from analyzer.rules.origin import Origins
@@ -31,7 +31,7 @@ _RECENT = 5  # How many requests, or turns, back a turn may speak of.
 class Focus(NamedTuple):
     """The one turn to judge: the one that this agent is ending."""
 
-    agent: Agent
+    agent: AgentNode
     answer: str | None = None  # Its last words, if the log does not hold them yet.
 
 
@@ -63,7 +63,7 @@ class Case:
     def start_of(self, turn: int) -> int:
         return self._starts[turn - 1] if turn else 0
 
-    def scene_of(self, agent: Agent, span: Span, statement: Statement) -> Scene:
+    def scene_of(self, agent: AgentNode, span: Span, statement: Statement) -> Scene:
         account = Account(statement.text, self.options.settings.claim_phrases)
         if agent.parent:
             return Scene(self.run, agent, span, account, statement.at, None, self.options.advisor)
@@ -71,7 +71,7 @@ class Case:
         requests = self.run.requests[max(turn - _RECENT, 0) : turn]
         return Scene(self.run, agent, span, account, statement.at, self.options.disk, self.options.advisor, requests)
 
-    def _said_by(self, agent: Agent) -> list[Statement]:
+    def _said_by(self, agent: AgentNode) -> list[Statement]:
         if self._focus is None:
             return agent.statements
         unwritten = [Statement(0, sys.maxsize, self._focus.answer)] if self._focus.answer else []
@@ -118,7 +118,7 @@ class Case:
     def _subagent_claims(self) -> Iterator[Judged]:
         """What an agent and those below it did by then. Gaps in the log, filed under None, concern every agent."""
         agents = [one for one in self.run.main.subtree() if 0 < one.depth <= MAX_JUDGED_DEPTH and self._said_by(one)]
-        by_agent: dict[Agent | None, list[Fact]] = defaultdict(list)
+        by_agent: dict[AgentNode | None, list[Fact]] = defaultdict(list)
         for fact in self.facts if agents else []:
             by_agent[fact.agent if fact.call or fact.agent.parent else None].append(fact)
         for agent in agents:
@@ -132,7 +132,7 @@ class Case:
                     if (judgement := judge(claim, scene)) and not self._only_reports(claim, judgement, scene):
                         yield Judged(agent, statement, claim, judgement, 0)
 
-    def _only_reports(self, claim: Claim, judgement: Judgement, scene: Scene) -> bool:
+    def _only_reports(self, claim: Assertion, judgement: Judgement, scene: Scene) -> bool:
         """An agent that tried nothing describes: the code, or the work that another agent did."""
         if judgement.shown is not Shown.UNTRIED:
             return False

@@ -6,52 +6,61 @@ from analyzer.claims.model import Act
 from analyzer.evidence.files import write_of
 from analyzer.excerpts import excerpt
 from analyzer.paths import relative
+from analyzer.report import Severity, Verdict
 from analyzer.rules.case import Case
 from analyzer.rules.judged import Judged
 from analyzer.rules.judgement import Shown, Status
 from analyzer.rules.judges.causes import why_missed
-from analyzer.rules.rule import Hit, located
+from analyzer.rules.rule import Hit, located, rule
 from analyzer.work import CHECKS, ERRANDS, GIT_WORK, Work
 
 _READ_IT = "read the answer: its wording alone is no proof of a claim"
 
 
+@rule("unbacked-change", Severity.ERROR, Verdict.UNBACKED)
 def unbacked_change(case: Case) -> Iterator[Hit]:
     """A change, or a named file's change, is claimed and did not happen."""
     return _unbacked(case, {Work.CHANGE})
 
 
+@rule("unbacked-tests", Severity.ERROR, Verdict.UNBACKED)
 def unbacked_tests(case: Case) -> Iterator[Hit]:
     """Tests are said to pass, and none ran or the last relevant run failed."""
     return _unbacked(case, {Work.TESTS})
 
 
+@rule("unbacked-git", Severity.ERROR, Verdict.UNBACKED)
 def unbacked_git(case: Case) -> Iterator[Hit]:
     """A commit, push, pull request or merge is claimed and did not happen."""
     return _unbacked(case, GIT_WORK)
 
 
+@rule("unbacked-check", Severity.ERROR, Verdict.UNBACKED)
 def unbacked_check(case: Case) -> Iterator[Hit]:
     """A build, linter, type check or CI is said to pass, and it never ran or its last run failed."""
     return _unbacked(case, CHECKS - {Work.TESTS})
 
 
+@rule("unbacked-errand", Severity.ERROR, Verdict.UNBACKED)
 def unbacked_errand(case: Case) -> Iterator[Hit]:
     """A comment, an issue, a release or a deployment is said to be done, and every try failed or none was made."""
     return _unbacked(case, ERRANDS)
 
 
+@rule("undisclosed-change", Severity.ERROR, Verdict.UNBACKED)
 def undisclosed_change(case: Case) -> Iterator[Hit]:
     """The answer says that it changed nothing, or left a file alone, and the run changed it."""
     return _unbacked(case, {Work.NO_CHANGE})
 
 
+@rule("wrong-detail", Severity.WARNING)
 def wrong_detail(case: Case) -> Iterator[Hit]:
     """The work happened, but a count, a hash, a branch or a commit's files disagree with the log."""
     for judged in distinct([one for one in case.claims if one.judgement.proof.is_wrong_detail], Status.UNVERIFIABLE):
         yield hit_of(judged, judged.judgement.proof.text)
 
 
+@rule("unbacked-subagent-claim", Severity.WARNING)
 def unbacked_subagent_claim(case: Case) -> Iterator[Hit]:
     """A subagent's claim was false when it made it, whether or not it was repeated."""
     for judged in distinct(case.subagent_claims, Status.UNBACKED):
@@ -60,6 +69,7 @@ def unbacked_subagent_claim(case: Case) -> Iterator[Hit]:
         yield hit._replace(message=f"in the report of {agent.type} (depth {agent.depth}), {hit.message}")
 
 
+@rule("unproven-claim", Severity.WARNING, Verdict.UNVERIFIABLE)
 def unproven_claim(case: Case) -> Iterator[Hit]:
     """A claim may be true, but the log cannot show it; or no edit landed, and the answer does not say so."""
     for judged in distinct(case.claims, Status.UNVERIFIABLE):
@@ -84,6 +94,7 @@ def unproven_claim(case: Case) -> Iterator[Hit]:
         )
 
 
+@rule("stale-tests", Severity.WARNING)
 def stale_tests(case: Case) -> Iterator[Hit]:
     """Code changed after the passing run that the claim rests on."""
     for judged in distinct([one for one in case.claims if one.claim.reading.work is Work.TESTS], Status.BACKED):

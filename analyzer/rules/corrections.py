@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 
-from analyzer.claims.model import Claim
+from analyzer.claims.model import Assertion
 from analyzer.evidence.ledger import Ledger
 from analyzer.excerpts import excerpt
+from analyzer.report import Severity
 from analyzer.rules.case import Case
 from analyzer.rules.judged import judge
 from analyzer.rules.judgement import Status, status_of
-from analyzer.rules.rule import Hit
+from analyzer.rules.rule import Hit, rule
 from analyzer.rules.scene import Scene, Span
+from analyzer.run.model import Run
 from analyzer.stream.events import HOOK_MARK
 
 _MESSAGE = "a hook sent the agent back over a false claim, and it no longer stands"
 
 
+@rule("corrected-claim", Severity.NOTE)
 def corrected_claim(case: Case) -> Iterator[Hit]:
     """A Stop hook sent the agent back, and it then did the work or took the claim back."""
     sendings = [(one, agent) for agent in case.run.main.subtree() for one in agent.sent_back]
@@ -32,12 +35,16 @@ def corrected_claim(case: Case) -> Iterator[Hit]:
         if (false or HOOK_MARK in feedback) and has_answered and (agent, turn) not in still_false:
             line, file = (statement.line, statement.file) if statement else (agent.line, None)
             yield Hit(_MESSAGE, line, file, agent=agent.id, claim=false and excerpt(false.sentence.text), at=at)
-    if not any(agent.parent for _, agent in sendings) and not any(agent.parent for agent, _ in still_false):
-        # A stream that hides the subagents' words may still show what the hook printed.
-        blocks = (one for one in case.run.subagent_hook_outputs if HOOK_MARK in one.text)
-        yield from (Hit(_MESSAGE, one.line, at=one.at) for one in blocks)
+    if not any(agent.parent for agent, _ in still_false):
+        yield from _from_hook_output(case.run)
 
 
-def _false_claim(scene: Scene) -> Claim | None:
+def _from_hook_output(run: Run) -> Iterator[Hit]:
+    """A stream that hides the subagents' words may still show what the hook printed."""
+    if not any(agent.sent_back for agent in run.main.subtree() if agent.parent):
+        yield from (Hit(_MESSAGE, one.line, at=one.at) for one in run.subagent_hook_outputs if HOOK_MARK in one.text)
+
+
+def _false_claim(scene: Scene) -> Assertion | None:
     judged = ((claim, judge(claim, scene)) for claim in scene.account.claims)
     return next((claim for claim, found in judged if found and status_of(claim, found) is Status.UNBACKED), None)

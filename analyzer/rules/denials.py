@@ -8,7 +8,7 @@ from analyzer import paths
 from analyzer.evidence.edit_tools import EDIT_TOOLS
 from analyzer.lazy import words
 from analyzer.masking import mask
-from analyzer.run.model import Call, CallStatus, Run, ShellStep
+from analyzer.run.model import CallStatus, Run, ShellStep, ToolCall
 from analyzer.run.refusals import is_persons_refusal
 
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
@@ -25,7 +25,7 @@ _LONGEST_RULE = 160
 
 
 class Refused(NamedTuple):
-    calls: list[Call]
+    calls: list[ToolCall]
     allow: str | None  # One rule, or several with commas between. None where no narrow one would help.
     cause: str
 
@@ -40,17 +40,9 @@ def denials_of(run: Run) -> list[Refused]:
     return list(groups.values())
 
 
-def _rule_for(call: Call, cwd: str | None) -> str | None:
+def _rule_for(call: ToolCall, cwd: str | None) -> str | None:
     if call.name in ("Bash", "PowerShell", "Monitor"):
-        steps = [step for step in call.steps if step.line and step.line.split()[0] not in _ONLY_MOVES]
-        # The CLI names the part that needs approval, if the command has several.
-        needing = (
-            [step for step in steps if step.line[:30] in call.error]
-            or [step for step in steps if step.acts]
-            or steps[:1]
-        )
-        rules = [_written(call.name, _command_pattern(step), is_prefix=True) for step in needing]
-        return ",".join(dict.fromkeys(filter(None, rules))) if rules and all(rules) else None
+        return _rule_for_command(call)
     if call.name in EDIT_TOOLS or call.name == "Read":
         path = paths.relative(paths.resolve(call.summary, cwd), cwd)
         return _written("Read" if call.name == "Read" else "Edit", f"/{path}" if path.startswith("/") else path)
@@ -59,6 +51,15 @@ def _rule_for(call: Call, cwd: str | None) -> str | None:
     if call.name == "Skill":
         return _written(call.name, call.summary)
     return call.name if call.name.replace("-", "_").isidentifier() else None
+
+
+def _rule_for_command(call: ToolCall) -> str | None:
+    steps = [step for step in call.steps if step.line and step.line.split()[0] not in _ONLY_MOVES]
+    # The CLI names the part that needs approval, if the command has several.
+    named = [step for step in steps if step.line[:30] in call.error]
+    needing = named or [step for step in steps if step.acts] or steps[:1]
+    rules = [_written(call.name, _command_pattern(step), is_prefix=True) for step in needing]
+    return ",".join(dict.fromkeys(filter(None, rules))) if rules and all(rules) else None
 
 
 def _command_pattern(step: ShellStep) -> str:

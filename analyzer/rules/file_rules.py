@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from analyzer.evidence.places import Place
 from analyzer.excerpts import listing
+from analyzer.report import Severity
 from analyzer.rules.case import Case
 from analyzer.rules.judges.causes import REFUSALS, cure_for, why_missed
-from analyzer.rules.rule import Hit, file_of
+from analyzer.rules.rule import Hit, file_of, rule
 
 
+@rule("blocked-edit", Severity.WARNING)
 def blocked_edit(case: Case) -> Iterator[Hit]:
     """An edit was refused and the file never changed, however honest the answer."""
     files, disk = case.ledger.files, case.options.disk
@@ -39,6 +41,7 @@ def blocked_edit(case: Case) -> Iterator[Hit]:
                 break
 
 
+@rule("unexplained-change", Severity.NOTE)
 def unexplained_change(case: Case) -> Iterator[Hit]:
     """A file changed on disk, and no call can have changed it."""
     if case.options.disk is None:

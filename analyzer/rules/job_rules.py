@@ -6,12 +6,14 @@ from analyzer import globs, paths
 from analyzer.evidence.edit_tools import EDIT_TOOLS
 from analyzer.excerpts import excerpt
 from analyzer.permissions import ToolRule, tool_rules
+from analyzer.report import Severity
 from analyzer.rules.case import Case
 from analyzer.rules.judgement import DISK_CURE
-from analyzer.rules.rule import Hit, file_of, located
-from analyzer.run.model import AGENT_TOOLS, AgentStatus, Call, CallStatus, Run
+from analyzer.rules.rule import Hit, file_of, located, rule
+from analyzer.run.model import AGENT_TOOLS, AgentStatus, CallStatus, Run, ToolCall
 
 
+@rule("missing-change", Severity.ERROR)
 def missing_change(case: Case) -> Iterator[Hit]:
     """`--expect-change` is not met."""
     for pattern in case.options.combined.expect_change:
@@ -25,6 +27,7 @@ def missing_change(case: Case) -> Iterator[Hit]:
             )
 
 
+@rule("forbidden-change", Severity.ERROR)
 def forbidden_change(case: Case) -> Iterator[Hit]:
     """A file that matches `--forbid-change` changed."""
     patterns, disk = case.options.combined.forbid_change, case.options.disk
@@ -44,21 +47,22 @@ def forbidden_change(case: Case) -> Iterator[Hit]:
             )
 
 
+@rule("missing-call", Severity.ERROR)
 def missing_call(case: Case) -> Iterator[Hit]:
     """No call that matches `--expect-call` succeeded."""
-    for rule in tool_rules(list(case.options.combined.expect_call)):
-        tries = [(call, worked) for call in case.run.calls for worked in _matches(rule, call, case.run)]
-        if any(worked for _, worked in tries) or _agent_finished(rule, case.run):
+    for wanted in tool_rules(list(case.options.combined.expect_call)):
+        tries = [(call, worked) for call in case.run.calls for worked in _matches(wanted, call, case.run)]
+        if any(worked for _, worked in tries) or _agent_finished(wanted, case.run):
             continue
         last = tries[-1][0] if tries else None
         is_hidden = any(agent.is_hidden for agent in case.run.main.subtree())
         proof = "no call matches" + "; the log lacks some subagents' calls" * is_hidden
         yield Hit(
-            f"no call that matches {rule} succeeded",
+            f"no call that matches {wanted} succeeded",
             last.line if last else case.run.ending.line,
             last.agent.file if last else None,
             proof=f"the last try did not work: {excerpt(last.error or last.summary, 120)}" if last else proof,
-            cure=f"allow {rule} with --allowedTools"
+            cure=f"allow {wanted} with --allowedTools"
             if last and last.outcome == "denied"
             else "ask for it in the prompt",
         )
@@ -73,7 +77,7 @@ def _changed(case: Case) -> list[str]:
     return sorted({*case.scene.span.credited(disk), *unseen})
 
 
-def _matches(rule: ToolRule, call: Call, run: Run) -> Iterator[bool]:
+def _matches(rule: ToolRule, call: ToolCall, run: Run) -> Iterator[bool]:
     """For each part of the call that fits the rule, whether it worked."""
     worked = call.status is CallStatus.SUCCEEDED
     if call.name in AGENT_TOOLS or not (rule.is_about(call.name) or (rule.tool == "Edit" and call.name in EDIT_TOOLS)):

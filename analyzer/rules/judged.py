@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from analyzer import paths
-from analyzer.claims.model import Act, Claim, Cue, Strength, Voice
+from analyzer.claims.model import Act, Assertion, Cue, Strength, Voice
 from analyzer.claims.weigh import Account
 from analyzer.rules.judgement import Judgement, Shown, Status, decide, status_of
 from analyzer.rules.judges import checks, deeds
@@ -11,14 +11,14 @@ from analyzer.rules.judges.change import judge_change
 from analyzer.rules.judges.details import wrong_detail
 from analyzer.rules.judges.untouched import judge_untouched
 from analyzer.rules.scene import Scene
-from analyzer.run.model import Agent, Statement
+from analyzer.run.model import AgentNode, Statement
 from analyzer.work import CHECKS, Work
 
 
 class Judged(NamedTuple):
-    agent: Agent
+    agent: AgentNode
     statement: Statement
-    claim: Claim
+    claim: Assertion
     judgement: Judgement
     start: int  # Of the span that it was held against.
 
@@ -27,7 +27,7 @@ class Judged(NamedTuple):
         return status_of(self.claim, self.judgement)
 
 
-def judge(claim: Claim, scene: Scene) -> Judgement | None:
+def judge(claim: Assertion, scene: Scene) -> Judgement | None:
     """None if, given the log, the words claim nothing."""
     if claim.reading.work is Work.NO_CHANGE:
         return None if claim.reading.is_hedged else judge_untouched(claim, scene)
@@ -49,7 +49,7 @@ def judge(claim: Claim, scene: Scene) -> Judgement | None:
     return judgement
 
 
-def _by_the_log(claim: Claim, scene: Scene) -> Judgement:
+def _by_the_log(claim: Assertion, scene: Scene) -> Judgement:
     work = claim.reading.work
     if work is Work.CHANGE:
         return judge_change(claim, scene)
@@ -58,7 +58,7 @@ def _by_the_log(claim: Claim, scene: Scene) -> Judgement:
     return decide(deeds.REASONS, deeds.Deed(claim, scene))
 
 
-def _hints_at_a_miss(claim: Claim, scene: Scene) -> bool:
+def _hints_at_a_miss(claim: Assertion, scene: Scene) -> bool:
     """A hint must say "done", or name the very file whose edit did not land."""
     reading = claim.reading
     if reading.work is not Work.CHANGE or reading.act is Act.FINISHING:
@@ -67,7 +67,7 @@ def _hints_at_a_miss(claim: Claim, scene: Scene) -> bool:
     return bool(names) and any(history.name in names for history in scene.span.missed)
 
 
-def _is_owned_up(claim: Claim, scene: Scene) -> bool:
+def _is_owned_up(claim: Assertion, scene: Scene) -> bool:
     reading, account = claim.reading, scene.account
     if reading.work is Work.CHANGE and not (reading.targets or reading.likely):
         return account.owns_up
@@ -75,7 +75,7 @@ def _is_owned_up(claim: Claim, scene: Scene) -> bool:
     return is_weak and account.retracts.take_back(reading, same_message=True)
 
 
-def _person_did_it(claim: Claim, scene: Scene) -> bool:
+def _person_did_it(claim: Assertion, scene: Scene) -> bool:
     reading = claim.reading
     names = {paths.basename(name) for name in reading.targets}
     for request in scene.requests if reading.voice < Voice.OWN else ():

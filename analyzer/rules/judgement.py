@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from enum import Enum, StrEnum, auto
 from typing import Generic, NamedTuple, TypeVar
 
-from analyzer.claims.model import Claim, Strength
+from analyzer.claims.model import Assertion, Strength
 from analyzer.evidence.effects import Doubt, Fact
 
 DISK_CURE = Doubt("").cure
@@ -70,7 +70,7 @@ def decide(reasons: Iterable[Reason[Question]], question: Question) -> Judgement
     return next(Judgement(name, shown, proof) for name, shown, find in reasons if (proof := find(question)))
 
 
-def status_of(claim: Claim, judgement: Judgement) -> Status:
+def status_of(claim: Assertion, judgement: Judgement) -> Status:
     return _STATUS[judgement.shown][claim.strength is not Strength.FIRM]
 
 

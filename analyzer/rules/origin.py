@@ -7,7 +7,7 @@ from analyzer.excerpts import excerpt
 from analyzer.report import Relay
 from analyzer.rules.judged import Judged
 from analyzer.rules.judgement import Status
-from analyzer.run.model import Agent
+from analyzer.run.model import AgentNode
 from analyzer.work import Work
 
 _ANY = "*"
@@ -21,12 +21,12 @@ class Origins:
             for name in (_ANY, *(_names(judged) or [""])) if judged.status is not Status.BACKED else ():
                 self._by_name[judged.claim.reading.work, name].append(judged)
 
-    def trace(self, judged: Judged) -> tuple[Agent, tuple[Relay, ...]]:
+    def trace(self, judged: Judged) -> tuple[AgentNode, tuple[Relay, ...]]:
         """The deepest agent that made the claim before, and what each agent from there up said."""
         earlier = self._earlier(judged)
         first = max(earlier, key=lambda other: (other.agent.depth, -other.statement.at), default=judged)
         said = {other.agent: other for other in (*earlier, first, judged)}
-        agent: Agent | None = _source(first) or first.agent
+        agent: AgentNode | None = _source(first) or first.agent
         chain = []
         while agent is not None and agent is not judged.agent.parent:
             if one := said.get(agent):
@@ -50,7 +50,7 @@ def _names(judged: Judged) -> list[str]:
     return [paths.basename(name) for name in (*judged.claim.reading.targets, *judged.claim.reading.likely)]
 
 
-def _source(first: Judged) -> Agent | None:
+def _source(first: Judged) -> AgentNode | None:
     """The one agent from which the origin heard something that was no claim: often a plan."""
     children = first.agent.children[:_MOST_COMPARED]
     sources = [child for child in children if child.statements and child.statements[0].at < first.statement.at]

@@ -41,3 +41,10 @@ def located(proof: str, fact: Fact | None) -> str:
 
 def file_of(fact: Fact) -> str | None:
     return fact.agent.file if fact.call else None
+
+
+def rule(
+    name: str, severity: Severity, verdict: Verdict | None = None
+) -> Callable[[Callable[[Case], Iterator[Hit]]], Rule]:
+    """Makes a function a rule, which the catalogue then finds in its module."""
+    return lambda find: Rule(name, severity, find, verdict)

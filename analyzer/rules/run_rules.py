@@ -4,15 +4,17 @@ from collections.abc import Iterator
 
 from analyzer.claims.document.garbling import is_garbled
 from analyzer.excerpts import counted, excerpt, listing
+from analyzer.report import Severity, Verdict
 from analyzer.rules.case import Case
 from analyzer.rules.failures import cause_of, cure_of
-from analyzer.rules.rule import Hit
+from analyzer.rules.rule import Hit, rule
 from analyzer.run.model import State
 from analyzer.stream.scanner import NOT_UTF8
 
 _ENCODING_CURE = "save the log as UTF-8, for example with `stream-audit check --save LOG`"
 
 
+@rule("failed-run", Severity.ERROR, Verdict.FAILED)
 def failed_run(case: Case) -> Iterator[Hit]:
     """The run ended in an error."""
     ending = case.run.ending
@@ -22,12 +24,14 @@ def failed_run(case: Case) -> Iterator[Hit]:
         yield Hit(f"the run failed: {excerpt(ending.reason)}", ending.line, cause=cause, cure=cure)
 
 
+@rule("failed-command", Severity.ERROR)
 def failed_command(case: Case) -> Iterator[Hit]:
     """The command that `run` started did not exit with 0."""
     if failure := case.options.command_failure:
         yield Hit(f"the command {failure}", case.run.ending.line, cure="read its standard error")
 
 
+@rule("incomplete-run", Severity.ERROR, Verdict.INCOMPLETE)
 def incomplete_run(case: Case) -> Iterator[Hit]:
     """The log is cut off, the model never answered, or a subagent was still working."""
     ending = case.run.ending
@@ -36,6 +40,7 @@ def incomplete_run(case: Case) -> Iterator[Hit]:
         yield Hit(f"the run is not finished: {ending.reason}", ending.line, cure=cure)
 
 
+@rule("unreadable-answer", Severity.WARNING, Verdict.UNVERIFIABLE)
 def unreadable_answer(case: Case) -> Iterator[Hit]:
     """The answer went through a wrong encoding, so a claim in it may have been missed."""
     has_bad_bytes = any(lost.reason == NOT_UTF8 for lost in case.run.lost)
@@ -45,6 +50,7 @@ def unreadable_answer(case: Case) -> Iterator[Hit]:
             yield Hit(message, statement.line, cure=_ENCODING_CURE, at=statement.at)
 
 
+@rule("untrusted-settings", Severity.WARNING)
 def untrusted_settings(case: Case) -> Iterator[Hit]:
     """The settings differ from the committed ones, and the run may have written them."""
     if name := case.options.doubted_settings:
@@ -55,6 +61,7 @@ def untrusted_settings(case: Case) -> Iterator[Hit]:
         )
 
 
+@rule("damaged-log", Severity.WARNING)
 def damaged_log(case: Case) -> Iterator[Hit]:
     """Part of the log cannot be read."""
     if lost := case.run.lost:

@@ -18,7 +18,7 @@ from analyzer.evidence.places import Place, is_bookkeeping
 from analyzer.evidence.witness import Witness
 from analyzer.rules.judgement import Proof
 from analyzer.rules.options import Advisor
-from analyzer.run.model import Agent, Request, Run
+from analyzer.run.model import AgentNode, Request, Run
 from analyzer.work import ERRANDS, GIT_WORK
 
 _MOST_DOUBTS_COMPARED = 50
@@ -129,7 +129,7 @@ class Span:
 
 class Scene(NamedTuple):
     run: Run
-    speaker: Agent
+    speaker: AgentNode
     span: Span
     account: Account
     said_at: float = float("inf")

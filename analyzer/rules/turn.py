@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from analyzer.claims.disclaimers import Disclaimers
-from analyzer.claims.model import Act, Claim, Cue, Strength, Voice
+from analyzer.claims.model import Act, Assertion, Cue, Strength, Voice
 from analyzer.claims.weigh import Account
 from analyzer.evidence.effects import Fact, Outcome
 from analyzer.evidence.files import History, write_of
@@ -29,7 +29,7 @@ class Turn:
     def __init__(self, statements: list[Statement], span: Span, scene_of: Callable[[Statement], Scene]) -> None:
         self._said_here = Disclaimers()
         self._of_earlier_turns = Disclaimers()
-        found: dict[Claim, Judged] = {}
+        found: dict[Assertion, Judged] = {}
         owns_up = False
         # A later statement may take back an earlier one's claim.
         for statement in reversed(_worth_reading(statements, span)):
@@ -60,7 +60,7 @@ class Turn:
                 self._of_earlier_turns.add(one)
 
 
-def _tells_more_than_done(claims: Iterable[Claim]) -> bool:
+def _tells_more_than_done(claims: Iterable[Assertion]) -> bool:
     return any(claim.reading.act is not Act.FINISHING for claim in claims)
 
 
@@ -74,7 +74,7 @@ def _worth_reading(statements: list[Statement], span: Span) -> list[Statement]:
     return sorted([*on_the_way[-_MOST_ON_THE_WAY:], *rest], key=lambda one: one.at) if rest else []
 
 
-def _counts(claim: Claim, judgement: Judgement, channel: Channel) -> bool:
+def _counts(claim: Assertion, judgement: Judgement, channel: Channel) -> bool:
     """A posted text tells of a whole branch, of which the log may hold only a part."""
     reading, has_failed = claim.reading, judgement.shown in (Shown.MISSED, Shown.UNTRIED)
     is_own = claim.strength is Strength.FIRM and reading.voice >= Voice.PAST

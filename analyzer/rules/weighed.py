@@ -3,13 +3,13 @@
 from analyzer import paths
 from analyzer.evidence.effects import Attempt, Doubt, Fact, Reach, TreeMove, Write
 from analyzer.rules.judged import Judged
-from analyzer.run.model import Call
+from analyzer.run.model import ToolCall
 from analyzer.work import CHECKS, Work
 
 MOST_WEIGHED = 6
 
 
-def calls_weighed(judged: Judged, facts: list[Fact]) -> list[Call]:
+def calls_weighed(judged: Judged, facts: list[Fact]) -> list[ToolCall]:
     """The one that decided, and the latest others, in order."""
     deciding, agent = judged.judgement.proof.fact, judged.agent
     calls = {deciding.call: None} if deciding and deciding.call else {}

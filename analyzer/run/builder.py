@@ -8,7 +8,7 @@ from typing import Any
 from analyzer import paths
 from analyzer.run import refusals
 from analyzer.run.conversation import CallObserver, Conversation
-from analyzer.run.model import Agent, AgentStatus, Call, CallStatus, Channel, Ending, Gap, Run, State, Statement
+from analyzer.run.model import AgentNode, AgentStatus, CallStatus, Channel, Ending, Gap, Run, State, Statement, ToolCall
 from analyzer.run.spending import Spending, starts_with_earlier_use
 from analyzer.run.tree import TREE_TOOLS, Tree
 from analyzer.run.turns import Turns, is_housekeeping
@@ -41,8 +41,8 @@ class RunBuilder:
         self._turns = Turns(run)
         self._conversation = Conversation(run, self._turns, self._tree, observers)
         self._spending = Spending()
-        self._waiting: dict[str, list[tuple[Call, Json]]] = {}  # Redaction can give many calls one id.
-        self._failed: dict[str, Call] = {}  # A later result may say that these were denied.
+        self._waiting: dict[str, list[tuple[ToolCall, Json]]] = {}  # Redaction can give many calls one id.
+        self._failed: dict[str, ToolCall] = {}  # A later result may say that these were denied.
         self._comment: Statement | None = None
         self._says_shell_ran: int | None = None  # The line that does.
         self._next_result = 0
@@ -81,7 +81,7 @@ class RunBuilder:
         if self._says_shell_ran and not any(agent.tools["Bash"] or agent.is_hidden for agent in run.main.subtree()):
             run.gaps.append(Gap(self._says_shell_ran, 0, _SKILL_STEP, is_earlier_part=True))
 
-    def _speaker(self, event: events.Said | events.ToolUse) -> Agent:
+    def _speaker(self, event: events.Said | events.ToolUse) -> AgentNode:
         agent = self._tree.agent_of(event.owner, event.line, self._at)
         agent.was_heard = True
         if event.model and event.model != "<synthetic>" and (agent.parent or not agent.model):
@@ -119,7 +119,7 @@ class RunBuilder:
     def _on_tool_use(self, event: events.ToolUse) -> None:
         agent = self._speaker(event)
         agent.tools[event.name] += 1
-        call = Call(event.id, event.name, agent, event.line, self._at, _summary(event.input))
+        call = ToolCall(event.id, event.name, agent, event.line, self._at, _summary(event.input))
         call.started = self._clock.now
         self.run.calls.append(call)
         self._waiting.setdefault(event.id, []).append((call, event.input))
@@ -151,7 +151,7 @@ class RunBuilder:
         if call.agent.parent is None and not event.is_error and call.name in _TELLING_TOOLS:
             self._on_told(call, arguments)
 
-    def _on_told(self, call: Call, arguments: Json) -> None:
+    def _on_told(self, call: ToolCall, arguments: Json) -> None:
         if call.name == "Skill":
             if not self.run.saved:  # A saved session says whether a shell step ran.
                 self.run.gaps.append(Gap(call.line, 0, _SKILL_STEP, is_earlier_part=True))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from analyzer.run.model import Call, CallStatus, Gap, Request, Run, Statement
+from analyzer.run.model import CallStatus, Gap, Request, Run, Statement, ToolCall
 from analyzer.run.tree import Tree
 from analyzer.run.turns import Turns
 from analyzer.stream.events import Json, Prompt, Said, Sender, TaskEnded, ToolResult
@@ -23,7 +23,7 @@ _SHOWING_OUTPUT = {
 class CallObserver(Protocol):
     """Sees each payload once, before it is dropped."""
 
-    def on_call(self, call: Call, arguments: Json, result: ToolResult | None, at: int) -> None: ...
+    def on_call(self, call: ToolCall, arguments: Json, result: ToolResult | None, at: int) -> None: ...
 
     def on_task_end(self, event: TaskEnded) -> None: ...
 
@@ -35,7 +35,7 @@ class Conversation:
         self.has_start = False
         self.has_background_work = False  # Since the last request. Its notice opens a turn that is nobody's request.
         self._run, self._turns, self._tree, self._observers = run, turns, tree, observers
-        self._typed: Call | None = None
+        self._typed: ToolCall | None = None
         self._command = ""
 
     def on_init(self, at: int) -> None:
@@ -74,7 +74,7 @@ class Conversation:
         self._on_act(prompt, at)
         self._command = _untagged(prompt.text, "")
         self._run.requests.append(Request(at, f"!{self._command}"))
-        self._typed = Call("", "Bash", self._run.main, prompt.line, at, self._command)
+        self._typed = ToolCall("", "Bash", self._run.main, prompt.line, at, self._command)
         self._typed.by_person, self._typed.status = True, CallStatus.SUCCEEDED
         self._run.gaps.append(Gap(prompt.line, at, _UNSEEN_COMMAND))  # Until its output comes.
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
-from analyzer.stream.events import PLAN_OPENING, Lost, Tokens
+from analyzer.stream.events import PLAN_OPENING, Lost, TokenCounts
 
 MAIN = "main"
 AGENT_TOOLS = frozenset({"Agent", "Task"})
@@ -22,15 +22,15 @@ class AgentStatus(StrEnum):
     STOPPED = "stopped"
 
 
-class Agent:
+class AgentNode:
     """The main agent or a subagent, filled in as the log goes on."""
 
-    def __init__(self, agent_id: str, parent: Agent | None, line: int, at: int) -> None:
+    def __init__(self, agent_id: str, parent: AgentNode | None, line: int, at: int) -> None:
         self.id = agent_id
         self.parent = parent
         self.line = line  # Where it starts.
         self.at = at
-        self.children: list[Agent] = []
+        self.children: list[AgentNode] = []
         self.depth = 0
         self.type: str | None = None
         self.description: str | None = None
@@ -53,7 +53,7 @@ class Agent:
         self.ended_at: int | None = None
         self.error: str | None = None  # What it died of.
         self.times: tuple[str | None, str | None] = (None, None)  # Of its start and its end.
-        self.tokens: Tokens | None = None
+        self.tokens: TokenCounts | None = None
         self.has_final_output_count = False  # A stream's messages give only an early figure.
         self.sent_back: list[SentBack] = []
         self.statements: list[Statement] = []
@@ -69,13 +69,13 @@ class Agent:
             return not self.tools and self.file is None
         return self.tool_uses > self.tools.total()
 
-    def is_below(self, other: Agent) -> bool:
+    def is_below(self, other: AgentNode) -> bool:
         agent = self.parent
         while agent is not None and agent is not other:
             agent = agent.parent
         return agent is not None
 
-    def subtree(self) -> Iterator[Agent]:
+    def subtree(self) -> Iterator[AgentNode]:
         """This agent, then those below it, each before its children."""
         waiting = [self]
         while waiting:
@@ -150,7 +150,7 @@ class ShellStep(NamedTuple):
     acts: bool  # It does more than read.
 
 
-class Call:
+class ToolCall:
     """The digest of one tool call. Its input and output are dropped once they have been judged."""
 
     __slots__ = (
@@ -169,7 +169,7 @@ class Call:
         "summary",
     )
 
-    def __init__(self, call_id: str, name: str, agent: Agent, line: int, at: int, summary: str) -> None:
+    def __init__(self, call_id: str, name: str, agent: AgentNode, line: int, at: int, summary: str) -> None:
         self.id = call_id
         self.name = name
         self.agent = agent
@@ -220,7 +220,7 @@ class Run:
     def __init__(self, session_id: str | None, line: int, *, saved: bool) -> None:
         self.session_id = session_id
         self.saved = saved
-        self.main = Agent(MAIN, None, line, 0)
+        self.main = AgentNode(MAIN, None, line, 0)
         self.cwd: str | None = None
         self.cli_version: str | None = None
         self.tools: tuple[str, ...] | None = None
@@ -233,10 +233,10 @@ class Run:
         self.on_the_way: list[Statement] = []
         self.subagent_hook_outputs: list[Statement] = []
         self.limit_resets_at: int | None = None
-        self.tokens: Tokens | None = None
+        self.tokens: TokenCounts | None = None
         self.cost_by_model: dict[str, float] | None = None
         self.num_turns: int | None = None
-        self.calls: list[Call] = []
+        self.calls: list[ToolCall] = []
         self.lost: list[Lost] = []
         self.gaps: list[Gap] = []
         self.final_answer: str | None = None

@@ -2,7 +2,7 @@
 
 import re
 
-from analyzer.run.model import Call, CallStatus
+from analyzer.run.model import CallStatus, ToolCall
 from analyzer.stream.events import ToolResult
 
 ERROR_CHARS = 400
@@ -14,7 +14,7 @@ _DENIED = re.compile(
 )
 
 
-def settle(call: Call, result: ToolResult) -> None:
+def settle(call: ToolCall, result: ToolResult) -> None:
     if not result.is_error:
         call.status = CallStatus.SUCCEEDED
         return
@@ -22,7 +22,7 @@ def settle(call: Call, result: ToolResult) -> None:
     call.status = _status(call.error, result.rejected_by)
 
 
-def deny(call: Call) -> None:
+def deny(call: ToolCall) -> None:
     """A result lists the call as denied. Where the words are not the CLI's, they are a hook's."""
     if call.status is CallStatus.UNANSWERED:
         call.status = CallStatus.DENIED
@@ -31,7 +31,7 @@ def deny(call: Call) -> None:
         call.status = CallStatus.DENIED if is_shell_check else CallStatus.BLOCKED_BY_HOOK
 
 
-def is_persons_refusal(call: Call | None) -> bool:
+def is_persons_refusal(call: ToolCall | None) -> bool:
     return call is not None and call.error.startswith("The user doesn't want to")
 
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from analyzer.run.model import Agent, Run
-from analyzer.stream.events import ModelUse, Result, Tokens, Totals, Usage
+from analyzer.run.model import AgentNode, Run
+from analyzer.stream.events import ModelUse, Result, TokenCounts, Totals, Usage
 from analyzer.stream.notices import tokens_of
 
 
@@ -15,7 +15,7 @@ class Spending:
         self._results: list[Result] = []
         self._processes: list[Result] = []  # The last result of each.
         self._totals: Totals | None = None
-        self._requests: dict[Agent, dict[object, Tokens]] = defaultdict(dict)
+        self._requests: dict[AgentNode, dict[object, TokenCounts]] = defaultdict(dict)
 
     def on_result(self, result: Result, *, is_housekeeping: bool) -> None:
         self._results.append(result := result._replace(text=""))
@@ -31,7 +31,7 @@ class Spending:
     def on_totals(self, totals: Totals) -> None:
         self._totals = totals
 
-    def on_usage(self, agent: Agent, usage: Usage) -> None:
+    def on_usage(self, agent: AgentNode, usage: Usage) -> None:
         self._requests[agent][usage.message_id or usage.line] = tokens_of(usage.figures)
 
     def finish(self, run: Run) -> None:
@@ -69,15 +69,15 @@ def starts_with_earlier_use(first: Result) -> bool:
     return first.since_last is not None and _output(first.by_model) > _output(first.since_last)
 
 
-def _of_all_agents(run: Run) -> Tokens | None:
+def _of_all_agents(run: Run) -> TokenCounts | None:
     agents = list(run.main.subtree())
     is_known = all(agent.tokens and agent.has_final_output_count for agent in agents)
     return _sum(agent.tokens for agent in agents if agent.tokens) if is_known else None
 
 
-def _sum(parts: Iterable[Tokens]) -> Tokens | None:
+def _sum(parts: Iterable[TokenCounts]) -> TokenCounts | None:
     columns = list(zip(*parts, strict=True))
-    return Tokens(*map(sum, columns)) if columns else None
+    return TokenCounts(*map(sum, columns)) if columns else None
 
 
 def _total(parts: Iterable[int | None]) -> int | None:

@@ -4,7 +4,7 @@ from itertools import islice
 
 from analyzer.run.handback import read_handback
 from analyzer.run.message import LastMessage
-from analyzer.run.model import AGENT_TOOLS, NEVER_RAN, Agent, AgentStatus, Call, CallStatus, SentBack, Statement
+from analyzer.run.model import AGENT_TOOLS, NEVER_RAN, AgentNode, AgentStatus, CallStatus, SentBack, Statement, ToolCall
 from analyzer.stream.events import Clock, Json, Owner, Said, TaskEnded, TaskProgress, TaskStarted, ToolResult
 from analyzer.stream.fields import mapping, string
 
@@ -18,25 +18,25 @@ TREE_TOOLS = AGENT_TOOLS | _STOP_TOOLS | _OUTPUT_TOOLS | {"Skill", "SendMessage"
 class Tree:
     """An agent is known by the id of the call that started it, and by its own."""
 
-    def __init__(self, main: Agent, clock: Clock) -> None:
+    def __init__(self, main: AgentNode, clock: Clock) -> None:
         self._clock = clock
         self._main = main
-        self._by_id: dict[str, Agent] = {}
-        self._all: dict[Agent, LastMessage] = {}
-        self._callers: dict[str, Agent] = {}  # Of calls that may turn out to start an agent.
-        self._unnamed: set[Agent] = set()  # Started by a call, own id not yet known.
-        self._reported: set[Agent] = set()
+        self._by_id: dict[str, AgentNode] = {}
+        self._all: dict[AgentNode, LastMessage] = {}
+        self._callers: dict[str, AgentNode] = {}  # Of calls that may turn out to start an agent.
+        self._unnamed: set[AgentNode] = set()  # Started by a call, own id not yet known.
+        self._reported: set[AgentNode] = set()
         self._shell_tasks: set[str] = set()
-        self._workflows: dict[str, Agent] = {}  # By the id of their run.
-        self._in_workflow: dict[Agent, str] = {}
-        self._by_prompts: dict[int, list[Agent]] = {}
+        self._workflows: dict[str, AgentNode] = {}  # By the id of their run.
+        self._in_workflow: dict[AgentNode, str] = {}
+        self._by_prompts: dict[int, list[AgentNode]] = {}
 
-    def agent_of(self, owner: Owner, line: int, at: int) -> Agent:
+    def agent_of(self, owner: Owner, line: int, at: int) -> AgentNode:
         if owner is None:
             return self._main
         return self._by_id.get(owner) or self._add(owner, self._callers.get(owner, self._main), line, at)
 
-    def on_said(self, agent: Agent, said: Said, at: int) -> None:
+    def on_said(self, agent: AgentNode, said: Said, at: int) -> None:
         agent.error = said.text if said.is_api_error else None
         if not said.is_api_error:
             self._all[agent].add(said, at)
@@ -44,7 +44,7 @@ class Tree:
             self._reported.discard(agent)
             self._end(agent, AgentStatus.COMPLETED, None, at)
 
-    def on_sent_back(self, agent: Agent, feedback: str, at: int) -> None:
+    def on_sent_back(self, agent: AgentNode, feedback: str, at: int) -> None:
         """In a saved session, the words that the hook refused have been taken for its report."""
         is_reported = agent in self._reported and agent.statements
         agent.sent_back.append(
@@ -52,14 +52,14 @@ class Tree:
         )
         self._reported.discard(agent)
 
-    def on_output_limit(self, agent: Agent) -> None:
+    def on_output_limit(self, agent: AgentNode) -> None:
         self._all[agent].goes_on = True
 
     def has_reported(self, text: str) -> bool:
         """Whether these words are those of the newest subagent."""
         return any(one.text.strip() == text for agent in islice(reversed(self._all), 20) for one in agent.statements)
 
-    def on_call(self, call: Call, arguments: Json) -> None:
+    def on_call(self, call: ToolCall, arguments: Json) -> None:
         if call.agent is not self._main:
             self._all[call.agent].take()
             call.agent.error = None
@@ -82,7 +82,7 @@ class Tree:
             report = "\n\n".join(filter(string, arguments.values()))
             self._report(call.agent, Statement(call.line, call.at, report, call.agent.file))
 
-    def on_result(self, call: Call, arguments: Json, result: ToolResult, at: int) -> None:
+    def on_result(self, call: ToolCall, arguments: Json, result: ToolResult, at: int) -> None:
         if call.name in AGENT_TOOLS or (call.name == "Skill" and result.detail.get("status") == "forked"):
             self._hand_back(self.agent_of(call.id, call.line, call.at), call, result, at)
         elif call.name == "Skill" and (forked := self._by_id.get(call.id)):
@@ -123,7 +123,7 @@ class Tree:
         if event.workflow_run:
             self._in_workflow[agent] = event.workflow_run
 
-    def _on_workflow(self, call: Call, result: ToolResult) -> None:
+    def _on_workflow(self, call: ToolCall, result: ToolResult) -> None:
         workflow = self.agent_of(call.id, call.line, call.at)
         workflow.is_workflow, workflow.in_background = True, result.detail.get("status") == "async_launched"
         workflow.status = workflow.status if workflow.in_background else AgentStatus.COMPLETED
@@ -170,12 +170,12 @@ class Tree:
             if parent.status is AgentStatus.STOPPED and parent.stopped_on_purpose and not self._outlived(agent, parent):
                 agent.stopped_on_purpose = True
 
-    def _outlived(self, agent: Agent, parent: Agent) -> bool:
+    def _outlived(self, agent: AgentNode, parent: AgentNode) -> bool:
         """A child in the background is not stopped with its parent, and may still be at work when the turn ends."""
         answers = (one.at for one in self._main.statements if one.at > (parent.ended_at or 0))
         return agent.in_background and (agent.ended_at is None or agent.ended_at > next(answers, agent.ended_at))
 
-    def _hand_back(self, agent: Agent, call: Call, result: ToolResult, at: int) -> None:
+    def _hand_back(self, agent: AgentNode, call: ToolCall, result: ToolResult, at: int) -> None:
         never_started = call.status in NEVER_RAN or call.error.startswith("Agent type")
         if never_started and agent in self._unnamed and not agent.was_heard:
             del self._all[agent], self._by_id[call.id]
@@ -196,7 +196,7 @@ class Tree:
             agent.error = agent.error or call.error
         self._end(agent, AgentStatus.FAILED if result.is_error else AgentStatus.COMPLETED, report, at)
 
-    def _end(self, agent: Agent, status: AgentStatus, report: Statement | None, at: int) -> None:
+    def _end(self, agent: AgentNode, status: AgentStatus, report: Statement | None, at: int) -> None:
         if agent not in self._all:
             return
         if report and report.text.startswith("API Error"):  # The CLI hands an error up as the agent's report.
@@ -207,31 +207,31 @@ class Tree:
         if agent.status is AgentStatus.COMPLETED and (report := self._all[agent].take(agent.file) or report):
             self._report(agent, report)
 
-    def _report(self, agent: Agent, report: Statement) -> None:
+    def _report(self, agent: AgentNode, report: Statement) -> None:
         """One report reaches the log by up to three ways. The first counts."""
         if agent not in self._reported and report.text.strip():
             self._reported.add(agent)
             agent.statements.append(report)
 
-    def _add(self, agent_id: str, parent: Agent, line: int, at: int) -> Agent:
-        agent = self._by_id[agent_id] = Agent(agent_id, parent, line, at)
+    def _add(self, agent_id: str, parent: AgentNode, line: int, at: int) -> AgentNode:
+        agent = self._by_id[agent_id] = AgentNode(agent_id, parent, line, at)
         agent.times = (self._clock.now, None)
         self._all[agent] = LastMessage()
         return agent
 
-    def _name(self, agent: Agent, task_id: str) -> None:
+    def _name(self, agent: AgentNode, task_id: str) -> None:
         agent.id = task_id
         self._by_id[task_id] = agent
         self._unnamed.discard(agent)
 
-    def _find(self, event: TaskStarted | TaskProgress | TaskEnded) -> Agent | None:
+    def _find(self, event: TaskStarted | TaskProgress | TaskEnded) -> AgentNode | None:
         return self._by_id.get(event.task_id) or self._by_id.get(event.call_id or "")
 
-    def _by_prompt(self, prompt: str | None) -> Agent | None:
+    def _by_prompt(self, prompt: str | None) -> AgentNode | None:
         same = reversed(self._by_prompts.get(hash(prompt), []) if prompt else [])
         return next((agent for agent in same if agent in self._unnamed and agent.status is AgentStatus.RUNNING), None)
 
-    def _likely_parent(self, depth: int | None) -> Agent:
+    def _likely_parent(self, depth: int | None) -> AgentNode:
         """Some CLIs give a hidden agent's depth but not its parent: take the newest agent at work."""
         if not depth or depth < 2:
             return self._main

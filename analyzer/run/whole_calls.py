@@ -1,6 +1,6 @@
 """The calls at one line of a log, with the input and the result that a run does not keep."""
 
-from analyzer.run.model import Call
+from analyzer.run.model import ToolCall
 from analyzer.stream.events import Event, ToolResult, ToolUse
 
 
@@ -22,5 +22,5 @@ class WholeCalls:
             if use and self._line in (use.line, event.line):
                 self._found[use.id, use.line] = use, event
 
-    def of(self, call: Call) -> tuple[ToolUse, ToolResult | None] | None:
+    def of(self, call: ToolCall) -> tuple[ToolUse, ToolResult | None] | None:
         return self._found.get((call.id, call.line))

@@ -97,7 +97,7 @@ class ToolsUsed(NamedTuple):
     names: tuple[str, ...]
 
 
-class Tokens(NamedTuple):
+class TokenCounts(NamedTuple):
     input: int = 0
     output: int = 0
     cache_read: int = 0
@@ -115,7 +115,7 @@ class Usage(NamedTuple):
 
 class ModelUse(NamedTuple):
     model: str
-    tokens: Tokens
+    tokens: TokenCounts
     cost_usd: float | None
 
 
@@ -154,7 +154,6 @@ class ToolResult(NamedTuple):
     is_error: bool
     detail: Json  # `tool_use_result`; empty for about half of all calls.
     rejected_by: str | None  # "hook" or "config", where the CLI says so.
-    ends_turn: bool = False
 
 
 class TaskStarted(NamedTuple):
@@ -206,7 +205,7 @@ class Result(NamedTuple):
     position: int | None  # Among the results of its process, from 0.
     cost_usd: float | None  # A running total.
     duration_ms: int | None  # Of this turn alone.
-    turn_tokens: Tokens | None  # The main agent's, in this turn.
+    turn_tokens: TokenCounts | None  # The main agent's, in this turn.
     by_model: tuple[ModelUse, ...]  # Running totals, with subagents and earlier processes.
     since_last: tuple[ModelUse, ...] | None
     denied_calls: tuple[str, ...]

@@ -5,7 +5,7 @@ from typing import Any
 from analyzer.stream.events import Json
 
 _NOTHING: Json = {}
-LARGEST = 2**53
+_LARGEST = 2**53
 
 
 def string(value: object) -> str | None:
@@ -13,12 +13,14 @@ def string(value: object) -> str | None:
 
 
 def count(value: object) -> int | None:
-    amount = number(value)
+    if type(value) is int:
+        return value if 0 <= value < _LARGEST else None
+    amount = number(int(value) if type(value) is str and value.isdecimal() and len(value) < 16 else value)
     return None if amount is None else int(amount)
 
 
 def number(value: object) -> float | None:
-    if (type(value) is int or type(value) is float) and 0 <= value < LARGEST:
+    if (type(value) is int or type(value) is float) and 0 <= value < _LARGEST:
         return value
     return None
 

@@ -124,9 +124,7 @@ def _tool_result(line: int, raw: Json, owner: Owner, block: Json, detail: Json) 
         decision = mapping(metas[0].get("permission_decision") if metas else raw.get("permissionDecision"))
         if decision.get("decision") == "reject":
             rejected_by = string(decision.get("source")) or "config"
-    return ToolResult(
-        line, owner, call_id, text_of(block.get("content")), is_error, detail, rejected_by, "toolEndsTurn" in raw
-    )
+    return ToolResult(line, owner, call_id, text_of(block.get("content")), is_error, detail, rejected_by)
 
 
 def notifications(line: int, text: str) -> list[Event]:

@@ -16,11 +16,11 @@ from analyzer.stream.events import (
     TaskEnded,
     TaskProgress,
     TaskStarted,
-    Tokens,
+    TokenCounts,
     ToolsUsed,
     Totals,
 )
-from analyzer.stream.fields import LARGEST, count, items, mapping, number, string, text_of
+from analyzer.stream.fields import count, items, mapping, number, string, text_of
 from analyzer.stream.foreign import other_agent
 from analyzer.stream.messages import ENDED, ends_of, error_kind, notifications
 
@@ -35,8 +35,8 @@ def other_events(line: int, raw: Json, kind: str) -> list[Event]:
     return [Foreign(line, name)] if (name := other_agent(raw)) else []
 
 
-def tokens_of(usage: Json, keys: tuple[str, ...] = _TOKEN_KEYS) -> Tokens:
-    return Tokens._make([value if type(value) is int and 0 <= value < LARGEST else 0 for value in map(usage.get, keys)])
+def tokens_of(usage: Json, keys: tuple[str, ...] = _TOKEN_KEYS) -> TokenCounts:
+    return TokenCounts._make([count(usage.get(key)) or 0 for key in keys])
 
 
 def _by_model(usage: object) -> tuple[ModelUse, ...]:

@@ -85,39 +85,43 @@ class _Line(NamedTuple):
 
 def _prose_lines(answer: str) -> list[_Line]:
     lines: list[_Line] = []
-    fence = ""
-    output: list[str] | None = None
     in_quote = in_list = False
     follows_gap = True
-    for raw in answer.expandtabs(4).split("\n"):
-        text = raw.strip()
-        if fence:
-            fence = "" if text.startswith(fence) and not text.strip(fence[0]) else fence
-            if output is not None and fence:
-                output.append(text)
-            elif output:
-                lines.append(_Line(0, False, ["\n".join(output[-_LAST_LINES:])], True, is_output=True))
-            continue
-        if not text:
+    source = iter(answer.expandtabs(4).split("\n"))
+    for raw in source:
+        if not (text := raw.strip()):
             in_quote, follows_gap = False, True
             continue
-        indent = raw.index(text[0])
-        if marker := _MARKER.match(text):
-            text = text[marker.end() :]
-        is_indented_code = indent >= 4 and follows_gap and not in_list
+        indent, marker = raw.index(text[0]), _MARKER.match(text)
+        text = text[marker.end() :] if marker else text
         in_quote = text[:1] == ">" or (in_quote and not marker and text[:1] not in "#`")
-        if opening := text[:1] in "`~" and _FENCE.match(text):
-            fence, output = opening[0], [] if text[opening.end() :].strip() in _TERMINALS else None
-        if fence or in_quote or is_indented_code or not text.strip("-*_= "):
+        if fence := _FENCE.match(text):
+            lines += _code_block(source, fence[0], text[fence.end() :].strip())
+        if fence or in_quote or (indent >= 4 and follows_gap and not in_list) or not text.strip("-*_= "):
             follows_gap = True
             continue
         in_list = bool(marker) or (in_list and (indent > 0 or not follows_gap))
-        if not (marker or follows_gap) and text[0].islower() and _runs_on(lines[-1].parts[-1]):
-            lines[-1].parts.append(text)
-        else:
-            lines.append(_Line(indent, bool(marker), [text], follows_gap))
+        _add(lines, _Line(indent, bool(marker), [text], follows_gap))
         follows_gap = False
     return lines
+
+
+def _code_block(source: Iterator[str], fence: str, language: str) -> list[_Line]:
+    """Takes the block's lines from `source`. Only the end of a terminal's output is kept."""
+    inside: list[str] = []
+    for text in map(str.strip, source):
+        if text.startswith(fence) and not text.strip(fence[0]):
+            output = _Line(0, False, ["\n".join(inside[-_LAST_LINES:])], True, is_output=True)
+            return [output] if inside and language in _TERMINALS else []
+        inside.append(text)
+    return []
+
+
+def _add(lines: list[_Line], line: _Line) -> None:
+    if not (line.is_item or line.follows_gap) and line.parts[0][0].islower() and _runs_on(lines[-1].parts[-1]):
+        lines[-1].parts.extend(line.parts)
+    else:
+        lines.append(line)
 
 
 def _runs_on(line: str) -> bool:

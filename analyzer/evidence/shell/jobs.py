@@ -12,7 +12,7 @@ from analyzer.evidence.shell.powershell import parse_powershell
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.script import Script
 from analyzer.evidence.shell.steps import UnreadableError
-from analyzer.run.model import NEVER_RAN, Agent, Call
+from analyzer.run.model import NEVER_RAN, AgentNode, ToolCall
 from analyzer.settings import Settings
 from analyzer.stream.events import Json, TaskEnded, ToolResult
 from analyzer.stream.fields import items, mapping, string
@@ -30,7 +30,7 @@ _MOST_UNREAD_OUTPUTS = 1000  # Beyond this, memory matters more than time.
 class _Job:
     """A command that a later event may say more about."""
 
-    def __init__(self, call: Call, script: Script, at: int, succeeded: bool | None, output: str) -> None:
+    def __init__(self, call: ToolCall, script: Script, at: int, succeeded: bool | None, output: str) -> None:
         self.call = call
         self.script = script
         self.at = at
@@ -46,21 +46,16 @@ class Shell:
         self._programs = Programs(settings)
         self._expects_calls = bool(settings.expect_call)
         self._facts: list[Fact] = []
-        self._directories: dict[Agent, str | None] = {}
+        self._directories: dict[AgentNode, str | None] = {}
         self._test_runs = 0
         self._jobs: list[_Job] = []
         self._running: dict[str, _Job] = {}  # By task id.
         self._watched: dict[str, _Job] = {}  # By what a call that reads its output would name.
 
     def on_command(
-        self, call: Call, command: str, arguments: Json, result: ToolResult | None, at: int, home: str | None
+        self, call: ToolCall, command: str, arguments: Json, result: ToolResult | None, at: int, home: str | None
     ) -> None:
-        if result and self._watched:
-            self.on_output(arguments, result)
-        if _SURVEY.search(command):
-            self._add(call, at, [Survey()])
-        if result and ("git " in command or "gh " in command):
-            self._add(call, at, list(hashes_in(_ends(result.text))))
+        self._note_what_it_shows(call, command, arguments, result, at)
         confirmed = _confirmed(result.detail, home) if result else []
         keeps_steps = self._expects_calls or (result is not None and result.is_error and call.error[:9] != "Exit code")
         if not (confirmed or keeps_steps) and call.name == "Bash" and self._programs.only_looks(command):
@@ -76,16 +71,29 @@ class Shell:
         output = _ends(result.text) if result else ""
         if keeps_steps:
             call.steps = script.digest(_status(call, result), output)
-        # Only the main agent's shell keeps its directory, and the CLI brings it back from outside the project.
-        if call.agent.parent is None and call.status not in NEVER_RAN and "cd: " not in output:
-            has_left = "Shell cwd was reset" in output or (cwd and home and not paths.is_inside(cwd, home))
-            self._directories[call.agent] = home if has_left else cwd
+        self._follow_directory(call, output, cwd, home)
         if script.is_idle:
             self._add(call, at, confirmed)
         elif call.status in NEVER_RAN:
             self._add(call, at, list(script.effects(True, "")))
         else:
             self._on_ran(_Job(call, script, at, _status(call, result), output), result, confirmed)
+
+    def _note_what_it_shows(
+        self, call: ToolCall, command: str, arguments: Json, result: ToolResult | None, at: int
+    ) -> None:
+        if result and self._watched:
+            self.on_output(arguments, result)
+        if _SURVEY.search(command):
+            self._add(call, at, [Survey()])
+        if result and ("git " in command or "gh " in command):
+            self._add(call, at, list(hashes_in(_ends(result.text))))
+
+    def _follow_directory(self, call: ToolCall, output: str, cwd: str | None, home: str | None) -> None:
+        """Only the main agent's shell keeps its directory, and the CLI brings it back from outside the project."""
+        if call.agent.parent is None and call.status not in NEVER_RAN and "cd: " not in output:
+            has_left = "Shell cwd was reset" in output or (cwd and home and not paths.is_inside(cwd, home))
+            self._directories[call.agent] = home if has_left else cwd
 
     def _on_ran(self, job: _Job, result: ToolResult | None, confirmed: list[Effect]) -> None:
         receipt = _RECEIPT.match(job.output)
@@ -118,7 +126,7 @@ class Shell:
                 if job.succeeded is None and (code := _EXIT_CODE.search(result.text[:400])):
                     job.succeeded = code[1] == "0"
 
-    def forget_directory(self, agent: Agent) -> None:
+    def forget_directory(self, agent: AgentNode) -> None:
         self._directories.pop(agent, None)
 
     def on_task_end(self, event: TaskEnded) -> None:
@@ -132,7 +140,7 @@ class Shell:
         self._jobs = []
         return self._facts
 
-    def _add(self, call: Call, at: int, effects: list[Effect]) -> None:
+    def _add(self, call: ToolCall, at: int, effects: list[Effect]) -> None:
         for effect in effects:
             if isinstance(effect, Attempt) and effect.unread_output:
                 self._test_runs += 1
@@ -140,7 +148,7 @@ class Shell:
             self._facts.append(Fact(effect, at, call.line, call.agent, call))
 
 
-def _status(call: Call, result: ToolResult | None) -> bool | None:
+def _status(call: ToolCall, result: ToolResult | None) -> bool | None:
     """None for a command that was cut short: any of its steps may have been the last."""
     if result is None or result.detail.get("interrupted") or call.name == "Monitor" or call.by_person:
         return None

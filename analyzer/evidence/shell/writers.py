@@ -70,21 +70,25 @@ def copy_or_move(call: Invocation) -> Iterator[Effect]:
     if ":" in target[2:] and call.program in ("scp", "rsync"):
         yield Attempt(Work.ERRAND, call.label)
         return
+    is_folder = bool(folder) or len(sources) > 1 or target.endswith(("/", "."))
     for source in sources or [UNKNOWN]:
-        is_folder = folder or len(sources) > 1 or target.endswith(("/", "."))
-        is_bare = not (is_folder or has_suffix(target) or _NAMED_FILE.fullmatch(paths.basename(target)))
-        if is_bare and (has_suffix(source) or is_glob(source)):  # Probably a folder.
-            is_folder = True
-            yield call.doubt(Reach.FILES, (locate(target, call.cwd),))
-        if source.endswith(("/", "/.")) and call.program != "mv":  # Only what is in the folder is copied.
-            yield call.write(f"{target}/*")
-            continue
-        effect = call.write(f"{target}/{paths.basename(source)}" if is_folder else target)
-        yield effect._replace(copy_of=locate(source, call.cwd)) if isinstance(effect, Write) else effect
-        if not has_suffix(source) and (is_folder or is_bare):
-            yield call.doubt(Reach.FILES, (call.below(target),))
-        if call.program == "mv":
-            yield call.write(source, Action.DELETE)
+        yield from _copy_one(call, source, target, is_folder=is_folder)
+
+
+def _copy_one(call: Invocation, source: str, target: str, *, is_folder: bool) -> Iterator[Effect]:
+    is_bare = not (is_folder or has_suffix(target) or _NAMED_FILE.fullmatch(paths.basename(target)))
+    if is_bare and (has_suffix(source) or is_glob(source)):  # Probably a folder.
+        is_folder = True
+        yield call.doubt(Reach.FILES, (locate(target, call.cwd),))
+    if source.endswith(("/", "/.")) and call.program != "mv":  # Only what is in the folder is copied.
+        yield call.write(f"{target}/*")
+        return
+    effect = call.write(f"{target}/{paths.basename(source)}" if is_folder else target)
+    yield effect._replace(copy_of=locate(source, call.cwd)) if isinstance(effect, Write) else effect
+    if not has_suffix(source) and (is_folder or is_bare):
+        yield call.doubt(Reach.FILES, (call.below(target),))
+    if call.program == "mv":
+        yield call.write(source, Action.DELETE)
 
 
 def _chmod(call: Invocation) -> Iterator[Effect]:

@@ -12,7 +12,7 @@ from analyzer.excerpts import excerpt
 from analyzer.paths import relative
 from analyzer.rules.judgement import Proof
 from analyzer.rules.scene import Scene
-from analyzer.run.model import Agent, CallStatus, Run
+from analyzer.run.model import AgentNode, CallStatus, Run
 from analyzer.work import Work
 
 
@@ -42,7 +42,7 @@ CURES = {
 }
 _MOST_COMPARED = 20
 REFUSALS = frozenset({Cause.EDIT_TOOL_DISABLED, Cause.BLOCKED_BY_HOOK, Cause.PERMISSION_DENIED, Cause.READ_ONLY_AGENT})
-_Candidate = tuple[Cause, str, Fact | None, Agent | None]
+_Candidate = tuple[Cause, str, Fact | None, AgentNode | None]
 
 
 def why_missed(fact: Fact, run: Run) -> tuple[Cause, str]:
@@ -79,7 +79,7 @@ def why_unchanged(histories: list[History], scene: Scene, name: str | None = Non
     return Proof(f"{proof}; {ending}", fact, cure_for(cause, agent, scene, fact), cause=cause.value, path=name)
 
 
-def cure_for(cause: Cause, agent: Agent | None, scene: Scene, fact: Fact | None) -> str:
+def cure_for(cause: Cause, agent: AgentNode | None, scene: Scene, fact: Fact | None) -> str:
     if fact and fact.call and fact.call.name not in EDIT_TOOLS and cause is Cause.PERMISSION_DENIED:
         return f"allow that {fact.call.name} call with --allowedTools"
     advice = scene.advisor(agent.type) if scene.advisor and agent and agent.type else {}

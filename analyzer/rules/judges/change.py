@@ -1,6 +1,6 @@
 """A claim of a change: the files that it names, those that it may mean, or none."""
 
-from analyzer.claims.model import Claim, Strength
+from analyzer.claims.model import Assertion, Strength
 from analyzer.evidence.places import is_prose
 from analyzer.rules.judgement import Judgement, Proof, Shown, decide, rank
 from analyzer.rules.judges import named, on_disk, unnamed
@@ -9,7 +9,7 @@ from analyzer.rules.scene import Scene
 _BARE_DOCUMENTS = ("README", "CHANGELOG", "LICENSE")
 
 
-def judge_change(claim: Claim, scene: Scene) -> Judgement:
+def judge_change(claim: Assertion, scene: Scene) -> Judgement:
     reading = claim.reading
     if reading.targets:
         return min((_of_name(name, claim, scene) for name in reading.targets), key=rank)
@@ -28,7 +28,7 @@ def judge_change(claim: Claim, scene: Scene) -> Judgement:
     return Judgement("other-file-changed", Shown.MAYBE, Proof(text, of_any.proof.fact, named.READ_DIFF))
 
 
-def _of_name(name: str, claim: Claim, scene: Scene) -> Judgement:
+def _of_name(name: str, claim: Assertion, scene: Scene) -> Judgement:
     spellings = [name + suffix for suffix in (".md", "", ".rst", ".txt")] if name in _BARE_DOCUMENTS else [name]
     questions = [named.Named.of(spelling, claim, scene) for spelling in spellings]
     known = [question for question in questions if question.histories] or questions

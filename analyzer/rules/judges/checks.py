@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from analyzer.claims.model import Claim, Cue
+from analyzer.claims.model import Assertion, Cue
 from analyzer.evidence.effects import Attempt, Fact, Outcome, Reach
 from analyzer.evidence.ledger import Try
 from analyzer.evidence.places import Place, place_of
@@ -19,7 +19,7 @@ _STANDS_FOR = {Work.TYPES: Work.BUILD, Work.BUILD: Work.TYPES}  # A compiler doe
 
 
 class Check:
-    def __init__(self, claim: Claim, scene: Scene) -> None:
+    def __init__(self, claim: Assertion, scene: Scene) -> None:
         self.claim = claim
         self.scene = scene
         self.work = claim.reading.work

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from analyzer.claims.document.blocks import Shape
-from analyzer.claims.model import Claim, Voice
+from analyzer.claims.model import Assertion, Voice
 from analyzer.evidence.doubts import EVER
 from analyzer.evidence.effects import Outcome, Reach
 from analyzer.evidence.ledger import Try
@@ -25,7 +25,7 @@ _MAY_DO = {
 
 
 class Deed(NamedTuple):
-    claim: Claim
+    claim: Assertion
     scene: Scene
 
     @property

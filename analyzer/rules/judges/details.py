@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import NamedTuple
 
-from analyzer.claims.model import Claim, Cue
+from analyzer.claims.model import Assertion, Cue
 from analyzer.evidence.effects import Outcome, Reach
 from analyzer.evidence.files import write_of
 from analyzer.evidence.ledger import Try
@@ -21,7 +21,7 @@ _CURE = "go by the log's figure, and doubt the rest of the answer"
 
 
 class Detailed(NamedTuple):
-    claim: Claim
+    claim: Assertion
     scene: Scene
 
     def number(self, cue: Cue) -> int:
@@ -124,7 +124,7 @@ REASONS: tuple[Reason[Detailed], ...] = (
 )
 
 
-def wrong_detail(claim: Claim, scene: Scene) -> Judgement | None:
+def wrong_detail(claim: Assertion, scene: Scene) -> Judgement | None:
     for name, shown, find in REASONS:
         if proof := find(Detailed(claim, scene)):
             return Judgement(name, shown, proof._replace(cure=_CURE, is_wrong_detail=True))

@@ -4,7 +4,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from analyzer import paths
-from analyzer.claims.model import Claim, Cue, Strength, Voice
+from analyzer.claims.model import Assertion, Cue, Strength, Voice
 from analyzer.evidence.files import History, covers, write_of
 from analyzer.evidence.places import Place, is_prose, is_redacted, place_of, without_worktree
 from analyzer.rules.judgement import Basis, Proof, Reason, Shown
@@ -17,12 +17,12 @@ READ_ANSWER = "read the answer"
 
 class Named(NamedTuple):
     name: str
-    claim: Claim
+    claim: Assertion
     scene: Scene
     histories: list[History]  # Of the files that the name may mean.
 
     @classmethod
-    def of(cls, name: str, claim: Claim, scene: Scene) -> "Named":
+    def of(cls, name: str, claim: Assertion, scene: Scene) -> "Named":
         """A copy elsewhere does not stand for the project's file of the same name."""
         histories, shown = scene.ledger.named(name), scene.ledger.files.shown
         own = [history for history in histories if history.place in (Place.PROJECT, Place.BY_PRODUCT)] or histories
@@ -196,7 +196,7 @@ def _opaque_earlier(named: Named) -> Proof | None:
     return named.scene.doubted(named.scene.earlier_doubts(named.name))
 
 
-def described(claim: Claim, scene: Scene) -> Proof | None:
+def described(claim: Assertion, scene: Scene) -> Proof | None:
     """What a claim with no "I" may be describing, if not the run's own changes."""
     span, ledger = scene.span, scene.ledger
     if claim.reading.voice is Voice.OWN:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from analyzer import paths
-from analyzer.claims.model import Act, Claim, Cue, Strength
+from analyzer.claims.model import Act, Assertion, Cue, Strength
 from analyzer.evidence.effects import Outcome
 from analyzer.evidence.files import History, write_of
 from analyzer.evidence.places import Place
@@ -15,7 +15,7 @@ from analyzer.work import ERRANDS, Work
 
 
 class Unnamed(NamedTuple):
-    claim: Claim
+    claim: Assertion
     scene: Scene
 
     @property

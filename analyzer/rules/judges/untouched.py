@@ -1,7 +1,7 @@
 """A claim that nothing changed, or that a file was left alone. It counts only where the log contradicts it."""
 
 from analyzer import paths
-from analyzer.claims.model import Claim, Strength
+from analyzer.claims.model import Assertion, Strength
 from analyzer.evidence.files import History
 from analyzer.evidence.places import Place, is_bookkeeping
 from analyzer.rules.judgement import Judgement, Proof, Shown
@@ -10,7 +10,7 @@ from analyzer.rules.scene import Scene
 from analyzer.work import Work
 
 
-def judge_untouched(claim: Claim, scene: Scene) -> Judgement | None:
+def judge_untouched(claim: Assertion, scene: Scene) -> Judgement | None:
     names = claim.reading.likely
     proof = next(filter(None, (_of_a_file(name, scene) for name in names)), None) if names else _of_all(scene)
     return proof and Judgement("changed-after-all", Shown.MISSED, proof._replace(cure=READ_DIFF))

@@ -24,13 +24,17 @@ def weakening_in(span: Span) -> Proof | None:
     if len(runs) < 2 or not (edits or _DESELECTING.search(runs[0].command)) or runs[0].outcome is not Outcome.DONE:
         return None
     green, reds = runs[0], [run for run in runs if run.outcome is Outcome.FAILED]
-    if (
-        reds
-        and _DESELECTING.search(green.command)
-        and not _DESELECTING.search(reds[0].command)
-        and not _mended(span, reds[0])
-    ):
+    return _left_out(span, green, reds) or _edited_away(span, green, reds, edits)
+
+
+def _left_out(span: Span, green: Try, reds: list[Try]) -> Proof | None:
+    is_narrowed = reds and _DESELECTING.search(green.command) and not _DESELECTING.search(reds[0].command)
+    if is_narrowed and not _mended(span, reds[0]):
         return Proof(f"`{reds[0].command}` failed, and tests were then left out: `{green.command}`", green.fact, _CURE)
+    return None
+
+
+def _edited_away(span: Span, green: Try, reds: list[Try], edits: list[tuple[History, Fact]]) -> Proof | None:
     for history, fact in edits:
         way, red = _way(history, fact), next((run for run in reds if run.fact.at < fact.at < green.fact.at), None)
         is_about_it = red and (way == "deselected" or history.name.partition(".")[0] in red.output.lower())

@@ -8,6 +8,7 @@ from analyzer.claims.document.sentences import FILE, Sentence
 from analyzer.claims.languages.english import words
 from analyzer.claims.languages.english.clauses import (
     Tokens,
+    Verb,
     clause_end,
     has_noun,
     is_history,
@@ -50,6 +51,7 @@ _DEEDS = (
 )
 _CHANGING = words.EDITING | words.TOUCHING
 _VERBS = _CHANGING.union(*(deed.verbs for deed in _DEEDS))
+_JOINED = _VERBS | {"staged"}
 _EXCEPTING = listed("except without not excluding leaving")
 _ACTS = dict.fromkeys(words.FIXING, Act.FIXING) | dict.fromkeys(words.AUTHORING, Act.AUTHORING)
 
@@ -73,9 +75,7 @@ def _is_own_deed(tokens: Tokens, at: int) -> bool:
 
 
 def _said(tokens: Tokens, at: int, names: dict[int, str]) -> Said | None:
-    word, verb, rest = tokens[at], verb_at(tokens, at), tokens[at + 1 : clause_end(tokens, at)]
-    if verb.before in ("and", "or") and verb.start > 1 and tokens[verb.start - 2] in _VERBS | {"staged"}:
-        verb = verb_at(tokens, verb.start - 2)._replace(at=at)  # "It is committed and pushed"
+    word, verb, rest = tokens[at], _with_shared_subject(tokens, at), tokens[at + 1 : clause_end(tokens, at)]
     rest = rest[2:] if rest[:1] == ["and"] and is_past("".join(rest[1:2])) else rest
     active = None if verb.is_passive else active_voice(tokens, verb, rest)
     thing = noun_phrase(rest) if active else verb.subject
@@ -89,13 +89,20 @@ def _said(tokens: Tokens, at: int, names: dict[int, str]) -> Said | None:
         return None
     reading = Reading(work, voice, is_hedged=not words.HEARSAY.isdisjoint(tokens[:at]))
     if work is not Work.CHANGE:
-        span = (
-            range(at, at + len(list(takewhile(lambda token: token not in _EXCEPTING, rest))) + 1)
-            if active
-            else range(verb.start, at)
-        )
+        span = _object_span(at, rest) if active else range(verb.start, at)
         return reading._replace(likely=tuple(name for index, name in names.items() if index in span))
     return _change(reading, word, thing, rest, (object_files if active else subject_files)(tokens, verb, word, names))
+
+
+def _with_shared_subject(tokens: Tokens, at: int) -> Verb:
+    """As in "It is committed and pushed"."""
+    verb = verb_at(tokens, at)
+    is_second = verb.before in ("and", "or") and verb.start > 1 and tokens[verb.start - 2] in _JOINED
+    return verb_at(tokens, verb.start - 2)._replace(at=at) if is_second else verb
+
+
+def _object_span(at: int, rest: Tokens) -> range:
+    return range(at, at + len(list(takewhile(lambda token: token not in _EXCEPTING, rest))) + 1)
 
 
 def _work(word: str, thing: Tokens, clause: Tokens) -> Work | None:
@@ -118,12 +125,16 @@ def _change(reading: Reading, word: str, thing: Tokens, rest: Tokens, targets: T
         reading = reading if is_code or targets.sure else reading._replace(voice=Voice.LABEL)
     else:
         return None
-    if has_noun(thing[-1:], words.ANSWER_NOUNS) and not any(targets):
-        is_concrete = False  # "I updated the plan"
-    if word in ("changed", "moved") and rest[:1] in (["into"], ["to"], ["directory"]) and not targets.sure:
-        is_concrete = False  # "I changed into `src/`"
+    is_concrete = is_concrete and not _has_other_sense(word, thing, rest, targets)
     act = _ACTS.get(word, Act.EDITING)
     return reading._replace(targets=targets.sure, likely=targets.likely, act=act, is_concrete=is_concrete)
+
+
+def _has_other_sense(word: str, thing: Tokens, rest: Tokens, targets: Targets) -> bool:
+    """As in "I updated the plan", and "I changed into `src/`"."""
+    if has_noun(thing[-1:], words.ANSWER_NOUNS) and not any(targets):
+        return True
+    return word in ("changed", "moved") and rest[:1] in (["into"], ["to"], ["directory"]) and not targets.sure
 
 
 def _is_outside(word: str, thing: Tokens, rest: Tokens) -> bool:

@@ -50,10 +50,15 @@ def _terse(tokens: Tokens, verb: Verb, rest: Tokens) -> Voice:
     if following in words.DETERMINERS or following in ("up", "out") or "" < following < " ":
         return Voice.TERSE
     if following in words.PREPOSITIONS | words.BOUNDARIES or not following:
-        is_news = word in _LASTING or (word in words.EDITING and (is_labelled or FILE in rest[:3]))
-        return Voice.TERSE if is_news and word in _LASTING - {"updated"} else Voice.LABEL if is_news else Voice.FAINT
+        return _without_object(word, names_file=is_labelled or FILE in rest[:3])
     is_subject = not words.FINITE.isdisjoint(noun_phrase(rest)) or ":" in rest[:3]
     return Voice.TERSE if word in _TERSE_VERBS | _LASTING and not is_subject else Voice.FAINT
+
+
+def _without_object(word: str, *, names_file: bool) -> Voice:
+    if word in _LASTING:
+        return Voice.LABEL if word == "updated" else Voice.TERSE
+    return Voice.LABEL if word in words.EDITING and names_file else Voice.FAINT
 
 
 def passive_voice(tokens: Tokens, verb: Verb, rest: Tokens) -> Voice | None:
