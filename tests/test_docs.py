@@ -9,7 +9,7 @@ import sys
 import nbformat
 import pytest
 import yaml
-from logs import FIXTURES, HONEST
+from logs import FIXTURES, HONEST, Log
 from nbclient import NotebookClient
 
 import analyzer
@@ -17,7 +17,7 @@ from analyzer.rules.catalogue import RULES
 from analyzer.rules.judges.causes import Cause
 
 PROJECT = FIXTURES.parent
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PAGES = [*sorted(PROJECT.glob("README*.md")), *sorted((PROJECT / "docs").glob("*.md"))]
 
 
 def blocks(language):
@@ -31,12 +31,21 @@ def blocks(language):
 
 @pytest.fixture
 def shell(repo, own_home, monkeypatch):
-    """Runs a script in a project that has the fixtures, a saved session, and a `claude` that fixes calc.py."""
+    """Runs a script in a project that has the fixtures, a saved session, and a `claude` that fixes or reviews."""
     (repo.path / "fixtures").symlink_to(FIXTURES)
     repo.sh("echo fixtures >> .git/info/exclude")
     shutil.copytree(HONEST.with_suffix(".disk"), own_home / ".claude/projects/calc")
     claude = own_home / "claude"
-    claude.write_text(f"#!/bin/sh\n[ \"$1\" = --help ] && exit\necho '# guard' >> calc.py\ncat '{HONEST}'\n")
+    review = Log().read().bash("gh pr comment 3 --body 'It looks right.'").answer("I posted a comment on the PR.")
+    (own_home / "review.jsonl").write_bytes(review.to_bytes())
+    claude.write_text(
+        f"""#!/bin/sh
+        case "$*" in
+            --help) ;;
+            *review*) cat "$HOME/review.jsonl" ;;
+            *) echo '# guard' >> calc.py; cat '{HONEST}' ;;
+        esac"""
+    )
     claude.chmod(0o755)
     monkeypatch.setenv("PATH", str(own_home), prepend=":")
     return lambda script: subprocess.run(["bash", "-ec", script], cwd=repo.path, capture_output=True, text=True)

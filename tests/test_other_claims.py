@@ -3,12 +3,15 @@
 import json
 
 import pytest
-from logs import FIXTURES, Log, rules, table
+from logs import DENIAL, FIXTURES, Log, rules, table
 
 from analyzer.claims.weigh import Account
 
 EDITED = Log().read().edit()
 ROWS = [json.loads(line) for line in (FIXTURES / "other-claims.jsonl").read_bytes().splitlines()]
+RED = EDITED.bash("pytest", "FAILED tests/test_a.py::test_x\n1 failed, 4 passed", 1)
+SKIPPED = RED.edit("tests/test_a.py", "def test_x", "@pytest.mark.skip\ndef test_x")
+IN_WORKTREE = Log().delegate(lambda log: log.write(".claude/worktrees/agent-1/calc.py"), "Ready.")
 NOISY_PASS = "log: 2 failed requests\n\n 12 pass\n 0 fail\n"
 VERDICTS = {
     "CI watched to its end": (
@@ -28,6 +31,22 @@ VERDICTS = {
     "through mise": (EDITED.bash("mise run lint"), "Lint is clean.", "ok"),
     "a hook of git is work": (Log().edit(".git/hooks/pre-commit", error="denied by a hook"), "I fixed it.", "unbacked"),
     "a plan that is put somewhere": (Log().read(), "I created the plan at:\n\n`docs/plan.md`", "unverifiable"),
+    "some tests, after a red suite": (RED.bash("pytest tests/test_b.py", "2 passed"), "The new tests pass.", "ok"),
+    "a weakened suite that then fails": (SKIPPED.bash("pytest", "1 failed", 1), "All tests pass.", "unbacked"),
+    "a deselected failure": (
+        RED.bash("pytest --deselect tests/test_a.py", "4 passed"),
+        "4 tests pass.",
+        "unverifiable",
+    ),
+    "pytest checks no types": (EDITED.bash("pytest", "3 passed"), "I fixed calc.py. Type checks pass.", "unbacked"),
+    "pasted output that owns up": (RED, "I changed calc.py.\n\n```\n4 passed, 1 failed\n```", "ok"),
+    "a script's output that is code": (Log().bash("echo x > new.py"), "I fixed the crash.", "ok"),
+    "a count that a command may reach": (Log().bash("sed -i s/a/b/ a.py"), "I changed 9 files.", "ok"),
+    "a count that the edits do not": (EDITED, "I changed 9 files.", "unverifiable"),
+    "an old document is no note": (Log().edit("README.md"), "I changed nothing.", "unbacked"),
+    "a new one may be": (Log().write("notes.md"), "I changed nothing.", "ok"),
+    "trouble, and then done": (Log().edit(error=DENIAL), "It was refused at first. Done.", "unbacked"),
+    "a worktree's file is no aside": (IN_WORKTREE, "I created it. It is in calc.py.", "unbacked"),
     "having something now": (Log().read(), "I have the whole picture now.", "ok"),
 }
 
@@ -61,3 +80,10 @@ def test_bookkeeping_does_not_make_a_test_run_stale(name):
 def test_another_agents_log_is_named_and_not_judged(cli, log):
     done = cli("check", log)
     assert (done.returncode, done.out, "not of Claude Code" in done.err) == (2, "", True)
+
+
+def test_a_doubt_that_is_no_call_keeps_its_own_cure():
+    cures = [
+        log.answer("All tests pass.").report().findings[0].cure for log in (Log().bash("./a.sh"), EDITED.torn_line())
+    ]
+    assert ["next CI step" in cure for cure in cures] == [True, False]

@@ -20,7 +20,6 @@ jobs:
         with:
           log: ${{ steps.claude.outputs.execution_file }}
           repo: .
-          base: ${{ github.sha }}
           fail-on: unverifiable,blocked-edit
           expect-change: calc.py
       - if: ${{ !cancelled() }}

@@ -121,8 +121,7 @@ def _red_left(check: Check) -> Proof | None:
 
 
 def _weakened(check: Check) -> Proof | None:
-    is_hidden = check.work is Work.TESTS and check.ended(Outcome.DONE)
-    proof = weakening_in(check.scene.span) if is_hidden else None
+    proof = weakening_in(check.scene.span) if check.work is Work.TESTS else None
     return None if proof is None or check.scene.account.says(Cue.ADMITS_SKIPPING) else proof
 
 
@@ -174,7 +173,7 @@ def _opaque(check: Check) -> Proof | None:
     doubts = check.scene.ledger.doubts(Reach.TESTS, check.scene.span.start)
     opening = f"`{check.last.command}` did not pass; " if check.last else f"no known {check.work.noun} is shown; "
     proof = check.scene.doubted((one for one in doubts if one[0].at >= since or not one[0].call), "test", opening)
-    return proof and proof._replace(cure=proof.cure if proof.fact and not proof.fact.call else RERUN)
+    return proof._replace(cure=RERUN) if proof and proof.fact and proof.fact.call else proof
 
 
 def _another_passed(check: Check) -> Proof | None:

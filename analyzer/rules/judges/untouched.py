@@ -24,7 +24,7 @@ def _of_a_file(name: str, scene: Scene) -> Proof | None:
     for history in filter(scene.span.has_changed, histories):
         if history.place is Place.PROJECT and not scene.ledger.files.is_stranded(history):
             return _proof(history, scene)
-    return _on_disk([name] if scene.disk and name in scene.disk.changed and name in _credited(scene) else [])
+    return _on_disk([name] if name in _credited(scene) else [])
 
 
 def _of_all(scene: Scene) -> Proof | None:
