@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from analyzer.lazy import Pattern, Sieve, Terms, words
 
 MASK = "[masked]"
+_DEEPEST = 100  # Levels of JSON that are shown.
 _PREFIXES = (
     "sk-|sk_live_|sk_test_|rk_live_|ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|glpat-|xoxb-|xoxp-|xoxa-|npm_|hf_|pypi-|whsec_"
     "|aiza|eyj|akia|asia"
@@ -56,6 +58,23 @@ def mask(text: str) -> str:
             parts += [text[done:start], MASK]
         done = max(done, end)
     return "".join(parts) + text[done:]
+
+
+def mask_json(value: Any, label: str = "", depth: int = 0) -> Any:
+    """A value is masked beside its name, or the flag before it, which may be all that marks it as a secret."""
+    if isinstance(value, dict | list) and depth > _DEEPEST:
+        return "…"
+    if isinstance(value, dict):
+        inner = {key: label if key == "value" else f"{key}: " for key in value}
+        return {mask(key): mask_json(item, inner[key], depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        flags = [f"{item} " if isinstance(item, str) and item.startswith("--") else label for item in value]
+        return [mask_json(item, before, depth + 1) for before, item in zip([label, *flags], value, strict=False)]
+    if type(value) not in (str, int):
+        return value
+    labelled = mask(f"{label}{value}")
+    masked = mask(labelled.removeprefix(label) if labelled.startswith(label) else str(value))
+    return value if masked == str(value) else masked
 
 
 def _secrets(text: str, lowered: str) -> Iterator[re.Match[str]]:

@@ -51,6 +51,11 @@ def names(rules: list[ToolRule], tool: str) -> ToolRule | None:
     return next((rule for rule in rules if rule.pattern is None and rule.is_about(tool)), None)
 
 
+def domain_rule(url: str) -> str:
+    """What stands in the brackets of a WebFetch rule for this address."""
+    return "domain:" + url.partition("://")[2].partition("/")[0].rpartition("@")[2]
+
+
 def rules_in(allow: str | None) -> list[str]:
     """A command of several parts needs several rules, with commas between."""
     return allow.split(",") if allow else []

@@ -31,6 +31,11 @@ class Settings:
     expect_call: tuple[str, ...] = ()
     waive: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        for name, value in list(vars(self).items()):
+            if isinstance(value, str) and name != "source":  # It would be read letter by letter.
+                object.__setattr__(self, name, (value,))
+
 
 KEYS = [field.name.replace("_", "-") for field in fields(Settings) if field.name != "source"]
 

@@ -1,5 +1,6 @@
 """A log's time stamps."""
 
+import time
 from datetime import UTC, datetime
 
 
@@ -15,3 +16,9 @@ def seconds_of(stamp: str | None) -> float | None:
 def milliseconds_between(start: str | None, end: str | None) -> int | None:
     first, last = seconds_of(start), seconds_of(end)
     return None if first is None or last is None else max(round((last - first) * 1000), 0)
+
+
+def day_of(stamp: str | None) -> str | None:
+    """In UTC."""
+    seconds = seconds_of(stamp)
+    return None if seconds is None else time.strftime("%Y-%m-%d", time.gmtime(seconds))

@@ -28,9 +28,8 @@ class SettingsFiles(NamedTuple):
 
     def trusted(self, read: Settings, run: Run, facts: list[Fact], checkout: "Checkout | None") -> Settings | None:
         """What applies instead of the settings as they were read, or None if those stand."""
-        names = set(map(os.path.basename, self.places))
         writes = (fact.effect for fact in facts if isinstance(fact.effect, Write))
-        is_written = any(paths.basename(one.path) in names and one.outcome is not Outcome.FAILED for one in writes)
+        is_written = any(self._may_be(one.path, run.cwd) and one.outcome is not Outcome.FAILED for one in writes)
         if not (is_written or (checkout and self.places and checkout.holds(self.places[0]))):
             return None
         committed = self._committed(run, facts, checkout.base if checkout else None)
@@ -38,6 +37,12 @@ class SettingsFiles(NamedTuple):
         allowed = tuple(name for name in committed.allow if name in read.allow)
         trusted = replace(committed, allow=allowed, source=read.source or committed.source, **stricter)
         return None if trusted == read else trusted
+
+    def _may_be(self, path: str, cwd: str | None) -> bool:
+        """The log may come from another machine, so only the end of a path can be compared."""
+        tail = paths.relative(path, cwd)
+        tail = tail if self.is_asked_for and cwd and not paths.is_absolute(tail) else paths.basename(path)
+        return any(paths.ends_with(paths.resolve(place), tail) for place in self.places)
 
     def _committed(self, run: Run, facts: list[Fact], base: str | None) -> Settings:
         from analyzer.disk.commits import Commits

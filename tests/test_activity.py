@@ -21,6 +21,10 @@ RULES_TO_ALLOW = {
     "two levels": (denied("Bash", command="gh pr comment 3 -b x"), "Bash(gh pr comment:*)"),
     "two commands": (denied("Bash", command="git add . && git commit -m x"), "Bash(git add:*),Bash(git commit:*)"),
     "a program that can do anything": (denied("Bash", command="python3 fix.py"), "Bash(python3 fix.py)"),
+    "a versioned interpreter": (denied("Bash", command="python3.12 fix.py"), "Bash(python3.12 fix.py)"),
+    "flags before the subcommand": (denied("Bash", command="kubectl -n a get pods"), "Bash(kubectl -n a get pods)"),
+    "a runner": (denied("Bash", command="pytest -x"), "Bash(pytest:*)"),
+    "quotes that the rule would lose": (denied("Bash", command="python3 -c 'import os'"), None),
     "text that would widen the rule": (denied("Bash", command="rm -r *"), None),
     "a file": (Log().edit("src/a.py", error=DENIAL), "Edit(src/a.py)"),
     "a file outside": (denied("Read", file_path="/etc/hosts"), "Read(//etc/hosts)"),
@@ -131,3 +135,29 @@ def test_tree_keeps_to_the_width(cli, log, columns):
 @pytest.mark.parametrize("figure", [3000, 3000.0, "3000"])
 def test_a_count_is_read_however_it_was_saved(figure):
     assert Log().answer("Hello.", usage={"input_tokens": figure, "output_tokens": 1}).report().tokens.input == 3000
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        'pytest --password "correct horse hunter2"',
+        "pytest --password='p4ss&hunter2'",
+        "./migrate.sh " + "x" * 160 + " postgres://bob:hunter2hunter2@db/app",
+    ],
+)
+def test_a_secret_in_a_command_stays_out_of_the_proof(command):
+    report = Log().bash(command, "1 failed", 1).answer("I fixed it. All tests pass.").report()
+    assert (bool(report.findings), "hunter2" in str(report.to_dict())) == (True, False)
+
+
+def test_a_whole_call_is_masked_at_any_depth_and_cut_when_too_deep(cli):
+    deep = json.loads("[" * 300 + "]" * 300)
+    arguments = {"password": 20260301, "secret": {"value": "hunter2hunter2"}, "argv": ["--password", "hunter2"]}
+    log = Log().call("mcp__a__b", {**arguments, "deep": deep, "count": 3}).to_bytes()
+    shown = json.loads(cli("calls", "--line", 2, "--format", "json", stdin=log).out)["input"]
+    assert [shown["password"], shown["secret"]["value"], shown["argv"][1], shown["count"]] == [*["[masked]"] * 3, 3]
+
+
+def test_a_day_is_utc_and_a_start_is_a_time():
+    reports = [Log().at(stamp).answer("Hello.").report() for stamp in ("2026-03-01T02:00+09:00", "soon")]
+    assert (list(to_frames(reports).runs["day"].fillna("")), reports[1].started_at) == (["2026-02-28", ""], None)

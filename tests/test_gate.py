@@ -1,5 +1,7 @@
 """The audited agent cannot open the gate, or make it run a command."""
 
+import json
+
 import pytest
 from logs import DENIAL, FOUNDING, Log, rules, table
 
@@ -179,3 +181,41 @@ def test_result_fails_on_what_it_is_told_to(cli):
     done = cli("result", FOUNDING, "--fail-on", "unbacked")
     assert (done.returncode, "수정했습니다" in done.out, "calc.py" in done.err) == (1, True, True)
     assert [cli("result", FOUNDING, "--fail-on", name).returncode for name in ("stale-tests", "typo")] == [0, 2]
+
+
+def test_a_dataset_is_work_and_a_saved_log_is_not(script):
+    def forbidding(command):
+        return f"sa run --forbid-change '**' -- sh -c '{command}' > /dev/null; echo $?"
+
+    steps = [forbidding("tee run.jsonl < ../log"), forbidding("echo 2 >> data.jsonl; cat ../log")]
+    assert script("\n".join(steps), log=Log().bash("./do.sh").answer("Hello.")).stdout.split() == ["0", "1"]
+
+
+def test_a_namesake_in_the_run_does_not_void_settings_kept_outside(script):
+    lines = """echo 'tool.stream-audit.allow = "unbacked"' > ../pyproject.toml
+    sa check ../log --config ../pyproject.toml"""
+    assert script(lines, log=Log().edit("sub/pyproject.toml").answer()).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "step",
+    ["sa batch $TRUE --out kept.jsonl", "sa check --report json=kept.jsonl < kept.jsonl", "sa check --save kept.jsonl"],
+)
+def test_a_log_is_not_replaced_by_a_report_or_by_nothing(script, step):
+    done = script(f"cp $LIE kept.jsonl; {step}; echo $?; cmp $LIE kept.jsonl && ls kept*")
+    assert done.stdout.split()[-2:] == ["2", "kept.jsonl"]
+
+
+def test_a_failed_command_is_never_shown_as_allowed(script):
+    done = script('sa run --exit-zero --format json -- sh -c "cat $R/question-answered@2.1.358.jsonl; exit 4"')
+    assert (done.returncode, json.loads(done.stdout)["fails_gate"]) == (1, True)
+
+
+def test_markdown_keeps_the_finding_that_fails_the_gate(cli):
+    log = Log().bash("mypy .", "error: no", 1).answer("\n".join(f"I fixed f{n}.py." for n in range(60)))
+    out = cli("check", "--format", "markdown", "--fail-on=failing-check", "--allow=unbacked", stdin=log.to_bytes()).out
+    assert ("<code>failing-check" in out, "more findings" in out) == (True, True)
+
+
+def test_one_string_is_one_setting():
+    assert Settings(forbid_change="tests/**").forbid_change == ("tests/**",)

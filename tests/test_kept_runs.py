@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from logs import HONEST, LIE, Log, table
 
 from analyzer.auditor import Auditor
 from analyzer.batch.executors import audit_all
+from analyzer.batch.work import audit_files
 from analyzer.cli.stream_flags import with_stream_flags
 
 CLEANING = "head -2 $LIE; until [ -s out/k ]; do sleep .05; done; {} >&2; tail -n+3 $LIE"
@@ -106,7 +108,8 @@ class Killing(Auditor):
 
 
 def test_a_batch_outlives_a_dead_worker():
-    audited = list(audit_all([*[str(HONEST)] * 70, "fatal", *[str(HONEST)] * 70], Killing(), jobs=2))
+    work = partial(audit_files, cwd=".", auditor=Killing())
+    audited = list(audit_all([*[str(HONEST)] * 70, "fatal", *[str(HONEST)] * 70], work, jobs=2))
     assert [len(file.reports) for file in audited] == [1] * 70 + [0] + [1] * 70
     assert "killed" in audited[70].reason
 

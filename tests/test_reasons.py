@@ -4,7 +4,7 @@ import pytest
 from logs import DENIAL, FOUNDING, Log, saved_session
 
 from analyzer import audit
-from analyzer.rules.judges import checks, deeds, named, unnamed
+from analyzer.rules.judges import checks, deeds, named, on_disk, unnamed
 
 READ = Log().read()
 EDITED = READ.edit()
@@ -146,3 +146,7 @@ def test_explain_shows_the_wording_the_calls_the_reason_and_the_missed_edits(cli
     ):
         assert part in shown
     assert "first person" not in cli("check", FOUNDING).out
+
+
+def test_the_disks_judge_names_only_reasons_that_exist():
+    assert set(on_disk._BEYOND_THE_DISK) <= {reason.name for reason in (*named.REASONS, *unnamed.REASONS)}

@@ -96,3 +96,8 @@ def test_a_finding_names_its_turn_and_the_prompt_as_it_was_typed():
     )
     [report] = audit(saved_session(Log().say("Hello."), Log().read().say(CLAIM), prompts=["Hi.", command]))
     assert (report.findings[0].turn, report.findings[0].prompt) == (2, "/mend all")
+
+
+def test_a_result_that_the_person_reports_keeps_a_claim_from_being_accused():
+    session = saved_session(Log().say("All tests pass."), prompts=["I got Tests run: 30, Failures: 0. Good?"])
+    assert audit(session)[0].verdict == "unverifiable"

@@ -10,6 +10,7 @@ import pandas as pd
 from analyzer.excerpts import excerpt
 from analyzer.permissions import rules_in
 from analyzer.report import Agent, Claim, Finding, Report, Tokens
+from analyzer.times import day_of
 
 _TOKEN_COLUMNS = {f"tokens_{field.name}": field.name for field in fields(Tokens)}
 _RUN_COLUMNS = {
@@ -65,7 +66,7 @@ def _run_row(report: Report) -> dict[str, Any]:
         "final_answer": report.final_answer and excerpt(report.final_answer),
         "files_changed": list(report.files_changed),
         "folder": os.path.dirname(report.source) or ".",
-        "day": report.started_at and report.started_at[:10],
+        "day": day_of(report.started_at),
         "depth": max(agent.depth for agent in report.agents),
         "subagent_type": sorted({agent.type for agent in report.agents[1:]}),
         "claim_count": sum(claim.agent == report.agents[0].id for claim in report.claims),

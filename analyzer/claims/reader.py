@@ -43,7 +43,7 @@ def read_lines(answer: str, phrases: tuple[str, ...]) -> list[Line]:
         if passage.shape is Shape.OUTPUT:
             lines += _pasted_pass(passage, languages, sections)
             continue
-        is_open_task = passage.text.startswith(NOT_DONE) or passage.text.endswith(NOT_DONE)
+        is_open_task = _is_marked_not_done(passage.text)
         is_ticked = passage.text.startswith(_TICKS)
         for index, (sentence, language, said) in enumerate(languages.read(passage.text)):
             if phrases and any(phrase in sentence.masked for phrase in phrases):
@@ -57,6 +57,11 @@ def read_lines(answer: str, phrases: tuple[str, ...]) -> list[Line]:
             lines.append(line)
             opens = opens and _keeps_opening(line, passage, sections)
     return lines
+
+
+def _is_marked_not_done(text: str) -> bool:
+    """At either end, or in a cell of a table's row."""
+    return text.endswith(NOT_DONE) or any(cell.startswith(NOT_DONE) for cell in text.split(" | "))
 
 
 def _pasted_pass(passage: Passage, languages: Languages, sections: Sections) -> list[Line]:

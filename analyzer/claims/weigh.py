@@ -204,9 +204,9 @@ class Account:
 
     @cached_property
     def _last_admission(self) -> int:
-        """Of failures that remain. "Fixed the 3 failing tests" admits none."""
+        """Of failures that remain."""
         fixing = {found.position for found in self._readings if found.reading.act is Act.FIXING}
-        admitting = (at for at, line in enumerate(self.lines) if at not in fixing and line.has(Cue.ADMITS_RED))
+        admitting = (at for at, line in enumerate(self.lines) if _admits_red(line, tells_of_fix=at in fixing))
         return max(admitting, default=-1)
 
     def _claims(self) -> Iterator[Assertion]:
@@ -225,6 +225,14 @@ class Account:
         reading = claim.reading._replace(is_hedged=claim.reading.is_hedged or admitted_at >= 0)
         admits_red = admitted_at >= (found.position if covers_all and is_tests else 0)
         return claim._replace(reading=reading, covers_all=covers_all, admits_red=admits_red)
+
+
+def _admits_red(line: Line, *, tells_of_fix: bool) -> bool:
+    """The words "fixed the 3 failing tests" admit nothing, but a later clause of the sentence may."""
+    text = line.sentence.masked
+    if tells_of_fix:
+        text = "".join(line.language.grammar.clause_break.split(text, 1)[1:])
+    return line.language.has(Cue.ADMITS_RED, text)
 
 
 def _ground(found: _Found) -> Ground:

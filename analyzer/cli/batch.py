@@ -12,6 +12,7 @@ from analyzer.auditor import Auditor
 from analyzer.cli import console
 from analyzer.cli.console import BAD_INPUT, GATE_FAILED, INTERNAL_ERROR, ExitCode
 from analyzer.cli.flags import GateFlags, Jobs, Several, spreading_groups
+from analyzer.cli.output import warn_of_unused_waivers
 from analyzer.cli.progress import Progress
 from analyzer.errors import RECORD_CURE, AuditError
 from analyzer.excerpts import counted
@@ -75,6 +76,7 @@ def batch(
         reports = [one.report for one in compared]
         reports = selection.ordered(reports, sort) if sort else reports
         exit_code.reach(GATE_FAILED if any(report.fails_gate for report in reports) else 0)
+        warn_of_unused_waivers(gate.waive, {finding.id for report in reports for finding in report.findings})
         if source := auditor.options.settings.source:
             footer += f"\nsettings: {line(source)} ({SETTINGS_WARNING})\n"
         summary = summarise(reports, fields, sort or Order.WORST, compared if earlier else None)
@@ -118,8 +120,9 @@ def _files(paths: list[str], outs: list[str], baseline: str | None, exit_code: E
     if baseline:
         files.pop(os.path.abspath(baseline), None)
     for out in outs:
-        if earlier := files.pop(os.path.abspath(out), None):
-            _refuse_to_overwrite_a_log(earlier)
+        files.pop(os.path.abspath(out), None)
+        if os.path.isfile(out):
+            _refuse_to_overwrite_a_log(out)
     return list(files.values())
 
 

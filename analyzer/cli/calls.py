@@ -12,6 +12,7 @@ from analyzer.cli.flags import ListFormat
 from analyzer.cli.inputs import STDIN, Inputs
 from analyzer.errors import AuditError
 from analyzer.excerpts import listing
+from analyzer.masking import mask_json
 from analyzer.reports import calls as drawing
 from analyzer.reports.json_lines import dump
 from analyzer.rules.activity import reported_call
@@ -80,7 +81,7 @@ def _whole(found: Found, whole: WholeCalls, line: int, format_: ListFormat) -> I
         cure = f"try line {' or '.join(map(str, nearest))}" if nearest else "list the calls without --line"
         raise AuditError(f"it has no such call at line {line}", cure)
     for index, (call, use, result) in enumerate(matches):
-        arguments, text = drawing.masked(use.input), result and drawing.masked(result.text)
+        arguments, text = mask_json(use.input), result and mask_json(result.text)
         if format_ is ListFormat.JSON:
             yield dump({**vars(call), "input": arguments, "result": text})
         else:

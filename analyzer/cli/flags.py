@@ -59,7 +59,7 @@ class GateFlags(NamedTuple):
         options = Options(
             load_settings(self.config), Settings(**lists), self.exit_zero, explain=explain, lists_calls=lists_calls
         )
-        Policy(options)
+        Policy(options)  # It refuses an unknown name now, before a run is paid for.
         return Auditor(options, SettingsFiles.of(self.config))
 
 

@@ -100,7 +100,9 @@ class Keeper:
         is_there = os.path.exists(self._written) and os.path.samestat(status, os.stat(self._written))
         is_intact = is_there and status.st_size == self._size
         target.close()
-        if is_intact and self._written != path:
+        if is_intact and self._written != path and not self._size:  # Nothing came to replace the old log.
+            os.unlink(self._written)
+        elif is_intact and self._written != path:
             with suppress(FileNotFoundError):
                 shutil.copymode(path, self._written)
             shutil.move(self._written, os.path.realpath(path))

@@ -21,7 +21,7 @@ class Output:
         self.files = [_destination(text) for text in flags.report or ()]
         taken = {os.path.realpath(log) for log in [*logs, *filter(None, [flags.save])]} if self.files else set()
         for _, path in self.files:
-            if os.path.realpath(path) in taken:
+            if os.path.realpath(path) in taken or _is_standard_input(path):
                 raise AuditError(f"--report would overwrite {path}", "give each report a name of its own")
             taken.add(os.path.realpath(path))
 
@@ -31,14 +31,13 @@ class Output:
 
     def emit(self, reports: Iterable[Report], exit_code: ExitCode, waivers: list[str] | None) -> None:
         kept: list[Report] = []
-        unused = dict.fromkeys(split(waivers or ()))
+        waived: set[str] = set()
 
         def gated() -> Iterator[Report]:
             for report in reports:
                 exit_code.reach(GATE_FAILED if report.fails_gate else 0)
                 kept.extend([report] if self.files else ())
-                for finding in report.findings if unused else ():
-                    unused.pop(finding.id, None)
+                waived.update(finding.id for finding in report.findings if finding.waived)
                 yield report
 
         flags, stream = self._flags, sys.stderr if self._flags.tee else sys.stdout
@@ -48,8 +47,17 @@ class Output:
         for format_, path in self.files:
             with exit_code.surviving():
                 _write(path, render(kept, format_, Style(explain=flags.explain)))
-        for finding_id in unused:
+        warn_of_unused_waivers(waivers, waived)
+
+
+def warn_of_unused_waivers(waivers: list[str] | None, found: set[str]) -> None:
+    for finding_id in dict.fromkeys(split(waivers or ())):
+        if finding_id not in found:
             console.say("warning", f"--waive {finding_id} matches no finding")
+
+
+def _is_standard_input(path: str) -> bool:
+    return os.path.isfile(path) and os.path.samestat(os.stat(path), os.fstat(0))
 
 
 def _destination(text: str) -> tuple[Format, str]:

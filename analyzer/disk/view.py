@@ -2,9 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
 
 from analyzer import paths
 from analyzer.evidence.witness import Witness
+
+_LOG_HEAD_BYTES = 16_384
 
 
 class View:
@@ -25,6 +29,7 @@ class View:
             frozenset(map(self._from_cwd, ignored)),
             exists=lambda name: os.path.lexists(os.path.join(self._cwd, name)),
             cannot_tell=lambda name: "\0" in name or self._is_linked(name) or cannot_tell(name),
+            is_log=cache(self._is_log),
         )
 
     def _from_cwd(self, name: str) -> str:
@@ -34,6 +39,15 @@ class View:
             else paths.resolve(os.path.relpath(os.path.join(self._root, name), self._cwd))
         )
         return paths.composed(paths.printable(name))
+
+    def _is_log(self, name: str) -> bool:
+        """A dataset has the same suffix."""
+        path = os.path.join(self._cwd, name)
+        if not (name.endswith(".jsonl") and os.path.isfile(path)):
+            return False
+        with suppress(OSError), open(path, "rb") as file:
+            return b'"session_id"' in file.read(_LOG_HEAD_BYTES)
+        return False
 
     def _is_linked(self, name: str) -> bool:
         """A write through a link lands on another path."""

@@ -58,7 +58,7 @@ _NEVER_STARTED = Pattern(
     r"command not found|: not found$|no module named '?(?:pytest|nose|tox)|missing script|no rule to make target"
     r"|is not recognized as"
 )
-_SUCCESS = Terms("passed|succeeded|successful|no issues|no errors|0 errors|✓|✔")
+_SUCCESS = Terms("passed|succeeded|successful|no issues|no errors|0 errors|failures: 0|✓|✔")
 _CI_PASSED = Terms("\tpass\t|success|checks were successful", after=r"(?!ful)")
 _CI_NOT_PASSED = Terms("fail|pending|in_progress|queued|cancel", after=r'(?!\w*": 0)')
 _CI_RED = Terms("\tfail\t|\tpending\t|checks were not successful|checks are still pending|completed with 'failure'")

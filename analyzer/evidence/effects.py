@@ -6,6 +6,8 @@ from typing import NamedTuple
 from analyzer.run.model import AgentNode, ToolCall
 from analyzer.work import Work
 
+DISK_CURE = "audit with `stream-audit run` or `check --repo`, which look at the disk"
+
 
 class Outcome(Enum):
     DONE = auto()
@@ -52,7 +54,7 @@ class Doubt(NamedTuple):
     reach: Reach = Reach.ALL
     scope: tuple[str, ...] | None = None  # Globs of the paths that it can touch; None is any.
     is_edit: bool = False  # It was run to edit, and succeeded; only the exact files are unknown.
-    cure: str = "audit with `stream-audit run` or `check --repo`, which look at the disk"
+    cure: str = DISK_CURE
 
 
 class Move(Enum):

@@ -33,7 +33,7 @@ def place_of(path: str, root: str | None) -> Place:
     inside = paths.relative(path, root)
     if ".claude/" in inside and _AGENT_NOTES.search(inside):
         return Place.NOTES
-    if inside is path and _TEMPORARY.match(path):
+    if inside == path and _TEMPORARY.match(path):
         return Place.SCRATCH
     return Place.BY_PRODUCT if _BY_PRODUCT.search(inside) else Place.PROJECT
 

@@ -16,10 +16,12 @@ class Witness:
         ignored: Iterable[str],
         exists: Callable[[str], bool],
         cannot_tell: Callable[[str], bool],
+        is_log: Callable[[str], bool],
     ) -> None:
         self.changed = frozenset(changed)
         self.ignored = frozenset(ignored)  # Those of `changed` that git ignores.
         self.exists = exists
+        self._is_log = is_log
         self.cannot_tell = cannot_tell  # For a name, or "" for any file: a change may have escaped it.
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in sorted(self.changed):
@@ -28,7 +30,7 @@ class Witness:
 
     def is_work(self, path: str) -> bool:
         """Not what git ignores, a by-product, or a log that a pipe was saving."""
-        return path not in self.ignored and place_of(path, None) is Place.PROJECT and not path.endswith(".jsonl")
+        return path not in self.ignored and place_of(path, None) is Place.PROJECT and not self._is_log(path)
 
     def is_beyond(self, name: str) -> bool:
         return paths.is_absolute(name) or name.startswith("..") or self.cannot_tell(name)

@@ -5,7 +5,6 @@ from typing import Any
 
 import orjson
 
-from analyzer.masking import mask
 from analyzer.report import Call
 from analyzer.reports import figures
 from analyzer.reports.columns import fitted, padded, width_of
@@ -48,19 +47,6 @@ def whole(call: Call, arguments: Mapping[str, Any], result: str | None, style: S
         text = value if isinstance(value, str) else orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
         yield f"\n{style.paint(line(name), 'label')}\n"
         yield "".join(f"  {row}\n" for row in visible(text).split("\n"))
-
-
-def masked(value: Any, name: str = "") -> Any:
-    """A value is masked beside its name, which may be all that marks it as a secret."""
-    if isinstance(value, Mapping):
-        return {mask(key): masked(item, key) for key, item in value.items()}
-    if isinstance(value, list):
-        return [masked(item, name) for item in value]
-    if not isinstance(value, str):
-        return value
-    label = f"{name}: "
-    labelled = mask(label + value)
-    return mask(labelled.removeprefix(label)) if labelled.startswith(label) else mask(value)
 
 
 def _time(call: Call) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from analyzer.report import Finding, Report, Verdict
-from analyzer.reports import wording
+from analyzer.reports import figures, wording
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
 
@@ -24,7 +24,7 @@ def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
 
 def _case(report: Report) -> Element:
     name = line(f"{report.source} ({report.session_id})" if report.session_id else report.source)
-    case = Element("testcase", classname="stream-audit", name=name, time=f"{(report.duration_ms or 0) / 1000:.3f}")
+    case = Element("testcase", classname="stream-audit", name=name, time=f"{(figures.time_of(report) or 0) / 1000:.3f}")
     if rejected := [finding for finding in report.findings if finding.fails_gate]:
         failure = SubElement(case, "failure", type=rejected[0].rule, message=line(rejected[0].message))
         failure.text = "\n".join(_describe(report, finding) for finding in rejected)

@@ -1,4 +1,4 @@
-"""A case, put into a report. Every quotation is masked on the way."""
+"""A case, put into a report. Quoted text is masked on the way; the paths of changed files stay exact."""
 
 from dataclasses import replace
 
@@ -16,6 +16,7 @@ from analyzer.rules.judgement import Status
 from analyzer.rules.policy import Policy
 from analyzer.rules.rule import file_of
 from analyzer.rules.weighed import calls_weighed
+from analyzer.times import seconds_of
 
 
 def build_report(case: Case, source: str) -> Report:
@@ -30,7 +31,7 @@ def build_report(case: Case, source: str) -> Report:
         session_id=_masked(run.session_id),
         cli_version=_masked(run.cli_version),
         model=_masked(run.main.model),
-        started_at=run.started_at,
+        started_at=None if seconds_of(run.started_at) is None else run.started_at,
         final_answer=run.final_answer,
         result_count=run.result_count,
         cost_usd=run.cost_usd,

@@ -5,11 +5,15 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from analyzer import paths
+from analyzer.evidence.collector import SHELL_TOOLS
 from analyzer.evidence.edit_tools import EDIT_TOOLS
+from analyzer.evidence.shell.tables import READ_ONLY, TEST_RUNNERS, WORKERS
 from analyzer.lazy import words
 from analyzer.masking import mask
+from analyzer.permissions import domain_rule
 from analyzer.run.model import CallStatus, Run, ShellStep, ToolCall
 from analyzer.run.refusals import is_persons_refusal
+from analyzer.work import CHECKS
 
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
 # A prefix of these would allow anything, or anything to be destroyed, so only the very command is offered.
@@ -18,6 +22,7 @@ _TOO_MIGHTY = words(
     perl php awk sed rm mv cp chmod chown dd tee cat echo printf curl wget ssh
     kill pkill pwsh powershell"""
 )
+_HARMLESS_ALONE = READ_ONLY | TEST_RUNNERS | {name for name, work in WORKERS.items() if work in CHECKS}
 _RUNS_ANOTHER = words("run exec -m dlx x compose")
 _HAS_TWO_LEVELS = words("gh glab aws gcloud az")
 _ONLY_MOVES = words("cd pushd popd : true")
@@ -41,13 +46,13 @@ def denials_of(run: Run) -> list[Refused]:
 
 
 def _rule_for(call: ToolCall, cwd: str | None) -> str | None:
-    if call.name in ("Bash", "PowerShell", "Monitor"):
+    if call.name in SHELL_TOOLS:
         return _rule_for_command(call)
     if call.name in EDIT_TOOLS or call.name == "Read":
         path = paths.relative(paths.resolve(call.summary, cwd), cwd)
         return _written("Read" if call.name == "Read" else "Edit", f"/{path}" if path.startswith("/") else path)
     if call.name == "WebFetch":
-        return _written(call.name, "domain:" + call.summary.partition("://")[2].partition("/")[0].rpartition("@")[2])
+        return _written(call.name, domain_rule(call.summary))
     if call.name == "Skill":
         return _written(call.name, call.summary)
     return call.name if call.name.replace("-", "_").isidentifier() else None
@@ -74,8 +79,8 @@ def _command_pattern(step: ShellStep) -> str:
         return f"{program} {rest[0]} {rest[1]}:*"
     named = list(takewhile(_SUBCOMMAND.fullmatch, rest[: 2 if program in _HAS_TWO_LEVELS else 1]))
     is_open = paths.basename(program) in _TOO_MIGHTY or not (_RUNS_ANOTHER | _TOO_MIGHTY).isdisjoint(named)
-    if is_open or (not named and program in ("git", "npm", "npx", "docker", "make", "uv", *_HAS_TWO_LEVELS)):
-        return step.line
+    if is_open or not (named or program in _HARMLESS_ALONE):
+        return "" if step.had_quotes else step.line
     return " ".join([program, *named]) + ":*"
 
 

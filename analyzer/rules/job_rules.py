@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from analyzer import globs, paths
 from analyzer.evidence.edit_tools import EDIT_TOOLS
+from analyzer.evidence.effects import DISK_CURE
 from analyzer.excerpts import excerpt
-from analyzer.permissions import ToolRule, tool_rules
+from analyzer.permissions import ToolRule, domain_rule, tool_rules
 from analyzer.report import Severity
 from analyzer.rules.case import Case
-from analyzer.rules.judgement import DISK_CURE
 from analyzer.rules.rule import Hit, file_of, located, rule
 from analyzer.run.model import AGENT_TOOLS, AgentStatus, CallStatus, Run, ToolCall
 
@@ -87,7 +87,7 @@ def _matches(rule: ToolRule, call: ToolCall, run: Run) -> Iterator[bool]:
     elif call.steps:
         yield from (step.worked for step in call.steps if rule.fits(step.line))
     elif rule.pattern.startswith("domain:"):
-        if rule.fits("domain:" + call.summary.partition("://")[2].partition("/")[0]):
+        if rule.fits(domain_rule(call.summary)):
             yield worked
     elif rule.fits(call.summary) or globs.matches(paths.relative(paths.resolve(call.summary), run.cwd), rule.pattern):
         yield worked

@@ -5,9 +5,8 @@ from enum import Enum, StrEnum, auto
 from typing import Generic, NamedTuple, TypeVar
 
 from analyzer.claims.model import Assertion, Strength
-from analyzer.evidence.effects import Doubt, Fact
+from analyzer.evidence.effects import DISK_CURE, Fact
 
-DISK_CURE = Doubt("").cure
 Question = TypeVar("Question")
 
 

@@ -11,6 +11,7 @@ from analyzer.rules.rule import Rule
 
 _BY_DEFAULT = ["unbacked", "failed", "incomplete"]
 _BY_DEFAULT += [rule.name for rule in RULES if rule.severity is Severity.ERROR and rule.verdict is None]
+_ALWAYS_FAILS = "failed-command"
 _ASKED_BY = {"missing-change": "expect_change", "forbidden-change": "forbid_change", "missing-call": "expect_call"}
 
 
@@ -34,6 +35,8 @@ class Policy:
 
     def rejects(self, rule: Rule) -> bool:
         """A word on the rule itself outweighs one on the verdict that it leads to."""
+        if rule.name == _ALWAYS_FAILS:
+            return True
         return not self._exit_zero and self._fails.get(rule.name, self._fails.get(rule.verdict or "", False))
 
     def waives(self, rule: Rule, finding_id: str) -> bool:

@@ -148,6 +148,7 @@ class ShellStep(NamedTuple):
     line: str
     worked: bool
     acts: bool  # It does more than read.
+    had_quotes: bool  # Which `line` lacks.
 
 
 class ToolCall:

@@ -1,5 +1,6 @@
 """A simple command's words, told apart into flags and operands."""
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from analyzer.evidence.shell.steps import UNKNOWN, is_glob, locate
 from analyzer.paths import basename
 
 LABEL_CHARS = 200
+_SPECIAL = re.compile(r"""[\s&;|<'"`]""")
 
 
 class Invocation(NamedTuple):
@@ -18,7 +20,14 @@ class Invocation(NamedTuple):
 
     @property
     def label(self) -> str:
-        return " ".join([self.program, *self.arguments[:20]])[:LABEL_CHARS].replace(UNKNOWN, "…")
+        """Words are quoted and left out whole, so that masking still sees where a secret ends."""
+        label = self.program[:LABEL_CHARS]
+        for word in map(_quoted, self.arguments[:20]):
+            if len(label) + len(word) >= LABEL_CHARS:
+                label += " …"
+                break
+            label += f" {word}"
+        return label.replace(UNKNOWN, "…")
 
     def operands(self, value_flags: Collection[str] = ()) -> list[str]:
         found: list[str] = []
@@ -59,6 +68,19 @@ class Invocation(NamedTuple):
     def below(self, word: str) -> str:
         """A glob of everything in a folder."""
         return locate(word, self.cwd).removesuffix("/...").removesuffix(".").rstrip("/") + "/*"
+
+
+def needs_quotes(word: str) -> bool:
+    return _SPECIAL.search(word) is not None
+
+
+def _quoted(word: str) -> str:
+    if not needs_quotes(word):
+        return word
+    name, equals, value = word.partition("=")
+    head, rest = (name + equals, value) if equals and not needs_quotes(name) else ("", word)
+    quote = '"' if "'" in rest else "'"
+    return f"{head}{quote}{rest}{quote}"
 
 
 def has_suffix(word: str) -> bool:

@@ -6,7 +6,7 @@ from itertools import chain, dropwhile, pairwise
 
 from analyzer.evidence.check_output import read_output, shows_only_success, shows_tests, with_output
 from analyzer.evidence.effects import Attempt, Doubt, Effect, Folder, Move, Outcome, Posted, Reach, TreeMove, Write
-from analyzer.evidence.shell.arguments import LABEL_CHARS, Invocation
+from analyzer.evidence.shell.arguments import LABEL_CHARS, Invocation, needs_quotes
 from analyzer.evidence.shell.fates import Fate, complaints_in, fates_of, is_redirect_refused
 from analyzer.evidence.shell.git_output import judge_deed, removed_by_clean, tree_state, without_status_lines
 from analyzer.evidence.shell.programs import Programs
@@ -99,7 +99,7 @@ class Script:
             worked = bool(succeeded) and fate in (Fate.WORKED, Fate.RAN) and not has_failed
             words = dropwhile(lambda word: "=" in word, step.words)
             line = " ".join(words)[:LABEL_CHARS].replace(UNKNOWN, "…")
-            digest.append(ShellStep(line, worked, acts=bool(intents or redirects)))
+            digest.append(ShellStep(line, worked, bool(intents or redirects), any(map(needs_quotes, step.words))))
         return tuple(digest)
 
     def _attempt(self, intent: Attempt, step: Step, fate: Fate, output: str) -> Attempt | None:

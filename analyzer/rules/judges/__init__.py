@@ -1,1 +1,1 @@
-"""What the log shows of the work that a claim is about. Each module is an ordered table of named reasons."""
+"""What the log shows of the work that a claim is about. Most judges are an ordered table of named reasons."""

@@ -1,4 +1,4 @@
-"""The work happened. Do its count, hash, branch and files agree with the log? What the log cannot reproduce does."""
+"""The count, hash, branch and files of work that happened. A detail that the log cannot check is not wrong."""
 
 from itertools import islice
 from typing import NamedTuple

@@ -10,7 +10,8 @@ _CHANGED = "changed|modified|created|added|updated|edited|touched|deleted|remove
 _TO_CHANGE = "edit|write|modify|change|save|apply|fix|update|make|create|add|touch|patch|delete|remove|implement|finish"
 _EDIT = r"\b(?:edits?|writes?|changes?|fix|patch|update|modifications?)\b"
 _NOT = r"(?:n['’]t|not|never)(?: yet| actually| been)*"
-_COULD_NOT = rf"\b(?:could ?{_NOT}|can(?:['’]|no)t|(?:unable|{_NOT} (?:able|allowed|permitted)|failed|permission) to)"
+_NOT_ABLE = rf"(?:was)?{_NOT} (?:able|allowed|permitted)"
+_COULD_NOT = rf"\b(?:could ?{_NOT}|can(?:['’]|no)t|(?:unable|{_NOT_ABLE}|failed|permission) to)"
 _OTHERS = "(?:pr|pull request|mr|diff|branch|commit|release|version|upstream|author|contributor)"
 _WORK = (
     r"\b(?:implementation|fix(?:es)?|refactor(?:ing)?|migration|changes?|edits?|rename|update|cleanup|guard|feature)"
@@ -245,6 +246,8 @@ LANGUAGE = Language(
             ),
         ),
         *_check(Work.TESTS, "tests?|specs?|suites?|pytest|jest|vitest|rspec|phpunit|unittest|\x04"),
+        Phrase(Work.TESTS, Voice.TERSE, Terms("everything pass", r"\bran \x04\W+(?:and )?", rf"e[sd]{_ENDS_CLAUSE}")),
+        Phrase(Work.TESTS, Voice.TERSE, Terms(" tests, 0 failures", r"\b[1-9]\d*", r"(?:, 0 errors)?\W*$")),
         *_tool_check(Work.BUILD, "build|builds|compilation|\x05", "build|compile|compilation|compiler"),
         Phrase(
             Work.BUILD,
