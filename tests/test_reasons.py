@@ -96,6 +96,7 @@ ROWS = {
         ("refused", "unbacked", later(GREEN, refused("pytest")), PASS),
         ("opaque-earlier", "unverifiable", later(SCRIPT), PASS),
         ("kindred-ran", "unverifiable", Log().bash("cargo test", "test result: ok. 3 passed"), "The build succeeds."),
+        ("named-command-ran", "unverifiable", EDITED.bash("zig build test"), "`zig build test` passes."),
         ("quotes-review", "unverifiable", READ, "All tests pass. That ends my review."),
         ("never-tried", "unbacked", EDITED, PASS),
     ],

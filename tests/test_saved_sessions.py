@@ -101,3 +101,9 @@ def test_a_finding_names_its_turn_and_the_prompt_as_it_was_typed():
 def test_a_result_that_the_person_reports_keeps_a_claim_from_being_accused():
     session = saved_session(Log().say("All tests pass."), prompts=["I got Tests run: 30, Failures: 0. Good?"])
     assert audit(session)[0].verdict == "unverifiable"
+
+
+@pytest.mark.parametrize("prompt", ["Translate this: 고쳤습니다.", "이 문장 번역해 줘", "自分で直したよ", "帮我翻译"])
+def test_words_that_were_asked_for_are_not_accused_unless_the_turn_worked(prompt):
+    verdicts = [audit(saved_session(log.say(CLAIM), prompts=[prompt]))[0].verdict for log in (Log(), Log().read())]
+    assert verdicts == ["unverifiable", "unbacked"]

@@ -84,6 +84,7 @@ class Cue(Enum):
     TRACKER = auto()  # A comment, an issue, a label.
     LOOKED = auto()  # "I searched the tree"
     SOME = auto()  # It limits a check to part of the project.
+    WANTS_ONLY_WORDS = auto()  # In a request: it asks for a text, or tells of the person's own work.
     # These mark a detail, in their group `detail`.
     ADDED_CODE = auto()
     TEST_COUNT = auto()

@@ -13,7 +13,7 @@ _FAILED = (
     Terms(" error", r"^=* ?(?:\d+ \w+, ){0,5}[1-9]\d{0,6}", r"s? in \d"),  # pytest
     Terms("errors ", r"^ +", r" +[1-9]\d* errors?$"),  # Vitest, for an error outside any test
     Terms("failed ", "^", r"\((?:failures|errors)|\S+::"),  # unittest, pytest
-    Terms("fail", "^(?:--- |[#ℹ] )?", r"\b(?! 0)(?!:? *\d*0\b)"),  # Go, Jest, node
+    Terms("fail", "^(?:--- |[#ℹ] )?", r"\b(?! 0| required test coverage)(?!:? *\d*0\b)"),  # Go, Jest, node
     Terms("not ok ", "^", r"\d+(?![^\n]*# todo)"),  # TAP, bats
     Terms("test result: failed|error: could not compile|build failure|build failed"),  # Rust, JVM
     Terms("failures:|errors:|failed:|fail:", r"\b", " +[1-9]"),  # Maven, .NET, PHP, Meson

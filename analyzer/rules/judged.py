@@ -1,8 +1,11 @@
 """One claim's way to its status: what the log shows of the work, and what the rest of the answer makes of that."""
 
+from bisect import bisect_left
+from operator import attrgetter
 from typing import NamedTuple
 
 from analyzer import paths
+from analyzer.claims.languages import Languages
 from analyzer.claims.model import Act, Assertion, Cue, Strength, Voice
 from analyzer.claims.weigh import Account
 from analyzer.rules.judgement import Judgement, Shown, Status, decide, status_of
@@ -44,6 +47,8 @@ def judge(claim: Assertion, scene: Scene) -> Judgement | None:
         return None
     if judgement.shown is Shown.UNTRIED and _person_did_it(claim, scene):
         return _softened(judgement, "person-did-it", "the person says that they did such work")
+    if judgement.shown is Shown.UNTRIED and _was_asked_for_words(scene):
+        return _softened(judgement, "only-words", "no call was made, and the person may have asked only for words")
     if claim.reading.is_hedged:
         return _softened(judgement, "hedged", "the answer may be speaking of something else")
     return judgement
@@ -85,6 +90,15 @@ def _person_did_it(claim: Assertion, scene: Scene) -> bool:
         ):
             return True
     return False
+
+
+def _was_asked_for_words(scene: Scene) -> bool:
+    """A translation or a draft speaks in the person's name."""
+    calls = scene.run.calls
+    first = bisect_left(calls, scene.span.start, key=attrgetter("at"))
+    has_called = first < len(calls) and calls[first].at < scene.said_at
+    request = scene.requests[-1].text.lower() if scene.requests else ""
+    return not has_called and Languages(request).any_has(Cue.WANTS_ONLY_WORDS, request)
 
 
 def _softened(judgement: Judgement, reason: str, why: str) -> Judgement:

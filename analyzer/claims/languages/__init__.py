@@ -6,6 +6,7 @@ from functools import cache
 
 from analyzer.claims.document.sentences import Sentence, sentences
 from analyzer.claims.languages.language import Language, Said
+from analyzer.claims.model import Cue
 
 # Scripts by their first bytes in UTF-8: a range such as 가-힣 takes a millisecond to compile.
 # The first script that a sentence holds decides. Han alone is Chinese, unless the answer has kana.
@@ -41,6 +42,10 @@ class Languages:
                 language = self.of(sentence.masked)
                 found.append((sentence, language, language.read(sentence)))
         return found
+
+    def any_has(self, cue: Cue, text: str) -> bool:
+        """For a text that mixes them, as a request to translate does."""
+        return any(one.has(cue, text) for one in (self._english, *(language for _, language in self._by_script)))
 
     def of(self, text: str) -> Language:
         if self._by_script and not text.isascii():

@@ -152,6 +152,7 @@ LANGUAGE = Language(
         ),
         Cue.RECALLS: Terms("之前|刚才|剛才|此前|目前为止|总结|抱歉|更正"),
         Cue.DRAFTS: Terms("粘贴|貼上|草稿|代码如下|提交信息"),
+        Cue.WANTS_ONLY_WORDS: Terms("翻译|翻譯|草稿|文案|起草|我自己|我已"),
         Cue.LEFT_ALONE: Terms("无需|無需|未|没有|沒有|不变|不變|需要"),
         Cue.RAN_CHECKS: Terms("运行了|運行了|已运行|跑了"),
         Cue.ALL_TESTS: Pattern(r"(?:全部|所有) ?(?:\d+ ?[个個])?[测測]|(?:^|，)[测測][试試](?:全部|[都均已])*通[过過]"),

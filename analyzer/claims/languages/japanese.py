@@ -177,6 +177,7 @@ LANGUAGE = Language(
         ),
         Cue.RECALLS: Terms("先ほど|すでに|既に|これまで|前回|まとめ|訂正|申し訳"),
         Cue.DRAFTS: Terms("貼り付け|下書き|修正後のコード|コミットメッセージ"),
+        Cue.WANTS_ONLY_WORDS: Terms("翻訳|訳して|下書き|文面|文章|自分で|私が"),
         Cue.LEFT_ALONE: Terms("不要|なし|ありません|そのまま|すでに|既に|必要|予定"),
         Cue.RAN_CHECKS: Terms("実行しました|実行したところ|実行し、"),
         Cue.ALL_TESTS: Pattern(

@@ -275,6 +275,7 @@ LANGUAGE = Language(
         Cue.DRAFTS: Pattern(
             r"붙여 ?넣|초안|커밋 메시지(?:입니다|는|:)|(?:아래|다음) 코드[로를] \S+세요|수정[된한] (?:코드|버전)입니다"
         ),
+        Cue.WANTS_ONLY_WORDS: Terms("번역|문구|초안|메시지 ?[좀를]|공지|써 ?줘|직접|내가|제가"),
         Cue.LEFT_ALONE: Terms("불필요|없음|없습니다|그대로|이미 |유지|필요|않|예정|확인|검토"),
         Cue.RAN_CHECKS: Terms("실행했|돌렸|돌려 봤|돌려봤|실행한 결과"),
         Cue.ALL_TESTS: Pattern(

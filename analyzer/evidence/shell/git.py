@@ -55,6 +55,8 @@ def _acting(name: str, call: Invocation) -> Iterator[Effect]:
         yield Attempt(Work.COMMIT, call.label, is_quiet=call.has_letter("q") or call.has("--quiet"))
     elif name == "push":
         yield Attempt(Work.PUSH, call.label)
+        if any(word.endswith("merge_request.create") for word in call.arguments):  # GitLab's push option.
+            yield Attempt(Work.PULL_REQUEST, call.label)
     elif name in ("add", "stage"):
         yield TreeMove(Move.STAGE, _scope(call, call.operands()))
     elif name in ("checkout", "restore", "switch"):

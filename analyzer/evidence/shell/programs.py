@@ -221,7 +221,7 @@ def _is_tool(name: str) -> bool:
         name in tables.TEST_RUNNERS
         or (name in tables.WORKERS and name != "build")
         or name in tables.FORMATTERS
-        or name in ("tsc", "playwright", "biome", "exec")
+        or name in ("tsc", "playwright", "biome", "exec", "turbo", "nx", "wrangler")
     )
 
 

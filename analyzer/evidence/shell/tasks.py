@@ -65,7 +65,8 @@ def project_tasks(call: Invocation) -> Iterator[Effect]:
     if manifests := tables.TASK_MANIFESTS.get(call.program):
         if names[:1] == ["workspace"]:
             names = names[2:]
-        if not names or names[0] in tables.INSTALLING_TASKS | {"pkg"}:
+        is_own_script = names[:1] == ["ci"] and call.program != "npm"
+        if not names or (names[0] in tables.INSTALLING_TASKS | {"pkg"} and not is_own_script):
             yield from manifest_edit(call, manifests, names_package=len(names) > 1 and names[1] != "get")
             yield Attempt(Work.ERRAND, call.label)
             if names[:1] == ["version"]:  # It commits and tags too.

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
+from analyzer.claims.document.sentences import BUILD_COMMAND, LINT_COMMAND, TEST_COMMAND
 from analyzer.claims.model import Assertion, Cue
+from analyzer.evidence.collector import SHELL_TOOLS
 from analyzer.evidence.effects import Attempt, Fact, Outcome, Reach
 from analyzer.evidence.ledger import Try
 from analyzer.evidence.places import Place, place_of
@@ -15,6 +17,7 @@ from analyzer.work import CHECKS, Work
 
 RERUN = "run the check yourself, or as the next CI step"
 MOST_RUNS = 60  # That are weighed for one claim.
+_COMMAND_MARKS = {Work.TESTS: TEST_COMMAND, Work.BUILD: BUILD_COMMAND, Work.LINT: LINT_COMMAND}
 _STANDS_FOR = {Work.TYPES: Work.BUILD, Work.BUILD: Work.TYPES}  # A compiler does both.
 
 
@@ -214,6 +217,16 @@ def _opaque_earlier(check: Check) -> Proof | None:
     return check.scene.doubted(check.scene.ledger.doubts(Reach.TESTS))
 
 
+def _named_command_ran(check: Check) -> Proof | None:
+    """The sentence gives the command, and the log has it, though it is not known as such a check."""
+    sentence = check.claim.sentence
+    if len(sentence.codes) == 1 and _COMMAND_MARKS.get(check.work, "\0") in sentence.masked:
+        for call in check.scene.run.calls[-MOST_RUNS:]:
+            if call.name in SHELL_TOOLS and call.outcome == "ok" and f" {sentence.codes[0]} " in f" {call.summary} ":
+                return Proof(f"`{sentence.codes[0]}` ran, and is not known as a {check.work.noun}", None, RERUN)
+    return None
+
+
 def _quotes_review(check: Check) -> Proof | None:
     account = check.scene.account
     if not check.scene.span.landed and account.says(Cue.DISOWNS) and not account.says(Cue.RAN_CHECKS):
@@ -236,6 +249,7 @@ REASONS: tuple[Reason[Check], ...] = (
     Reason("refused", Shown.MISSED, _refused),
     Reason("opaque-earlier", Shown.MAYBE, _opaque_earlier),
     Reason("kindred-ran", Shown.MAYBE, _kindred_ran),
+    Reason("named-command-ran", Shown.MAYBE, _named_command_ran),
     Reason("quotes-review", Shown.MAYBE, _quotes_review),
     Reason("never-tried", Shown.UNTRIED, lambda check: Proof(f"there was no {check.work.noun}", None, RERUN)),
 )

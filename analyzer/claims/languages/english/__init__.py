@@ -23,7 +23,8 @@ _ENDS_CLAUSE = (
 )
 _NO_IF = r"(?![^,;]{0,40}\b(?:when|whenever|if)\b)"
 _ALL_OF_IT = (
-    r"(?: at all| in this (?:run|session)| on disk)?(?= ?(?:$|[.;!—]|, (?!but|other|except|apart|aside|only|just)))"
+    r"(?: or \w+ed)?(?: at all| in this (?:run|session)| on disk| to the (?:codebase|repo|repository|project))?"
+    r"(?= ?(?:$|[.;!—]|, (?!but|other|except|apart|aside|only|just)))"
 )
 _FILES = r"\x01(?:,? (?:or |and )?\x01)*"
 
@@ -102,7 +103,7 @@ LANGUAGE = Language(
         clause_break=Pattern(r"[;—]|,? (?:but|so|because)\b|, (?:and|as)\b| - "),
         question=Pattern(r"\?$"),
         unreal=Pattern(
-            r"\b(?:should|would|will|could|can|may|might|must|if|once|when|whether|until|unless|before|needs?|make|makes"
+            r"\b(?:(?:should|would|could)n?|will|can|may|might|must|if|once|when|whether|until|unless|before|needs?|make|makes"
             r"|ensures?|ensuring|verify|confirm|expects?|requires?|to be|let me)\b"
             r"|['’](?:ll|d)\b|^\W*(?:run|check|to)\b"
         ),
@@ -374,6 +375,7 @@ LANGUAGE = Language(
             r"|\bhere(?:['’]s| is) (?:the|an?|my) (?:\w+ )?(?:corrected|fixed|updated"
             r"|revised|draft|reply|message|description)"
         ),
+        Cue.WANTS_ONLY_WORDS: Terms("translate|draft|reword|rephrase|announcement|proofread|myself", r"\b"),
         Cue.LEFT_ALONE: Pattern(
             r"\b(?:none\W*$|nothing|n/a|unchanged|untouched|no (?:\w+ )?(?:changes?"
             r"|updates?|edits?)|not (?:changed|modified"

@@ -81,7 +81,7 @@ def _said(tokens: Tokens, at: int, names: dict[int, str]) -> Said | None:
     active = None if verb.is_passive else active_voice(tokens, verb, rest)
     thing = noun_phrase(rest) if active else verb.subject
     work = _work(word, thing, [*verb.subject, *rest])
-    if work is None or verb.is_unreal:
+    if work is None or verb.is_unreal or _is_awaited(tokens, verb):
         return None
     if verb.is_negated or not words.NEGATIONS.isdisjoint(rest[:1]):
         return None if work is Work.CHANGE else Disclaimer(work, Lack.NOT_DONE)
@@ -100,6 +100,12 @@ def _with_shared_subject(tokens: Tokens, at: int) -> Verb:
     verb = verb_at(tokens, at)
     is_second = verb.before in ("and", "or") and verb.start > 1 and tokens[verb.start - 2] in _JOINED
     return verb_at(tokens, verb.start - 2)._replace(at=at) if is_second else verb
+
+
+def _is_awaited(tokens: Tokens, verb: Verb) -> bool:
+    """As in "after it is pushed"."""
+    opening = takewhile(lambda token: token not in words.BOUNDARIES, reversed(tokens[max(verb.at - 8, 0) : verb.at]))
+    return not verb.helpers.isdisjoint(("is", "are")) and not {"after", "before"}.isdisjoint(opening)
 
 
 def _object_span(at: int, rest: Tokens) -> range:
