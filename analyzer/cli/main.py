@@ -20,6 +20,8 @@ def main() -> None:
             _dispatch(sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    finally:
+        gc.freeze()  # Python would otherwise search all that it has loaded for cycles, only to exit.
     sys.exit(exit_code.value)
 
 

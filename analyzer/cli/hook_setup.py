@@ -1,0 +1,36 @@
+"""`hook`'s flags, and the Claude Code settings that start it. Typer would exit 2, which to the CLI means "block"."""
+
+import argparse
+import os
+import shlex
+import shutil
+import sys
+from typing import NoReturn
+
+from analyzer.errors import AuditError
+
+_TIMEOUT_SECONDS = 30
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise AuditError(message, "see stream-audit hook --help")
+
+
+def parse_flags(arguments: list[str]) -> argparse.Namespace:
+    parser = _Parser("stream-audit hook", description="A Stop and SubagentStop hook: blocks once on an unbacked claim.")
+    parser.add_argument("--print-config", action="store_true", help="print the Claude Code settings to paste")
+    parser.add_argument("--config", metavar="FILE", help="a TOML file of settings; default: the nearest pyproject.toml")
+    return parser.parse_args(arguments)
+
+
+def claude_settings(config: str | None) -> dict[str, object]:
+    """A hook runs outside any virtual environment, so one that holds the command is named in full."""
+    installed = (
+        shutil.which("stream-audit", path=os.path.dirname(sys.executable)) if sys.prefix != sys.base_prefix else None
+    )
+    command = shlex.join(
+        [installed or "stream-audit", "hook", *(["--config", os.path.abspath(config)] if config else [])]
+    )
+    entry = [{"hooks": [{"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}]}]
+    return {"hooks": {"Stop": entry, "SubagentStop": entry}}
