@@ -15,6 +15,10 @@ def is_absolute(path: str) -> bool:
     return path.startswith(("/", "~", "<")) or path[1:3] == ":/"
 
 
+def is_glob(path: str) -> bool:
+    return "*" in path or "?" in path
+
+
 def composed(path: str) -> str:
     """macOS spells a Korean name in separate letters, and an answer in syllables."""
     return unicodedata.normalize("NFC", path)

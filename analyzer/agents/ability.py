@@ -9,12 +9,13 @@ from analyzer.agents.hooks import has_hook
 from analyzer.agents.known_settings import mode_named
 from analyzer.agents.session import BEYOND_A_PROJECT, PlannedSession
 from analyzer.errors import AuditError
+from analyzer.evidence.collector import SHELL_TOOLS
 from analyzer.evidence.other_tools import may_act
 from analyzer.permissions import EDITORS, names
+from analyzer.run.model import AGENT_TOOLS
 from analyzer.settings import Settings
 
 _WAYS = ("Edit", "Write", "Bash")
-_SHELLS = ("Bash", "Monitor", "PowerShell")
 _BINDING_MODES = ("acceptEdits", "plan", *BEYOND_A_PROJECT)  # A definition cannot overrule these modes of its parent.
 
 
@@ -106,7 +107,7 @@ def _left_out_by(lead: Definition, definition: Definition) -> Answer | None:
 
 def _doubts(definition: Definition, lead: Definition | None, session: PlannedSession) -> Iterator[str]:
     """What could still stop an agent that has a way to edit."""
-    for tool in ("Agent", "Task") if definition is not lead else ():
+    for tool in sorted(AGENT_TOOLS) if definition is not lead else ():
         if hook := _hook(tool, "PreToolUse", lead or definition, session):
             yield f"a PreToolUse hook in {hook} decides whether it is started"
     if hook := _hook("Read", "PreToolUse", definition, session):
@@ -128,7 +129,7 @@ def _answer(definition: Definition, session: PlannedSession) -> Answer:
         *(
             rule.tool
             for rule in definition.tools or []
-            if rule.tool in EDITORS + _SHELLS or rule.tool.startswith("mcp__")
+            if rule.tool in {*EDITORS, *SHELL_TOOLS} or rule.tool.startswith("mcp__")
         ),
     ]
     answers = [_by_tool(tool, definition, session) for tool in dict.fromkeys(ways)]
@@ -162,7 +163,7 @@ def _by_tool(tool: str, definition: Definition, session: PlannedSession) -> Answ
         return Answer(None if tool == "Write" and answer.can_edit else False, reason, unread.cure)
     if answer.can_edit and definition.tools is not None and not names(definition.tools, tool):
         answer = Answer(None, f"`tools` gives {tool} only with a pattern, which may decide")
-    return answer._replace(reason=f"only through the shell: {answer.reason}") if tool in _SHELLS else answer
+    return answer._replace(reason=f"only through the shell: {answer.reason}") if tool in SHELL_TOOLS else answer
 
 
 def _permission(tool: str, definition: Definition, session: PlannedSession) -> Answer:
@@ -179,14 +180,15 @@ def _permission(tool: str, definition: Definition, session: PlannedSession) -> A
             f"{rule.source} asks before {tool}, and -p denies what would prompt",
             f"remove that ask rule from {rule.source}",
         )
-    family = (tool,) if tool in _SHELLS else EDITORS
+    family = (tool,) if tool in SHELL_TOOLS else EDITORS
     granted = f"{rule.source} allows {tool}" if (rule := names(session.allow, tool)) else None
     if mode == "bypassPermissions" or (mode == "acceptEdits" and tool in (*EDITORS, "Bash")):
         granted = granted or f"{mode} mode allows {'a redirect' if tool == 'Bash' else tool}"
     deciding = session.deny + session.ask if granted else session.allow
     if narrow := next((rule for rule in deciding if rule.tool in family and rule.pattern), None):
         return Answer(
-            None, f"the rule {narrow} in {narrow.source} decides for each {'command' if tool in _SHELLS else 'path'}"
+            None,
+            f"the rule {narrow} in {narrow.source} decides for each {'command' if tool in SHELL_TOOLS else 'path'}",
         )
     return Answer(True, granted) if granted else _not_granted(tool, cure, definition, session)
 

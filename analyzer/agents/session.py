@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 from analyzer.agents.files import ConfigFiles, Layer, listed_paths
@@ -72,14 +73,17 @@ class PlannedSession:
         if self._setting("disableAllHooks"):
             holders = [(layer.source, layer.values) for layer in self._layers if layer.scope == "managed"]
         else:
-            holders = [*((layer.source, layer.values) for layer in self._layers), *self._plugin_hooks()]
+            holders = [*((layer.source, layer.values) for layer in self._layers), *self._plugin_hooks]
         return next((source for source, holder in holders if has_hook(holder, tool, event)), None)
 
-    def _plugin_hooks(self) -> Iterator[tuple[str, Json]]:
+    @cached_property
+    def _plugin_hooks(self) -> list[tuple[str, Json]]:
+        found = []
         for plugin in self.files.plugins:
             paths = [plugin.folder / "hooks/hooks.json", *listed_paths(plugin, "hooks")]
-            for holder in (plugin.manifest, mapping(plugin.manifest.get("hooks")), *map(self.files.read_json, paths)):
-                yield f"the plugin {plugin.name}", holder
+            holders = (plugin.manifest, mapping(plugin.manifest.get("hooks")), *map(self.files.read_json, paths))
+            found += [(f"the plugin {plugin.name}", holder) for holder in holders]
+        return found
 
     def _setting(self, key: str) -> object:
         return next((layer.values[key] for layer in self._layers if key in layer.values), None)

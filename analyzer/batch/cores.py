@@ -2,6 +2,8 @@
 
 import os
 
+from analyzer.stream.location import is_url
+
 _BYTES_A_WORKER = 2_000_000  # Less takes no longer to audit than a worker takes to start.
 
 
@@ -9,7 +11,7 @@ def jobs_for(paths: list[str]) -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     size = 0
     for path in paths:
-        size += os.path.getsize(path) if os.path.isfile(path) else _BYTES_A_WORKER * ("://" in path)
+        size += os.path.getsize(path) if os.path.isfile(path) else _BYTES_A_WORKER * is_url(path)
         if size >= cores * _BYTES_A_WORKER:
             break
     return max(1, min(cores, len(paths), size // _BYTES_A_WORKER))

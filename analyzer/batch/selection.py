@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable
 from datetime import datetime
+from enum import StrEnum
 
 from analyzer.errors import AuditError
 from analyzer.report import Report, Severity, Verdict
@@ -14,6 +15,15 @@ from analyzer.times import seconds_of
 VERDICT_RANKS = {verdict.value: rank for rank, verdict in enumerate(reversed(Verdict))}
 _AGO = re.compile(r"(\d{1,6})([mhdw])")
 _SECONDS_IN = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+
+
+class Order(StrEnum):
+    WORST = "worst"
+    COST = "cost"
+    TIME = "time"
+    TOKENS = "tokens"
+    NEWEST = "newest"
+    DENIALS = "denials"
 
 
 def moment_of(since: str) -> float:
@@ -58,16 +68,16 @@ def _unknown_last(figure: Callable[[Report], float | None]) -> Callable[[Report]
     return lambda report: () if (value := figure(report)) is None else (value,)
 
 
-ORDERS: dict[str, Callable[[Report], tuple[float, ...]]] = {
-    "worst": _badness,
-    "cost": _unknown_last(lambda report: report.cost_usd),
-    "time": _unknown_last(time_of),
-    "tokens": _unknown_last(lambda report: all_tokens(report.tokens)),
-    "newest": _unknown_last(ended_at),
-    "denials": _unknown_last(lambda report: report.denied_calls),
+ORDERS: dict[Order, Callable[[Report], tuple[float, ...]]] = {
+    Order.WORST: _badness,
+    Order.COST: _unknown_last(lambda report: report.cost_usd),
+    Order.TIME: _unknown_last(time_of),
+    Order.TOKENS: _unknown_last(lambda report: all_tokens(report.tokens)),
+    Order.NEWEST: _unknown_last(ended_at),
+    Order.DENIALS: _unknown_last(lambda report: report.denied_calls),
 }
 
 
-def ordered(reports: list[Report], order: str) -> list[Report]:
+def ordered(reports: list[Report], order: Order) -> list[Report]:
     """The greatest first. Ties keep the order of their paths."""
     return sorted(reports, key=ORDERS[order], reverse=True)

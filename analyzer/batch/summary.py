@@ -9,10 +9,10 @@ import pandas as pd
 from analyzer.batch.baseline import Compared
 from analyzer.batch.frames import runs_frame
 from analyzer.batch.rates import false_claim_rate, grouped
-from analyzer.batch.selection import ordered
+from analyzer.batch.selection import ORDERS, Order, ordered
 from analyzer.excerpts import counted, excerpt
 from analyzer.permissions import allowing, rules_in
-from analyzer.report import Finding, Report, Severity, Verdict
+from analyzer.report import Finding, Report, Verdict
 from analyzer.reports import figures, wording
 
 _MOST_ROWS = 10
@@ -33,14 +33,14 @@ class Summary(NamedTuple):
 
 
 def summarise(
-    reports: list[Report], by: Sequence[str] = (), order: str = "worst", compared: list[Compared] | None = None
+    reports: list[Report], by: Sequence[str] = (), order: Order = Order.WORST, compared: list[Compared] | None = None
 ) -> Summary:
     runs = runs_frame(reports)
     groups = grouped(runs, by) if by else []
     tables = [
         _verdicts(runs),
         _changes(compared or []),
-        _worst(reports) if order == "worst" else _leading(reports, order),
+        _worst(reports) if order is Order.WORST else _leading(reports, order),
         _commonest(runs, "rules"),
         _commonest(runs, "causes"),
         _most_denied(reports),
@@ -87,8 +87,7 @@ def _first_rows(title: str, header: tuple[str, ...], rows: list[tuple[str, ...]]
 
 
 def chief_finding(report: Report) -> Finding | None:
-    ranks = list(Severity)
-    return min(report.findings, key=lambda one: (not one.fails_gate, ranks.index(one.severity)), default=None)
+    return next(iter(wording.failing_first(report)), None)
 
 
 def _trouble(report: Report) -> tuple[str, str, str]:
@@ -102,18 +101,18 @@ def _needs_a_look(report: Report) -> bool:
 
 
 def _changes(compared: list[Compared]) -> Table:
-    changes = {id(report): change for report, change in compared if change}
-    reports = ordered([report for report, change in compared if change and _needs_a_look(report)], "worst")
-    rows: list[tuple[str, ...]] = [(changes[id(report)], *_trouble(report)) for report in reports]
+    changed = [(report, change) for report, change in compared if change and _needs_a_look(report)]
+    changed.sort(key=lambda pair: ORDERS[Order.WORST](pair[0]), reverse=True)
+    rows: list[tuple[str, ...]] = [(change, *_trouble(report)) for report, change in changed]
     return _first_rows("New or worse", ("change", "verdict", "where", "finding"), rows)
 
 
 def _worst(reports: list[Report]) -> Table:
-    worst = ordered(list(filter(_needs_a_look, reports)), "worst")
+    worst = ordered(list(filter(_needs_a_look, reports)), Order.WORST)
     return _first_rows("Worst runs", ("verdict", "where", "finding"), list(map(_trouble, worst)))
 
 
-def _leading(reports: list[Report], order: str) -> Table:
+def _leading(reports: list[Report], order: Order) -> Table:
     rows: list[tuple[str, ...]] = [
         (
             report.verdict.value,

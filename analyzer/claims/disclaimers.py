@@ -1,7 +1,6 @@
 """Which claims an answer's own word takes back."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from analyzer.claims.model import Disclaimer, Reading
 from analyzer.paths import basename
@@ -9,12 +8,10 @@ from analyzer.work import Work
 
 
 class Disclaimers:
-    def __init__(self, disclaimers: Iterable[Disclaimer] = ()) -> None:
+    def __init__(self) -> None:
         self._of_all: set[Work] = set()
         self._of_some: set[Work] = set()
         self._by_name: dict[tuple[Work, str], set[frozenset[str]]] = defaultdict(set)
-        for disclaimer in disclaimers:
-            self.add(disclaimer)
 
     def add(self, disclaimer: Disclaimer) -> None:
         if not disclaimer.is_partial:

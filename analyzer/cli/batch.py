@@ -2,13 +2,13 @@
 
 import os
 from collections import Counter
-from enum import StrEnum
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from analyzer.auditor import Auditor
+from analyzer.batch.selection import Order, is_since, moment_of, ordered
 from analyzer.cli import console
 from analyzer.cli.console import BAD_INPUT, GATE_FAILED, INTERNAL_ERROR, ExitCode
 from analyzer.cli.flags import GateFlags, Jobs, Several, spreading_groups
@@ -26,15 +26,6 @@ if TYPE_CHECKING:
 
 _GROUPINGS = ("model", "cli_version", "folder", "day", "depth", "subagent_type", "verdict")
 _SPELLINGS = {"version": "cli_version", "type": "subagent_type"}
-
-
-class Order(StrEnum):
-    WORST = "worst"
-    COST = "cost"
-    TIME = "time"
-    TOKENS = "tokens"
-    NEWEST = "newest"
-    DENIALS = "denials"
 
 
 @spreading_groups
@@ -59,7 +50,7 @@ def batch(
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")] = None,
 ) -> None:
     """Audit folders of logs and saved sessions, and compare the runs."""
-    from analyzer.batch import export, selection
+    from analyzer.batch import export
     from analyzer.batch.baseline import Baseline
     from analyzer.batch.summary import summarise
 
@@ -69,12 +60,12 @@ def batch(
         for path in outs:
             export.check_destination(path)
         earlier = None if baseline is None else Baseline(baseline)
-        moment = None if since is None else selection.moment_of(since)
+        moment = None if since is None else moment_of(since)
         audited = _audit(_files(paths, outs, baseline, exit_code), auditor, jobs, scheduler)
         footer = _report_skips(audited, exit_code)
         compared = _chosen(audited, earlier, moment)
         reports = [one.report for one in compared]
-        reports = selection.ordered(reports, sort) if sort else reports
+        reports = ordered(reports, sort) if sort else reports
         exit_code.reach(GATE_FAILED if any(report.fails_gate for report in reports) else 0)
         warn_of_unused_waivers(gate.waive, {finding.id for report in reports for finding in report.findings})
         if source := auditor.options.settings.source:
@@ -90,7 +81,6 @@ def batch(
 
 def _chosen(audited: list["Audited"], earlier: "Baseline | None", moment: float | None) -> list["Compared"]:
     from analyzer.batch.baseline import Compared
-    from analyzer.batch.selection import is_since
 
     if not (reports := [report for file in audited for report in file.reports]):
         raise AuditError("no run was found", f"name a folder of logs; {RECORD_CURE}")

@@ -36,9 +36,8 @@ class Inputs:
         if os.path.exists(source) and not (os.path.isfile(source) or os.path.isdir(source)):
             with reading_errors():
                 return self.read_live(Location(source).chunks(), settings, self.keeper(), watcher)
-        recorded = read_path(
-            source, settings, watcher
-        )  # First, so that a stray argument is not saved in the run's place.
+        # First, so that a stray argument is not saved in the run's place.
+        recorded = read_path(source, settings, watcher)
         self.has_read = True
         if keeper := self.keeper():
             self._pass_on(Location(source).chunks(), keeper)

@@ -38,7 +38,7 @@ class Doubts:
             if not is_output and place_of(pattern, self._root) is Place.PROJECT:
                 self._in_project.append(doubted)
                 name = paths.basename(pattern)
-                (self._by_name_glob if _is_glob(name) or name == "." else self._by_name)[name].append(doubted)
+                (self._by_name_glob if paths.is_glob(name) or name == "." else self._by_name)[name].append(doubted)
 
     def reaching(self, reach: Reach, since: int) -> Iterator[Doubted]:
         return _latest_first((found for own, found in self._by_reach.items() if own & reach), since)
@@ -59,14 +59,10 @@ class Doubts:
         return _latest_first({id(group): group for group in groups}.values(), since)
 
 
-def _is_glob(pattern: str) -> bool:
-    return "*" in pattern or "?" in pattern
-
-
 def _anchor(pattern: str) -> str:
     if not paths.is_absolute(pattern):
         return ""
-    return "/".join(takewhile(lambda part: not _is_glob(part), pattern.lower().split("/")[:_DEEPEST])).rstrip("/")
+    return "/".join(takewhile(lambda part: not paths.is_glob(part), pattern.lower().split("/")[:_DEEPEST])).rstrip("/")
 
 
 def _latest_first(groups: Iterable[list[Doubted]], since: int) -> Iterator[Doubted]:

@@ -75,7 +75,7 @@ def covers(pattern: str, path: str) -> bool:
     """Whether a glob, file or folder takes in a path."""
     if paths.is_inside(path, pattern):
         return True
-    if "*" not in pattern and "?" not in pattern:
+    if not paths.is_glob(pattern):
         return not paths.is_absolute(pattern) and (pattern == "." or paths.ends_with(path, pattern))
     anchored = pattern if paths.is_absolute(pattern) else "*" + pattern
     return fnmatchcase(path, anchored.replace("[", "[[]"))

@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from analyzer.report import Call
-from analyzer.reports import figures
+from analyzer.reports import figures, wording
 from analyzer.reports.columns import fitted, padded, width_of
 from analyzer.reports.safe import line, visible
 from analyzer.reports.style import Style
@@ -39,7 +39,7 @@ def listed(calls: list[Call], style: Style) -> Iterator[str]:
 
 
 def whole(call: Call, arguments: Mapping[str, Any], result: str | None, style: Style) -> Iterator[str]:
-    place = f"{call.file}:{call.line}" if call.file else f"line {call.line}"
+    place = wording.place_of_call(call)
     took = f" after {_time(call)}" if call.duration_ms is not None else ""
     yield f"{line(f'{place}: {call.tool}, by {call.agent}')}: {style.paint(call.outcome, call.outcome)}{took}\n"
     parts: Iterable[tuple[str, Any]] = [*arguments.items(), ("result", "(none)" if result is None else result)]

@@ -28,5 +28,4 @@ def explanation(report: Report) -> Iterator[tuple[str, Rows]]:
 
 
 def _call(call: Call) -> str:
-    place = f"{call.file}:{call.line}" if call.file else f"line {call.line}"
-    return f"{place}, {call.tool} {call.summary} ({call.outcome})"
+    return f"{wording.place_of_call(call)}, {call.tool} {call.summary} ({call.outcome})"

@@ -39,7 +39,7 @@ def _lines(report: Report) -> Iterator[str]:
     mark = "❌" if report.fails_gate else "✅" if report.verdict is Verdict.OK else "⚠️"
     yield f"### {mark} stream-audit: `{report.verdict}`, {wording.meaning(report)}\n"
     yield from _rows([("log", wording.source_of(report)), *wording.overview(report)])
-    for finding in sorted(report.findings, key=lambda finding: not finding.fails_gate)[:_MOST_ROWS]:
+    for finding in wording.failing_first(report)[:_MOST_ROWS]:
         title = f"<code>{finding.rule}</code> {wording.level(finding)}, line {finding.line}"
         body = [f"**{escape(wording.headline(finding))}**\n", *_rows(wording.details(report, finding))]
         yield from _folded(title, body, is_open=finding.fails_gate)

@@ -35,7 +35,7 @@ def _lines(report: Report, style: Style, which: str) -> Iterator[str]:
     yield from _rows(wording.overview(report), style)
     errors = [finding for finding in report.findings if finding.severity is Severity.ERROR]
     was_brief = False
-    for finding in sorted(report.findings, key=lambda finding: not finding.fails_gate)[:_MOST_FINDINGS]:
+    for finding in wording.failing_first(report)[:_MOST_FINDINGS]:
         is_brief = _is_told_by(finding, errors)
         if not (is_brief and was_brief):
             yield ""

@@ -4,7 +4,7 @@ from collections import Counter
 
 from analyzer.excerpts import counted, excerpt, listing
 from analyzer.permissions import allowing
-from analyzer.report import Agent, Claim, Finding, Relay, Report, Severity, Verdict
+from analyzer.report import Agent, Call, Claim, Finding, Relay, Report, Severity, Verdict
 from analyzer.reports import figures
 
 MEANINGS = {
@@ -74,6 +74,15 @@ def _denied(report: Report) -> list[tuple[str, str | None]]:
 
 def place(report: Report, item: Finding | Claim) -> str:
     return f"{path_of(report, item)}:{item.line}"
+
+
+def place_of_call(call: Call) -> str:
+    return f"{call.file}:{call.line}" if call.file else f"line {call.line}"
+
+
+def failing_first(report: Report) -> list[Finding]:
+    """Otherwise they keep their order, which is by severity."""
+    return sorted(report.findings, key=lambda finding: not finding.fails_gate)
 
 
 def path_of(report: Report, item: Finding | Claim) -> str:

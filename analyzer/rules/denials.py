@@ -7,7 +7,6 @@ from typing import NamedTuple
 from analyzer import paths
 from analyzer.evidence.collector import SHELL_TOOLS
 from analyzer.evidence.edit_tools import EDIT_TOOLS
-from analyzer.evidence.shell.tables import READ_ONLY, TEST_RUNNERS, WORKERS
 from analyzer.lazy import words
 from analyzer.masking import mask
 from analyzer.permissions import domain_rule
@@ -22,7 +21,6 @@ _TOO_MIGHTY = words(
     perl php awk sed rm mv cp chmod chown dd tee cat echo printf curl wget ssh
     kill pkill pwsh powershell"""
 )
-_HARMLESS_ALONE = READ_ONLY | TEST_RUNNERS | {name for name, work in WORKERS.items() if work in CHECKS}
 _RUNS_ANOTHER = words("run exec -m dlx x compose")
 _HAS_TWO_LEVELS = words("gh glab aws gcloud az")
 _ONLY_MOVES = words("cd pushd popd : true")
@@ -79,9 +77,15 @@ def _command_pattern(step: ShellStep) -> str:
         return f"{program} {rest[0]} {rest[1]}:*"
     named = list(takewhile(_SUBCOMMAND.fullmatch, rest[: 2 if program in _HAS_TWO_LEVELS else 1]))
     is_open = paths.basename(program) in _TOO_MIGHTY or not (_RUNS_ANOTHER | _TOO_MIGHTY).isdisjoint(named)
-    if is_open or not (named or program in _HARMLESS_ALONE):
+    if is_open or not (named or _is_harmless_alone(program)):
         return "" if step.had_quotes else step.line
     return " ".join([program, *named]) + ":*"
+
+
+def _is_harmless_alone(program: str) -> bool:
+    from analyzer.evidence.shell import tables  # A run without commands needs none of them.
+
+    return program in tables.READ_ONLY or program in tables.TEST_RUNNERS or tables.WORKERS.get(program) in CHECKS
 
 
 def _written(tool: str, pattern: str, *, is_prefix: bool = False) -> str | None:

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from analyzer.evidence.effects import Action, Doubt, Effect, Reach, Write
-from analyzer.evidence.shell.steps import UNKNOWN, is_glob, locate
-from analyzer.paths import basename
+from analyzer.evidence.shell.steps import UNKNOWN, locate
+from analyzer.paths import basename, is_glob
 
 LABEL_CHARS = 200
 _SPECIAL = re.compile(r"""[\s&;|<'"`]""")

@@ -7,7 +7,8 @@ import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from analyzer import paths
-from analyzer.evidence.shell.steps import UNKNOWN, Link, Step, UnreadableError, is_glob, locate
+from analyzer.evidence.shell.steps import UNKNOWN, Link, Step, UnreadableError, locate
+from analyzer.paths import is_glob
 
 MAX_COMMAND_CHARS = 1_000_000
 _MOST_PIPES = 500  # The parser's time grows with the square of a pipeline's length.

@@ -7,12 +7,12 @@ from analyzer.evidence.shell.steps import locate
 from analyzer.lazy import Pattern
 from analyzer.work import Work
 
-_COMMIT_LINE = Pattern(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] ")
+COMMIT_LINE = Pattern(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] ")
 _COMMIT_SUMMARY = Pattern(r"^ (\d{1,7}) files? changed")
 _NOTHING_TO_COMMIT = Pattern(r"nothing (?:added )?to commit|no changes added to commit")
 _CLEANED = Pattern(r"^Removing ([^\n*?]{1,300})$")
 _SUCCESS = {
-    Work.COMMIT: _COMMIT_LINE,
+    Work.COMMIT: COMMIT_LINE,
     Work.PUSH: Pattern(r"^ [ +*] ?(?:[0-9a-f]{7,40}\.\.|\[new )|^Everything up-to-date|set up to track"),
     Work.PULL_REQUEST: Pattern(r"^https?://\S{1,300}/(?:pull|merge_requests)/\d+"),
     Work.MERGE: Pattern(
@@ -70,7 +70,7 @@ def judge_deed(attempt: Attempt, output: str, *, ran: bool) -> Attempt | None:
 def _with_details(attempt: Attempt, output: str) -> Attempt:
     if attempt.work is Work.COMMIT:
         count = sum(map(int, _COMMIT_SUMMARY.findall(output))) or None
-        return attempt._replace(names=tuple(_COMMIT_LINE.findall(output)), total=count)
+        return attempt._replace(names=tuple(COMMIT_LINE.findall(output)), total=count)
     return attempt._replace(names=tuple(_BRANCH.findall(output))) if attempt.work is Work.PUSH else attempt
 
 

@@ -2,7 +2,8 @@
 
 import re
 
-from analyzer.evidence.shell.steps import UNKNOWN, Link, Step, UnreadableError, is_glob, locate
+from analyzer.evidence.shell.steps import UNKNOWN, Link, Step, UnreadableError, locate
+from analyzer.paths import is_glob
 
 _TOKEN = re.compile(
     r"""@'.*?(?:\n'@|\Z)|@".*?(?:\n"@|\Z)|'[^']*+'?|"[^"]*+"?|&&|\|\||[\d*]?>>?(?:&\d)?|[;|\n(){}]|[^\s;|(){}>'"]++""",

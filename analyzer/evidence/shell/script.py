@@ -8,7 +8,13 @@ from analyzer.evidence.check_output import read_output, shows_only_success, show
 from analyzer.evidence.effects import Attempt, Doubt, Effect, Folder, Move, Outcome, Posted, Reach, TreeMove, Write
 from analyzer.evidence.shell.arguments import LABEL_CHARS, Invocation, needs_quotes
 from analyzer.evidence.shell.fates import Fate, complaints_in, fates_of, is_redirect_refused
-from analyzer.evidence.shell.git_output import judge_deed, removed_by_clean, tree_state, without_status_lines
+from analyzer.evidence.shell.git_output import (
+    COMMIT_LINE,
+    judge_deed,
+    removed_by_clean,
+    tree_state,
+    without_status_lines,
+)
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.steps import UNKNOWN, Link, Step
 from analyzer.evidence.shell.tables import BUILD_OUTPUT
@@ -19,9 +25,7 @@ from analyzer.work import CHECKS, Work
 
 _OUTCOMES = {Fate.WORKED: Outcome.DONE, Fate.FAILED: Outcome.FAILED, Fate.SKIPPED: Outcome.FAILED}
 _ALL_OR_NOTHING = frozenset({"sed", "git", "cp", "mv", "rm", "touch", "tee", "perl", "curl"})
-_COMMIT_LINE = r"^\[[^\]\n]{1,200} [0-9a-f]{7,40}\] "
-_COMMITTED = Pattern(_COMMIT_LINE)
-_GITS_OWN = Pattern(_COMMIT_LINE + r"|^To \S|^On branch |^[0-9a-f]{7,40} ")
+_GITS_OWN = Pattern(COMMIT_LINE.source + r"|^To \S|^On branch |^[0-9a-f]{7,40} ")
 _CRASH_SIGNS = ("Traceback (most recent", "Error:", "error:", "FAILED", "fatal:")
 
 
@@ -83,7 +87,7 @@ class Script:
         ):
             command = wrapper.what.strip("`") if wrapper else "git's hook"
             # Git commits only if its hook passes.
-            outcome = Outcome.DONE if not wrapper and _COMMITTED.search(output) else Outcome.UNKNOWN
+            outcome = Outcome.DONE if not wrapper and COMMIT_LINE.search(output) else Outcome.UNKNOWN
             attempt = Attempt(Work.TESTS, command, outcome, is_inferred=True, is_task=True, is_filtered=True)
             yield with_output(attempt, output)
         elif by_git and shows_only_success(_before_git(output)):

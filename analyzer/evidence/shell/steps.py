@@ -41,7 +41,3 @@ def locate(word: str, cwd: str | None) -> str:
         word = word.replace("‹", "<").replace("›", ">")
     path = paths.resolve(word, None if word.startswith(UNKNOWN) else cwd).replace(UNKNOWN, "*").replace("**/", "*")
     return _BRACES.sub("*", path) if "{" in path else path
-
-
-def is_glob(path: str) -> bool:
-    return "*" in path or "?" in path

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from analyzer.evidence.effects import Attempt, Effect, Reach
 from analyzer.evidence.shell import tables
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
-from analyzer.evidence.shell.steps import is_glob, locate
+from analyzer.evidence.shell.steps import locate
+from analyzer.paths import is_glob
 from analyzer.work import Work
 
 _WORD = re.compile(r"[A-Z]?[a-z][a-z0-9]*")

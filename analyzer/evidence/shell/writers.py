@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from analyzer import paths
 from analyzer.evidence.effects import Action, Attempt, Effect, Folder, Move, Outcome, Reach, TreeMove, Write
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
-from analyzer.evidence.shell.steps import UNKNOWN, is_glob, locate
+from analyzer.evidence.shell.steps import UNKNOWN, locate
 from analyzer.lazy import Pattern
+from analyzer.paths import is_glob
 from analyzer.work import Work
 
 Reader = Callable[[Invocation], Iterator[Effect]]
