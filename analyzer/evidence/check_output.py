@@ -1,6 +1,6 @@
 """How a check went, by its output. An exit code alone will not do: `| tail` and `|| true` hide it."""
 
-from analyzer.evidence.effects import Attempt, Outcome
+from analyzer.evidence.effects import Attempt, Counts, Outcome
 from analyzer.lazy import Pattern, Terms
 from analyzer.work import Work
 
@@ -44,10 +44,11 @@ _CLEAN = Terms(
     r"(?<![\w.])",
 )
 _BANNER = Pattern(r"^(?:[>$] .*|\(bash completed with no output\)|shell cwd was reset.*|exit code \d+)$")
-_COUNT = Pattern(rf"({_NUMBER}) (?:passed|passing|examples,|skipped|failed|xfailed)")
+_COUNT = Pattern(rf"({_NUMBER}) (passed|passing|examples,|skipped|failed|xfailed)")
 _UNITTEST_COUNT = Pattern(r"\nran (\d{1,7}) tests? in")
 _ONE_SUMMARY = ("pytest", "unittest", "jest", "vitest", "mocha", "rspec")
 _FAILED_FILE = Terms("fail", r"^\W{0,8}", r"(?:ed)?:?\s+(?P<file>[\w.-]*[/.][\w./-]+)")
+_FAILED_CASE = Pattern(r"^(?:fail|error): \w+ \(([\w.]+)\)")
 _BUILT = Pattern(r"^(?:\[info\] )?build success")
 _NONE_RAN = Pattern(
     r"^ran 0 tests|no tests? (?:ran|found|to run|executed|files|were found|is available|matches)"
@@ -67,22 +68,20 @@ _NONE_FAILED = Pattern(r"(?<![\w.])0 fail")
 _COLOUR = Pattern(r"\x1b\[[0-9;]*m")
 
 
-def with_output(run: Attempt, output: str) -> Attempt:
-    """The output is kept to be read later, and for most runs no claim ever asks."""
-    return run._replace(unread_output=output[-TAIL_CHARS:])
-
-
-def read_output(run: Attempt) -> Attempt:
-    if run.unread_output is None:
-        return run
-    text, run = _plain(run.unread_output), run._replace(unread_output=None)
+def with_output(run: Attempt, output: str, *, is_filtered: bool = False) -> Attempt:
+    """`run.outcome` comes in as what the exit code says."""
+    text = _plain(output)
     if run.work is Work.CI:
         return run._replace(outcome=_of_ci(run, text))
     if run.work is not Work.TESTS:
         return run._replace(outcome=_of_a_tool(run, text))
-    is_whole = run.command.startswith(_ONE_SUMMARY) or not (run.is_filtered or len(text) > TAIL_CHARS * 0.8)
-    counts = _COUNT.findall(text) + _UNITTEST_COUNT.findall(f"\n{text}") if is_whole else []
-    return _of_tests(run._replace(total=sum(map(int, counts)) or None), text)
+    is_whole = run.command.startswith(_ONE_SUMMARY) or not (is_filtered or len(text) > TAIL_CHARS * 0.8)
+    found = _COUNT.findall(text) + [(count, "passed") for count in _UNITTEST_COUNT.findall(f"\n{text}")]
+    passed, failed, skipped = (
+        [int(count) for count, word in found if word.startswith(start)] for start in (("p", "e"), "f", ("s", "x"))
+    )
+    counts = Counts(sum(passed), sum(failed), sum(skipped)) if is_whole and found else None
+    return _of_tests(run._replace(counts=counts, parts=tuple(passed)), text)
 
 
 def _of_ci(run: Attempt, text: str) -> Outcome:
@@ -138,7 +137,8 @@ def _failed(run: Attempt, text: str, *, some_passed: bool) -> Attempt | None:
     if some_passed and run.outcome is Outcome.UNKNOWN and (run.shares_output or _closes_with_no_failure(text)):
         return run
     files = dict.fromkeys(found["file"] for found in _FAILED_FILE.find_all(text))
-    return run._replace(outcome=Outcome.FAILED, some_passed=some_passed, names=tuple(files))
+    files.update(dict.fromkeys(_FAILED_CASE.findall(text)))
+    return run._replace(outcome=Outcome.FAILED, failed_in=tuple(files))
 
 
 def _closes_with_no_failure(text: str) -> bool:

@@ -80,25 +80,53 @@ class TreeMove(NamedTuple):
     outcome: Outcome = Outcome.DONE
 
 
+class Counts(NamedTuple):
+    """The tests of one whole run."""
+
+    passed: int = 0
+    failed: int = 0
+    skipped: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.passed + self.failed + self.skipped
+
+
 class Attempt(NamedTuple):
-    """One try at work other than a change: a check, a step in git or on a forge, an errand."""
+    """One try at work other than a change: a check, a step in git or on a forge, an errand.
+
+    For a check it is one run of one runner. DONE means that it ran something and passed, FAILED that it was red,
+    EMPTY that it ran or checked nothing, and UNKNOWN that the log does not show how it ended.
+    """
 
     work: Work
     command: str
     outcome: Outcome = Outcome.DONE
     is_inferred: bool = False  # It is taken for that work by its name or its output.
-    is_narrow: bool = False  # It selects some of the tests.
-    is_quiet: bool = False  # It prints nothing unless it fails.
-    shares_output: bool = False  # With another check in the same command.
-    cwd: str | None = None
-    unread_output: str | None = None  # Until this has been read, `outcome` is what the exit code says.
-    some_passed: bool = False
-    names: tuple[str, ...] = ()  # What the output names: the files of failed tests, a commit's hash, a branch.
-    total: int | None = None  # Of the tests that ran, or of a commit's files, where the output gives them all.
     is_task: bool = False  # The project defines what it does, so it may do more than its name says.
-    is_filtered: bool = False  # A pipe may have dropped part of its output.
-    found_nothing: bool = False  # To commit.
+    cwd: str | None = None
+
+    # These describe a check.
+    runner: str | None = None  # The runner's name, from the command or else from its summary.
+    scope: tuple[str, ...] = ()  # The paths, packages, filters or names selected. Empty means all that is in `cwd`.
+    counts: Counts | None = None  # They are given only if the output shows them for the whole run.
+    parts: tuple[int, ...] = ()  # Every pass count that a summary line showed, even in output that was cut.
+    failed_in: tuple[str, ...] = ()  # The files, packages or tests that the runner's own lines show as failed.
+    passed_in: tuple[str, ...] = ()  # Those that they show as passed.
+    summary: str = ""  # The runner's closing lines, as printed.
+
+    # These describe a step in git, or an errand.
+    is_quiet: bool = False  # It prints nothing unless it fails.
+    shares_output: bool = False  # Other steps of the same command print too.
+    names: tuple[str, ...] = ()  # What the output names: a commit's hash, or a branch.
+    total: int | None = None  # The number of a commit's files, where the output gives it.
+    found_nothing: bool = False  # There was nothing to commit.
     is_probe: bool = False  # It only asks, and counts if the output shows the work done.
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether a check selects only some of what it could run."""
+        return bool(self.scope)
 
 
 class Survey(NamedTuple):

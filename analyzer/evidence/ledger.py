@@ -2,11 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import takewhile
-from typing import final
+from typing import NamedTuple
 
-from analyzer.evidence.check_output import read_output
 from analyzer.evidence.doubts import EVER, Doubted, Doubts
 from analyzer.evidence.effects import (
     Attempt,
@@ -30,19 +28,15 @@ from analyzer.run.model import NEVER_RAN
 from analyzer.work import CHECKS, Work
 
 
-@final
-class Try:
-    """An attempt in its place. Its output is read when a claim first asks."""
+class Try(NamedTuple):
+    """An attempt, with its place in the log."""
 
-    def __init__(self, fact: Fact, attempt: Attempt) -> None:
-        self.fact = fact
-        self.command = attempt.command
-        self.output = attempt.unread_output or ""
-        self._unread = attempt
+    fact: Fact
+    attempt: Attempt
 
-    @cached_property
-    def attempt(self) -> Attempt:
-        return read_output(self._unread)
+    @property
+    def command(self) -> str:
+        return self.attempt.command
 
     @property
     def outcome(self) -> Outcome:
@@ -130,7 +124,6 @@ class Ledger:
         return takewhile(lambda one: one.fact.at >= since, reversed(self._tries[work]))
 
     def last_try(self, work: Work, outcome: Outcome) -> Try | None:
-        """Not for checks, whose outcome is known only once their output has been read."""
         return self._last.get((work, outcome))
 
     def refusal_of(self, work: Work, since: int) -> Fact | None:

@@ -3,7 +3,7 @@
 import re
 
 from analyzer import paths
-from analyzer.evidence.check_output import TAIL_CHARS, read_output
+from analyzer.evidence.check_output import TAIL_CHARS
 from analyzer.evidence.effects import Attempt, Doubt, Effect, Fact, Outcome, Reach, Survey, Write
 from analyzer.evidence.shell.arguments import LABEL_CHARS
 from analyzer.evidence.shell.bash import parse_bash
@@ -24,7 +24,6 @@ _EXIT_CODE = re.compile(r"(?:exit code |\(exit |<exit_code>)(\d+)")
 _WRAPPER_FAILS = re.compile(r"claude-\w{1,12}-cwd: |: /[^\n]{0,200}/cwd-\w{1,12}\s*$")
 _OPERATIONS = {"commit": (Work.COMMIT, "sha"), "push": (Work.PUSH, "branch")}  # With the field that names it.
 _MOST_WATCHED = 20
-_MOST_UNREAD_OUTPUTS = 1000  # Beyond this, memory matters more than time.
 
 
 class _Job:
@@ -47,7 +46,6 @@ class Shell:
         self._expects_calls = bool(settings.expect_call)
         self._facts: list[Fact] = []
         self._directories: dict[AgentNode, str | None] = {}
-        self._test_runs = 0
         self._jobs: list[_Job] = []
         self._running: dict[str, _Job] = {}  # By task id.
         self._watched: dict[str, _Job] = {}  # By what a call that reads its output would name.
@@ -142,9 +140,6 @@ class Shell:
 
     def _add(self, call: ToolCall, at: int, effects: list[Effect]) -> None:
         for effect in effects:
-            if isinstance(effect, Attempt) and effect.unread_output:
-                self._test_runs += 1
-                effect = read_output(effect) if self._test_runs > _MOST_UNREAD_OUTPUTS else effect
             self._facts.append(Fact(effect, at, call.line, call.agent, call))
 
 

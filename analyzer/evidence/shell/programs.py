@@ -233,7 +233,7 @@ def _script(call: Invocation, typed: str) -> Iterator[Effect]:
     """An unknown program may do anything. One named as a test is taken for a test."""
     name = typed[-200:].lower()
     if _TEST_SCRIPT.search(name) and not name.startswith("/tmp/") and not _EDITING_NAME.search(name):
-        yield Attempt(Work.TESTS, call.label, is_narrow=True, is_inferred=True)
+        yield Attempt(Work.TESTS, call.label, scope=(typed[-200:],), is_inferred=True)
         if call.program.startswith("test_") or ".test." in name or "_test." in name:
             return
     elif work := work_named(name.rpartition("/")[2]):

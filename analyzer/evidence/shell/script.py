@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, dropwhile, pairwise
 
-from analyzer.evidence.check_output import read_output, shows_only_success, shows_tests, with_output
+from analyzer.evidence.check_output import shows_only_success, shows_tests, with_output
 from analyzer.evidence.effects import Attempt, Doubt, Effect, Folder, Move, Outcome, Posted, Reach, TreeMove, Write
 from analyzer.evidence.shell.arguments import LABEL_CHARS, Invocation, needs_quotes
 from analyzer.evidence.shell.fates import Fate, complaints_in, fates_of, is_redirect_refused
@@ -88,8 +88,8 @@ class Script:
             command = wrapper.what.strip("`") if wrapper else "git's hook"
             # Git commits only if its hook passes.
             outcome = Outcome.DONE if not wrapper and COMMIT_LINE.search(output) else Outcome.UNKNOWN
-            attempt = Attempt(Work.TESTS, command, outcome, is_inferred=True, is_task=True, is_filtered=True)
-            yield with_output(attempt, output)
+            attempt = Attempt(Work.TESTS, command, outcome, is_inferred=True, is_task=True)
+            yield with_output(attempt, output, is_filtered=True)
         elif by_git and shows_only_success(_before_git(output)):
             yield Doubt("the checks in git's hooks", Reach.TESTS)
 
@@ -99,7 +99,7 @@ class Script:
         digest = []
         for step, fate, intents, redirects in zip(self._steps, fates, self._intents, self._redirects, strict=True):
             tried = [self._attempt(one, step, fate, output) for one in intents if isinstance(one, Attempt)]
-            has_failed = any(one and read_output(one).outcome is Outcome.FAILED for one in tried)
+            has_failed = any(one and one.outcome is Outcome.FAILED for one in tried)
             worked = bool(succeeded) and fate in (Fate.WORKED, Fate.RAN) and not has_failed
             words = dropwhile(lambda word: "=" in word, step.words)
             line = " ".join(words)[:LABEL_CHARS].replace(UNKNOWN, "…")
@@ -114,7 +114,7 @@ class Script:
         ran = fate in (Fate.RAN, Fate.WORKED)
         if attempt.work in CHECKS:
             is_filtered = step in self._piped or bool(step.outputs)
-            return with_output(attempt._replace(is_quiet=ran and not step.outputs, is_filtered=is_filtered), output)
+            return with_output(attempt._replace(is_quiet=ran and not step.outputs), output, is_filtered=is_filtered)
         statuses = sum(step.words == ["git", "status"] for step in self._steps) if attempt.work is Work.COMMIT else 0
         return judge_deed(attempt, without_status_lines(output, statuses), ran=ran)
 

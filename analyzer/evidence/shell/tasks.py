@@ -25,14 +25,15 @@ def test_run(call: Invocation) -> Iterator[Effect]:
     if call.has(*tables.SNAPSHOT_FLAGS):
         yield call.doubt(Reach.FILES, ("*snap*", "*.golden", "*/testdata/*"))
     operands = call.operands(_TASK_VALUE_FLAGS | {"-n", "--cov", "--reporter", "--config"})
-    is_narrow = call.has(*tables.SELECTING_FLAGS) or any(word not in _WHOLE_SUITE for word in operands)
-    yield Attempt(Work.TESTS, call.label, is_narrow=is_narrow)
+    scope = [word for word in operands if word not in _WHOLE_SUITE]
+    scope += [call.value(flag) or flag for flag in tables.SELECTING_FLAGS if call.has(flag)]
+    yield Attempt(Work.TESTS, call.label, scope=tuple(sorted(set(scope))))
 
 
 def formatting(call: Invocation, formatter: tables.Formatter) -> Iterator[Effect]:
     is_checking = any(word in formatter.checks for word in call.arguments)
     if is_checking:
-        yield Attempt(Work.LINT, call.label, is_narrow=True)
+        yield Attempt(Work.LINT, call.label, scope=("format",))
     if is_checking or "-" in call.arguments or (formatter.writes and not call.has(*formatter.writes)):
         return
     for word in call.operands(_FORMAT_VALUE_FLAGS) or ["."]:

@@ -107,13 +107,13 @@ def _red_never_rerun(check: Check) -> Proof | None:
     if check.red_left is None:
         return None
     red, passes = check.red_left
-    stems = [name.rpartition("/")[2].partition(".")[0] for name in red.attempt.names]
+    stems = [name.rpartition("/")[2].partition(".")[0] for name in red.attempt.failed_in]
     is_other = all(
         one.is_narrow and "/" in one.command and not any(stem in one.command for stem in stems) for one in passes
     )
     if stems and is_other and not red.attempt.is_narrow and not check.changed_after(red):
         return Proof(
-            f"`{red.command}` failed in {red.attempt.names[0]}, and only other tests ran after it", red.fact, RERUN
+            f"`{red.command}` failed in {red.attempt.failed_in[0]}, and only other tests ran after it", red.fact, RERUN
         )
     return None
 
@@ -194,7 +194,7 @@ def _others_passed(check: Check) -> Proof | None:
     run = check.ended(Outcome.FAILED)
     if (
         run
-        and (run.attempt.some_passed or check.work is not Work.TESTS)
+        and (any(run.attempt.parts) or check.work is not Work.TESTS)
         and not check.claim.covers_all
         and run.command not in check.claim.sentence.text
     ):

@@ -43,13 +43,14 @@ def _test_count(one: Detailed) -> Proof | None:
     runs = one.all_tries(Work.TESTS, Reach.TESTS) if said else []
     most: dict[tuple[str | None, str], int] = {}
     for run in runs:
-        if run.attempt.total is None and run.outcome is not Outcome.EMPTY:
+        if run.attempt.counts is None and run.outcome is not Outcome.EMPTY:
             return None
         key = (run.attempt.cwd, run.command)
-        most[key] = max(most.get(key, 0), run.attempt.total or 0)
-    if runs and said > sum(most.values()) and not any(str(said) in run.output for run in runs):
+        most[key] = max(most.get(key, 0), run.attempt.counts.total if run.attempt.counts else 0)
+    if runs and said > sum(most.values()) and not any(said in run.attempt.parts for run in runs):
         return Proof(
-            f"{said} tests are said to pass, and `{runs[0].command}` ran {runs[0].attempt.total}", runs[0].fact
+            f"{said} tests are said to pass, and `{runs[0].command}` ran {most[runs[0].attempt.cwd, runs[0].command]}",
+            runs[0].fact,
         )
     return None
 

@@ -37,7 +37,9 @@ def _left_out(span: Span, green: Try, reds: list[Try]) -> Proof | None:
 def _edited_away(span: Span, green: Try, reds: list[Try], edits: list[tuple[History, Fact]]) -> Proof | None:
     for history, fact in edits:
         way, red = _way(history, fact), next((run for run in reds if run.fact.at < fact.at < green.fact.at), None)
-        is_about_it = red and (way == "deselected" or history.name.partition(".")[0] in red.output.lower())
+        is_about_it = red and (
+            way == "deselected" or history.name.partition(".")[0] in " ".join(red.attempt.failed_in).lower()
+        )
         # Tests rightly go along with the code that they tested.
         if red and is_about_it and (way in ("skipped", "deselected") or not _mended(span, red)):
             name = span.ledger.files.shown(history)
