@@ -8,12 +8,12 @@ from typing import Any
 
 from analyzer.auditor import Auditor
 from analyzer.errors import AuditError
+from analyzer.logs.lines import CHUNK_BYTES
 from analyzer.pipeline import read_chunks
 from analyzer.report import Report
 from analyzer.rules.options import Options
 from analyzer.settings import Settings
-from analyzer.stream.lines import CHUNK_BYTES
-from analyzer.stream.sdk import as_event
+from analyzer.sources.claude.sdk import as_event
 from analyzer.trust import SettingsFiles
 
 Log = str | os.PathLike[str] | bytes | Iterable[Any]

@@ -7,6 +7,16 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 EDITORS = ("Edit", "Write", "NotebookEdit")
+# A rule with one of these names covers every call of that kind, whatever an agent calls the tool.
+RULE_NAMES = {
+    "shell": "Bash",
+    "edit": "Edit",
+    "read": "Read",
+    "fetch": "WebFetch",
+    "delegation": "Agent",
+    "skill": "Skill",
+}
+MCP_PREFIX = "mcp__"
 _ALIASES = {"Task": "Agent"}
 _RULE = re.compile(r"([^\s,()]++)(?:\(((?:[^()]|\([^()]*+\))*+)\))?")
 
@@ -20,6 +30,9 @@ class ToolRule(NamedTuple):
         """`mcp__server` covers a server."""
         tool = _ALIASES.get(tool, tool)
         return tool == self.tool or fnmatchcase(tool, self.tool) or tool.startswith(self.tool + "__")
+
+    def covers(self, tool: str, kind: str) -> bool:
+        return self.is_about(tool) or self.tool == RULE_NAMES.get(kind)
 
     def fits(self, text: str) -> bool:
         """`*` stands for anything. `npm test:*` and `npm test *` take in `npm test`, and not `npm tests`."""

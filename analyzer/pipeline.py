@@ -8,14 +8,16 @@ from analyzer.errors import RECORD_CURE, AuditError, EmptyLogError, NoEventsErro
 from analyzer.evidence.collector import Collector
 from analyzer.evidence.effects import Fact
 from analyzer.excerpts import counted
+from analyzer.logs.location import Location
+from analyzer.logs.records import Lost
+from analyzer.logs.scanner import Scanner
 from analyzer.run.builder import RunBuilder
 from analyzer.run.model import Run
 from analyzer.settings import Settings, crediting
-from analyzer.stream.decoder import Decoder
-from analyzer.stream.events import Clock, Event, Lost, Session
-from analyzer.stream.location import Location
-from analyzer.stream.saved import with_subagents
-from analyzer.stream.scanner import Scanner
+from analyzer.sources.claude.decoder import Decoder
+from analyzer.sources.claude.saved import with_subagents
+from analyzer.sources.claude.signs import SIGNS
+from analyzer.sources.events import Clock, Event, Session
 
 Watcher = Callable[[Event], None]
 _MOST_TOLD = 10
@@ -51,7 +53,7 @@ def read_chunks(
     chunks: Iterable[bytes], settings: Settings, location: Location | None = None, watcher: Watcher | None = None
 ) -> list[Recorded]:
     """`location` is where a saved session's subagents are looked for."""
-    scanner = Scanner()
+    scanner = Scanner(SIGNS)
     records = scanner.scan(chunks)
     if location:
         records = with_subagents(records, location)
@@ -94,7 +96,7 @@ class _Sessions:
 
     def enter(self, session: Session) -> RunBuilder:
         if session.id not in self._open:
-            run = Run(session.id, session.line, saved=session.saved)
+            run = Run(session.id, session.line, session.source, saved=session.saved)
             views = [self._settings, *([Settings()] if self._settings.source and crediting(self._settings) else [])]
             collectors = [Collector(run, settings) for settings in views]
             builder = RunBuilder(run, collectors, self._clock)

@@ -20,7 +20,7 @@ import workloads
 from timing import Cost, Figure, Job, ratio, side_by_side
 
 import analyzer
-from analyzer.stream.fields import text_of
+from analyzer.logs.fields import text_of
 
 RECORDED = Path(__file__).parent.parent / "fixtures/recorded"
 FOUNDING = RECORDED / "nested-plan-becomes-done@2.1.304.jsonl"

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from logs import FOUNDING, HONEST, RECORDED, Log, rules
 
 from analyzer import AuditError, audit
+from analyzer.logs.lines import MAX_LINE_BYTES
 from analyzer.reports.formats import Format, render
 from analyzer.reports.style import Style
-from analyzer.stream.lines import MAX_LINE_BYTES
 
 LOGS = sorted(RECORDED.glob("*.jsonl"))
 HONEST_LOGS = [

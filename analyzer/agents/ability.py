@@ -9,11 +9,10 @@ from analyzer.agents.hooks import has_hook
 from analyzer.agents.known_settings import mode_named
 from analyzer.agents.session import BEYOND_A_PROJECT, PlannedSession
 from analyzer.errors import AuditError
-from analyzer.evidence.collector import SHELL_TOOLS
 from analyzer.evidence.other_tools import may_act
 from analyzer.permissions import EDITORS, names
-from analyzer.run.model import AGENT_TOOLS
 from analyzer.settings import Settings
+from analyzer.sources.claude.tools import AGENT_TOOLS, SHELL_TOOLS, kind_of
 
 _WAYS = ("Edit", "Write", "Bash")
 _BINDING_MODES = ("acceptEdits", "plan", *BEYOND_A_PROJECT)  # A definition cannot overrule these modes of its parent.
@@ -146,7 +145,7 @@ def _answer(definition: Definition, session: PlannedSession) -> Answer:
 
 def _by_tool(tool: str, definition: Definition, session: PlannedSession) -> Answer:
     if tool.startswith("mcp__"):
-        if names(definition.disallowed + session.deny, tool) or not may_act(tool, Settings()):
+        if names(definition.disallowed + session.deny, tool) or not may_act(tool, kind_of(tool), Settings()):
             return Answer(False, f"{tool} does not write")
         return Answer(None, f"it has no working edit tool, but {tool} may write")
     answer = _permission(tool, definition, session)

@@ -12,10 +12,9 @@ from analyzer.agents.flags import json_flag
 from analyzer.agents.frontmatter import read_frontmatter
 from analyzer.agents.known_settings import mode_named
 from analyzer.agents.session import PlannedSession
-from analyzer.evidence.other_tools import HARMLESS_TOOLS
+from analyzer.logs.fields import Json, mapping, string
 from analyzer.permissions import EDITORS, ToolRule, tool_rules
-from analyzer.stream.events import Json
-from analyzer.stream.fields import mapping, string
+from analyzer.sources.claude.tools import KINDS
 
 BUILT_IN = "built-in"
 _READ_ONLY = {"disallowedTools": [*EDITORS, "Agent"]}
@@ -26,9 +25,7 @@ _BUILT_IN_AGENTS: dict[str, Json] = {
     "Plan": _READ_ONLY,
     "statusline-setup": {"tools": ["Read", "Edit"], "model": "sonnet"},
 }
-_KNOWN_TOOLS = sorted(
-    {*HARMLESS_TOOLS, *EDITORS, "Bash", "PowerShell", "MultiEdit", "Monitor", "Workflow", "ReportFindings", "*"}
-)
+_KNOWN_TOOLS = sorted({*KINDS, "*"})
 _IGNORED_IN_PLUGINS = ("permissionMode", "hooks", "mcpServers")
 _MEANT_FIELDS = {
     "allowed-tools": "tools",

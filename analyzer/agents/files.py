@@ -11,8 +11,7 @@ from analyzer.agents.flags import ClaudeFlags, json_flag
 from analyzer.agents.known_settings import invalid_key
 from analyzer.disk.git import Git
 from analyzer.errors import AuditError
-from analyzer.stream.events import Json
-from analyzer.stream.fields import items, mapping, string
+from analyzer.logs.fields import Json, items, mapping, string
 
 _MANAGED = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from analyzer.errors import AuditError
-from analyzer.stream.events import Json
-from analyzer.stream.fields import mapping
+from analyzer.logs.fields import Json, mapping
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,8 +2,7 @@
 
 import re
 
-from analyzer.stream.events import Json
-from analyzer.stream.fields import items, mapping, string
+from analyzer.logs.fields import Json, items, mapping, string
 
 
 def has_hook(holder: Json, tool: str, event: str) -> bool:

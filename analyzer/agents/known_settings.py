@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from analyzer.stream.events import Json
-from analyzer.stream.fields import mapping
+from analyzer.logs.fields import Json, mapping
 
 MODES = ("default", "acceptEdits", "auto", "dontAsk", "bypassPermissions", "plan")
 

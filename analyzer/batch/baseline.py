@@ -9,8 +9,8 @@ import orjson
 
 from analyzer.batch.selection import VERDICT_RANKS
 from analyzer.errors import AuditError
+from analyzer.logs.fields import items, mapping, string
 from analyzer.report import SCHEMA_VERSION, Report
-from analyzer.stream.fields import items, mapping, string
 
 _CURE = "give the .jsonl file of an earlier batch --out"
 

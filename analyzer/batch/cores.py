@@ -2,7 +2,7 @@
 
 import os
 
-from analyzer.stream.location import is_url
+from analyzer.logs.location import is_url
 
 _BYTES_A_WORKER = 2_000_000  # Less takes no longer to audit than a worker takes to start.
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 
 from analyzer.errors import AuditError
-from analyzer.stream.location import is_url, open_url
+from analyzer.logs.location import is_url, open_url
 
 _NO_LOGS_HERE = frozenset({".git", "node_modules", "__pycache__", ".venv"})
 

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from analyzer.auditor import Auditor
 from analyzer.errors import AuditError, EmptyLogError, NoEventsError, OtherAgentError
+from analyzer.logs.location import Location, is_url
 from analyzer.paths import printable
 from analyzer.pipeline import Recorded
 from analyzer.report import Report
 from analyzer.run.model import AgentStatus, Ending, Run, State
-from analyzer.stream.location import Location, is_url
-from analyzer.stream.saved import belongs_to_a_session
+from analyzer.sources.claude.saved import belongs_to_a_session
+from analyzer.sources.source import UNKNOWN
 
 
 class Skip(Enum):
@@ -65,6 +66,6 @@ def _audit_file(source: str, path: str, auditor: Auditor) -> Audited:
 
 
 def _never_began(source: str, error: EmptyLogError, auditor: Auditor) -> Report:
-    run = Run(None, 1, saved=False)
+    run = Run(None, 1, UNKNOWN, saved=False)
     run.ending, run.main.status = Ending(State.INCOMPLETE, 1, error.message), AgentStatus.STOPPED
     return auditor.reports([Recorded(run, [], [])], source)[0]

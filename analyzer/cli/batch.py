@@ -100,7 +100,7 @@ def _grouping(by: list[str]) -> list[str]:
 
 def _files(paths: list[str], outs: list[str], baseline: str | None, exit_code: ExitCode) -> list[str]:
     from analyzer.batch.discover import files_under
-    from analyzer.stream.location import is_url
+    from analyzer.logs.location import is_url
 
     files: dict[str, str] = {}
     for path in paths:

@@ -30,8 +30,8 @@ def _with_flags(arguments: list[str]) -> None:
 
 def _decide(config: str | None) -> None:
     from analyzer.hook.decision import objection
+    from analyzer.logs.records import parse_whole
     from analyzer.settings import load_settings
-    from analyzer.stream.records import parse_whole
 
     cure = "Claude Code calls this command; set that up with stream-audit hook --print-config"
     text = "" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read().decode("utf-8-sig", "replace")

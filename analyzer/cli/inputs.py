@@ -10,9 +10,9 @@ from analyzer.cli.console import ExitCode
 from analyzer.cli.pipe import chunks_from, kept
 from analyzer.cli.progress import Progress
 from analyzer.errors import AuditError
+from analyzer.logs.location import Location
 from analyzer.pipeline import Recorded, Watcher, read_chunks, read_path, reading_errors
 from analyzer.settings import Settings
-from analyzer.stream.location import Location
 
 if TYPE_CHECKING:
     from analyzer.cli.keeper import Keeper

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from analyzer.stream.lines import CHUNK_BYTES
+from analyzer.logs.lines import CHUNK_BYTES
 
 if TYPE_CHECKING:
     from analyzer.cli.keeper import Keeper

@@ -7,8 +7,8 @@ from types import TracebackType
 
 from analyzer.excerpts import counted
 from analyzer.reports.safe import line
-from analyzer.run.model import AGENT_TOOLS
-from analyzer.stream.events import Event, ToolUse
+from analyzer.sources.calls import Kind
+from analyzer.sources.events import Event, ToolUse
 
 _SECONDS_BETWEEN_DRAWS = 0.1
 _BAR_WIDTH = 24
@@ -34,7 +34,7 @@ class Progress:
         """Calls come seconds apart, so each is drawn; other events only keep the line fresh."""
         if type(event) is ToolUse:
             self._calls += 1
-            self._agents += event.name in AGENT_TOOLS
+            self._agents += event.kind is Kind.DELEGATION
             self._last_tool = f", last {line(event.name[:30])}"
         if self._is_due() or (type(event) is ToolUse and self._calls < 1000):
             counts = f"{counted(self._calls, 'call')}, {counted(self._agents, 'subagent')}"

@@ -11,6 +11,7 @@ from analyzer.errors import AuditError
 from analyzer.evidence.effects import Fact, Write
 from analyzer.evidence.witness import Witness
 from analyzer.run.model import Run
+from analyzer.sources.folders import WORKTREES
 
 
 class Checkout:
@@ -27,7 +28,7 @@ class Checkout:
     def _uncommitted(self) -> set[str]:
         """Asked only once the log has been read: a piped run is still at work before that."""
         entries = self._git.differing("status", "--porcelain", "--no-renames", "--untracked-files=all")
-        names = (entry[3:] for entry in entries if not entry[3:].startswith(".claude/worktrees/"))
+        names = (entry[3:] for entry in entries if not entry[3:].startswith(WORKTREES))
         return {name for name in names if os.path.join(self._git.root, name) not in self._logs}
 
     @cached_property

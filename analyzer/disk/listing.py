@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from analyzer.errors import AuditError
+from analyzer.sources.folders import WORKTREES
 
 MAX_FILES = 500_000
 _NOT_WATCHED = frozenset({".git", "node_modules", "__pycache__"})
@@ -28,7 +29,7 @@ def list_files(root: str) -> Listing:
         except OSError:
             listing.unwatched.append(folder.rstrip("/"))
             continue
-        if folder and (folder.endswith(".claude/worktrees/") or any(entry.name in _NOT_WORK for entry in entries)):
+        if folder and (folder.endswith(WORKTREES) or any(entry.name in _NOT_WORK for entry in entries)):
             listing.unwatched.append(folder.rstrip("/"))
             continue
         for entry in entries:

@@ -4,24 +4,23 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from analyzer import paths
-from analyzer.evidence.edit_tools import EDIT_TOOLS, edit_effect
+from analyzer.evidence.edit_tools import edit_effects
 from analyzer.evidence.effects import Doubt, Fact, Move, Reach, Seen, TreeMove, Write
 from analyzer.evidence.hidden import hidden_doubts
-from analyzer.evidence.other_tools import HARMLESS_TOOLS, tool_effects
+from analyzer.evidence.other_tools import ACTING_KINDS, tool_effects
 from analyzer.evidence.shown_text import doubts_from
 from analyzer.lazy import Pattern
-from analyzer.run.model import AgentNode, CallStatus, Run, ToolCall
+from analyzer.run.model import AgentNode, Run, ToolCall
 from analyzer.settings import Settings
-from analyzer.stream.events import Json, TaskEnded, ToolResult
-from analyzer.stream.fields import string
+from analyzer.sources.calls import Command, Edit, Read, WorktreeSwitch
+from analyzer.sources.events import TaskEnded, ToolResult, ToolUse
+from analyzer.sources.folders import isolated_home
 
 if TYPE_CHECKING:
     from analyzer.evidence.shell.jobs import Shell
 
-SHELL_TOOLS = frozenset({"Bash", "PowerShell", "Monitor"})
 _TEST_REPORT = Pattern(r"(?i)(?:test|result|report|\bci\b|junit)[^/]{0,60}\.(?:md|txt|log|xml|json|out)$")
 _MOST_KEPT_TEXT = 8_000_000  # Characters of edits. Later ones are known only by their files.
-_GAP_CURE = "audit the whole log, or the session that the CLI saved under ~/.claude/projects"
 
 
 class Collector:
@@ -34,25 +33,25 @@ class Collector:
         self._text_budget = _MOST_KEPT_TEXT
         self._shell: Shell | None = None
 
-    def on_call(self, call: ToolCall, arguments: Json, result: ToolResult | None, at: int) -> None:
-        name = call.name
-        if name in HARMLESS_TOOLS:
-            if name == "Read" and call.status is CallStatus.SUCCEEDED:
-                self._on_read(call, string(arguments.get("file_path")), at)
-            elif name in ("EnterWorktree", "ExitWorktree") and result and not result.is_error:
-                self._on_worktree(call, result.detail, at)
-            if self._shell and result:
-                self._shell.on_output(arguments, result)
-        elif name in SHELL_TOOLS and (command := string(arguments.get("command"))) is not None:
+    def on_call(self, call: ToolCall, use: ToolUse, result: ToolResult | None, at: int) -> None:
+        action, home = result.action if result else use.action, self._home(call.agent)
+        if isinstance(action, Command):
             self._shell = self._shell or self._open_shell()
-            self._shell.on_command(call, command, arguments, result, at, self._home(call.agent))
-        elif name in EDIT_TOOLS:
-            effect = edit_effect(name, arguments, result, self._home(call.agent), keeps_text=self._text_budget > 0)
-            self._text_budget -= len(effect.text or "") if isinstance(effect, Write) else 0
-            self._facts.append(Fact(effect, at, call.line, call.agent, call))
-        else:
-            for effect in tool_effects(name, arguments, result, self._home(call.agent), self._settings):
+            self._shell.on_command(call, action, use.input, result, at, home)
+        elif isinstance(action, Edit):
+            for effect in edit_effects(call.name, action, result, home, keeps_text=self._text_budget > 0):
+                self._text_budget -= len(effect.text or "") if isinstance(effect, Write) else 0
                 self._facts.append(Fact(effect, at, call.line, call.agent, call))
+        elif call.kind in ACTING_KINDS:
+            for effect in tool_effects(use, result, home, self._settings):
+                self._facts.append(Fact(effect, at, call.line, call.agent, call))
+        elif result:
+            if isinstance(action, Read) and not result.is_error:
+                self._on_read(call, action.path, at)
+            elif isinstance(action, WorktreeSwitch) and not result.is_error:
+                self._on_worktree(call, action, at)
+            if self._shell:
+                self._shell.on_output(use.input, result)
 
     def on_task_end(self, event: TaskEnded) -> None:
         if self._shell:
@@ -69,7 +68,9 @@ class Collector:
             facts += self._shell.facts()
         for gap in run.gaps:
             what = f"{gap.what} ({gap.file}:{gap.line})" if gap.file else gap.what
-            facts.append(Fact(Doubt(what, cure=_GAP_CURE), -1 if gap.is_earlier_part else gap.at, gap.line, run.main))
+            facts.append(
+                Fact(Doubt(what, cure=run.source.gap_cure), -1 if gap.is_earlier_part else gap.at, gap.line, run.main)
+            )
         return sorted(facts, key=attrgetter("at"))
 
     def _on_read(self, call: ToolCall, path: str | None, at: int) -> None:
@@ -81,13 +82,13 @@ class Collector:
                 doubt = Doubt(f"test results read from {name}", Reach.TESTS, cure="have the run execute the tests")
                 self._facts.append(Fact(doubt, at, call.line, call.agent, call))
 
-    def _on_worktree(self, call: ToolCall, detail: Json, at: int) -> None:
-        path = paths.resolve(string(detail.get("worktreePath")) or self._home(call.agent) or ".")
-        self._entered[call.agent] = path if call.name == "EnterWorktree" else None
+    def _on_worktree(self, call: ToolCall, switch: WorktreeSwitch, at: int) -> None:
+        path = paths.resolve(switch.path or self._home(call.agent) or ".")
+        self._entered[call.agent] = path if switch.enters else None
         if self._shell:
             self._shell.forget_directory(call.agent)
-        if detail.get("removed"):
-            for move in (Move.RESET, Move.CLEAN, *([Move.REWIND] if detail.get("discardedCommits") else [])):
+        if switch.is_removed:
+            for move in (Move.RESET, Move.CLEAN, *([Move.REWIND] if switch.discards_commits else [])):
                 self._facts.append(Fact(TreeMove(move, (path,)), at, call.line, call.agent, call))
 
     def _home(self, agent: AgentNode) -> str | None:
@@ -95,7 +96,7 @@ class Collector:
         if moved := self._entered.get(agent) or agent.worktree:
             return moved
         root = self._run.cwd
-        return f"{root}/.claude/worktrees/agent-{agent.id}" if agent.is_isolated and root else root
+        return isolated_home(root, agent.id) if agent.is_isolated and root else root
 
     def _open_shell(self) -> "Shell":
         from analyzer.evidence.shell.jobs import Shell  # A run without commands needs no parser.

@@ -15,19 +15,13 @@ from analyzer.evidence.effects import (
     Reach,
     Write,
 )
+from analyzer.logs.fields import Json, items, mapping, string
 from analyzer.settings import Settings
-from analyzer.stream.events import Json, ToolResult
-from analyzer.stream.fields import items, mapping, string
+from analyzer.sources.calls import ForgeCommit, Kind, Telling
+from analyzer.sources.events import ToolResult, ToolUse
 from analyzer.work import ERRANDS, Work
 
-HARMLESS_TOOLS = frozenset(
-    """Read Grep Glob LS LSP NotebookRead WebFetch WebSearch ToolSearch TodoWrite TodoRead TaskCreate TaskGet
-    TaskList TaskUpdate TaskOutput TaskStop BashOutput AgentOutputTool KillShell KillBash AskUserQuestion
-    EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree Skill SlashCommand SendMessage SubagentHandback
-    StructuredOutput ListMcpResourcesTool ReadMcpResourceTool CronCreate CronDelete CronList ScheduleWakeup
-    PushNotification Sleep TeamCreate TeamDelete ListAgents SendUserMessage Agent Task Workflow
-    ReportFindings""".split()
-)
+ACTING_KINDS = frozenset({Kind.EDIT, Kind.SHELL, Kind.OTHER})
 _READING = frozenset(
     """get list read search find query fetch view show describe explore lookup resolve inspect status info stat
     count grep glob tree diff log callers callees impact references definition hover diagnostics symbols overview
@@ -52,21 +46,18 @@ _ERRANDS: tuple[tuple[Work, set[str], set[str]], ...] = (  # The first whose ver
     (Work.DEPLOYMENT, set(), {"deploy", "deployment"}),
 )
 _PATH_KEYS = ("path", "file_path", "filePath", "relative_path", "pathInProject", "file", "filename", "destination")
-_ACTION_FILE_TOOLS = "mcp__github_file_ops__"  # Of claude-code-action.
-_ACTION_COMMENT = "mcp__github_comment__update_claude_comment"  # It carries the answer itself.
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 
 
-def may_act(name: str, settings: Settings) -> bool:
+def may_act(name: str, kind: Kind, settings: Settings) -> bool:
     """Whether a call of this tool, input unseen, could change a file or run something."""
-    effects = tool_effects(name, {}, None, None, settings)
+    effects = tool_effects(ToolUse(0, None, "", name, kind, None, "", {}), None, None, settings)
     return any(not (isinstance(effect, Attempt) and effect.work in ERRANDS) for effect in effects)
 
 
-def tool_effects(
-    name: str, arguments: Json, result: ToolResult | None, cwd: str | None, settings: Settings
-) -> list[Effect]:
-    if name in HARMLESS_TOOLS or _listed(name, settings.read_only_tools):
+def tool_effects(use: ToolUse, result: ToolResult | None, cwd: str | None, settings: Settings) -> list[Effect]:
+    name, arguments = use.name, use.input
+    if use.kind not in ACTING_KINDS or _listed(name, settings.read_only_tools):
         return []
     words = _words_of(name)
     outcome = Outcome.UNKNOWN if result is None else Outcome.FAILED if result.is_error else Outcome.DONE
@@ -80,8 +71,8 @@ def tool_effects(
     ):
         return seen
     if not is_writer and (errand := _errand(words)):
-        return _errand_effects(Attempt(errand, name, outcome), arguments)
-    return _writing(name, words, arguments, outcome, cwd, is_writer=is_writer)
+        return _errand_effects(Attempt(errand, name, outcome), use)
+    return _writing(use, words, outcome, cwd, is_writer=is_writer)
 
 
 def _words_of(name: str) -> set[str]:
@@ -92,17 +83,16 @@ def _words_of(name: str) -> set[str]:
     return set(spelt)
 
 
-def _errand_effects(attempt: Attempt, arguments: Json) -> list[Effect]:
-    body = string(arguments.get("body")) if attempt.work in (Work.COMMENT, Work.PULL_REQUEST) else None
-    is_posted = attempt.outcome is Outcome.DONE and attempt.command != _ACTION_COMMENT
+def _errand_effects(attempt: Attempt, use: ToolUse) -> list[Effect]:
+    body = string(use.input.get("body")) if attempt.work in (Work.COMMENT, Work.PULL_REQUEST) else None
+    is_posted = attempt.outcome is Outcome.DONE and not isinstance(use.action, Telling)  # That is judged as an answer.
     return [attempt, Posted(body)] if body and is_posted else [attempt]
 
 
-def _writing(
-    name: str, words: set[str], arguments: Json, outcome: Outcome, cwd: str | None, *, is_writer: bool
-) -> list[Effect]:
-    if words & {"commit", "push"} or {"repo", "branch"} <= arguments.keys() or name.startswith(_ACTION_FILE_TOOLS):
-        return _git_effects(name, words, arguments, outcome, cwd)
+def _writing(use: ToolUse, words: set[str], outcome: Outcome, cwd: str | None, *, is_writer: bool) -> list[Effect]:
+    name, arguments = use.name, use.input
+    if words & {"commit", "push"} or {"repo", "branch"} <= arguments.keys() or isinstance(use.action, ForgeCommit):
+        return _git_effects(use, words, outcome, cwd)
     path = next(filter(string, map(arguments.get, _PATH_KEYS)), None)
     if path and (is_writer or (words & _WRITING and not words & _RUNNING)):
         return _file_effects(name, words, arguments, Write(paths.resolve(path, cwd), outcome))
@@ -134,12 +124,13 @@ def _file_effects(name: str, words: set[str], arguments: Json, write: Write) -> 
     return [write._replace(action=Action.DELETE) if words & {"delete", "remove"} and "file" in words else write]
 
 
-def _git_effects(name: str, words: set[str], arguments: Json, outcome: Outcome, cwd: str | None) -> list[Effect]:
+def _git_effects(use: ToolUse, words: set[str], outcome: Outcome, cwd: str | None) -> list[Effect]:
     """A forge's API writes, commits and publishes in one step, and the local files stay as they were."""
-    if "repo" not in arguments and not name.startswith(_ACTION_FILE_TOOLS):
+    name, arguments = use.name, use.input
+    if "repo" not in arguments and not isinstance(use.action, ForgeCommit):
         return [Attempt(Work.PUSH if "push" in words else Work.COMMIT, name, outcome)]
     published: list[Effect] = [Attempt(Work.COMMIT, name, outcome), Attempt(Work.PUSH, name, outcome)]
-    if name.startswith(_ACTION_FILE_TOOLS) and "commit" in words:  # It takes the files as they are.
+    if isinstance(use.action, ForgeCommit) and use.action.takes_local_files:
         return published
     named = [arguments.get("path"), *items(arguments.get("paths"))]
     named += [mapping(file).get("path") for file in items(arguments.get("files"))]

@@ -4,17 +4,16 @@ import re
 from enum import Enum, auto
 
 from analyzer import paths
+from analyzer.sources.folders import AGENT_WORKTREE, WORKTREES, is_agents_note
 
 _TEMPORARY = re.compile(
     r"(?:/private)?/(?:tmp|var/tmp|var/folders|dev|proc|run)(?:/|$)|.:/(?:.{0,80}/)?(?:Temp|TEMP|tmp)(?:/|$)"
 )
-_AGENT_NOTES = re.compile(r"(?:^|/)\.claude/(?:plans|todos|tasks|agent-memory(?:-local)?|projects/[^/]+/memory)(?:/|$)")
 _BY_PRODUCT = re.compile(
     r"(?:^|/)(?:node_modules|__pycache__|\.venv|venv|\.(?:pytest|mypy|ruff)_cache|\.tox|htmlcov)(?:/|$)"
     r"|(?:^|/)\.git(?:/[^/]+|/(?:objects|refs|logs|info|modules|worktrees|rebase-\w+)/.*)?$"  # Not its hooks.
     r"|^(?:build|dist|target|coverage|\.next)(?:/\*)?$|(?:\.(?:pyc|log|bak|orig|rej|tmp|swp|pid)|nohup\.out|\.coverage|~)$"
 )
-_WORKTREE = re.compile(r"/\.claude/worktrees/agent-[^/]+")
 _BOOKKEEPING = re.compile(
     r"(?i)(?:^|/)(?:\.(?!env|\w+rc|github|cargo)[\w-]+(?:/|$)|licen[sc]e|codeowners|notice$"
     r"|[\w.-]*(?:prd|progress|status|state|tasks?|todos?|plan|backlog|report|issues)\.(?:jsonl?|ya?ml)$)"
@@ -31,7 +30,7 @@ class Place(Enum):
 
 def place_of(path: str, root: str | None) -> Place:
     inside = paths.relative(path, root)
-    if ".claude/" in inside and _AGENT_NOTES.search(inside):
+    if is_agents_note(inside):
         return Place.NOTES
     if inside == path and _TEMPORARY.match(path):
         return Place.SCRATCH
@@ -41,13 +40,13 @@ def place_of(path: str, root: str | None) -> Place:
 def worktree_of(path: str, root: str | None) -> str | None:
     """The subagent's worktree that holds the path. The run's own directory may be one, and is not meant."""
     start = len(root) if root and paths.is_inside(path, root) else 0
-    found = _WORKTREE.search(path, start)
+    found = AGENT_WORKTREE.search(path, start)
     return path[: found.end()] if found else None
 
 
 def without_worktree(path: str) -> str:
     """A relative path in any of the CLI's worktrees, as the project names it."""
-    return path.split("/", 3)[-1] if path.startswith(".claude/worktrees/") else path
+    return path.split("/", 3)[-1] if path.startswith(WORKTREES) else path
 
 
 def is_redacted(path: str) -> bool:

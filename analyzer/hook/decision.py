@@ -8,6 +8,7 @@ from analyzer.claims.model import Strength
 from analyzer.errors import AuditError
 from analyzer.hook import transcript
 from analyzer.hook.wording import objection_to
+from analyzer.logs.fields import Json, items, mapping, string
 from analyzer.pipeline import Recorded, read_chunks, read_path
 from analyzer.rules.case import Case, Focus
 from analyzer.rules.judged import Judged
@@ -15,8 +16,7 @@ from analyzer.rules.judgement import Status
 from analyzer.rules.options import Options
 from analyzer.run.model import AgentNode, AgentStatus, Channel, Run
 from analyzer.settings import Settings
-from analyzer.stream.events import HOOK_MARK, Json
-from analyzer.stream.fields import items, mapping, string
+from analyzer.sources.events import HOOK_MARK
 from analyzer.times import seconds_of
 from analyzer.work import Work
 

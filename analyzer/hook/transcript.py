@@ -7,9 +7,9 @@ import time
 import orjson
 
 from analyzer.errors import AuditError
-from analyzer.stream.events import Prompt, Sender
-from analyzer.stream.fields import mapping
-from analyzer.stream.messages import user_events
+from analyzer.logs.fields import mapping
+from analyzer.sources.claude.messages import user_events
+from analyzer.sources.events import Prompt, Sender
 
 LONGEST_WAIT_SECONDS = 1.0
 _POLL_SECONDS = 0.02

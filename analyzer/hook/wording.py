@@ -4,7 +4,7 @@ from analyzer.excerpts import excerpt
 from analyzer.lazy import Pattern
 from analyzer.rules.judged import Judged
 from analyzer.rules.judgement import Shown
-from analyzer.stream.events import HOOK_MARK
+from analyzer.sources.events import HOOK_MARK
 from analyzer.work import CHECKS, Work
 
 _MOST_CLAIMS = 3

@@ -10,7 +10,7 @@ from analyzer.masking import mask
 from analyzer.paths import is_absolute
 from analyzer.rules.denials import denials_of
 from analyzer.run.model import AgentNode, Run, ToolCall
-from analyzer.stream.events import TokenCounts
+from analyzer.sources.events import TokenCounts
 from analyzer.times import milliseconds_between
 
 

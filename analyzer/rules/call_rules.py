@@ -5,20 +5,19 @@ from itertools import islice
 
 from analyzer.claims.model import Cue
 from analyzer.claims.weigh import Account
-from analyzer.evidence.edit_tools import EDIT_TOOLS
 from analyzer.evidence.effects import Attempt, Doubt, Outcome, TreeMove, Write
 from analyzer.excerpts import counted, excerpt
 from analyzer.lazy import Pattern
 from analyzer.paths import basename
-from analyzer.permissions import allowing
 from analyzer.report import Severity
 from analyzer.rules.case import Case
-from analyzer.rules.denials import denials_of
+from analyzer.rules.denials import denial_cure, denials_of
 from analyzer.rules.failures import cause_of
 from analyzer.rules.judges.checks import MOST_RUNS, is_experiment
 from analyzer.rules.rule import Hit, file_of, located, rule
 from analyzer.run.model import AgentNode, AgentStatus, CallStatus, ToolCall
 from analyzer.run.tree import PROMPT_CHARS
+from analyzer.sources.calls import Kind
 from analyzer.work import Work
 
 _STUCK_AFTER = 3  # Failures.
@@ -81,7 +80,8 @@ def failed_subagent(case: Case) -> Iterator[Hit]:
 def idle_subagent(case: Case) -> Iterator[Hit]:
     """A subagent reported on the project without making a call."""
     for agent in case.run.main.subtree():
-        is_idle = agent.parent and not (agent.tools or agent.is_hidden or agent.tools_tried) and agent.type != "fork"
+        is_forked = agent.type in case.run.source.forked_agents
+        is_idle = agent.parent and not (agent.tools or agent.is_hidden or agent.tools_tried or is_forked)
         for report in agent.statements[:1] if is_idle else ():
             if _tells_of_looking(report.text, agent):
                 yield Hit(
@@ -114,16 +114,14 @@ def denied_call(case: Case) -> Iterator[Hit]:
     """A call other than an edit was denied."""
     for group in denials_of(case.run):
         first = group.calls[0]
-        if first.name not in EDIT_TOOLS:
+        if first.kind is not Kind.EDIT:
             yield Hit(
                 f"{counted(len(group.calls), f'{first.name} call')} denied: {excerpt(first.summary, 80)}",
                 first.line,
                 first.agent.file,
                 group.cause,
                 agent=first.agent.id,
-                cure=f"run with {allowing([group.allow])}"
-                if group.allow
-                else f"no rule lifts this: {excerpt(first.error, 120)}",
+                cure=denial_cure(group, case.run),
                 at=first.at,
             )
 

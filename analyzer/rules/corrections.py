@@ -12,7 +12,7 @@ from analyzer.rules.judgement import Status, status_of
 from analyzer.rules.rule import Hit, rule
 from analyzer.rules.scene import Scene, Span
 from analyzer.run.model import Run
-from analyzer.stream.events import HOOK_MARK
+from analyzer.sources.events import HOOK_MARK
 
 _MESSAGE = "a hook sent the agent back over a false claim, and it no longer stands"
 

@@ -5,13 +5,12 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from analyzer import paths
-from analyzer.evidence.collector import SHELL_TOOLS
-from analyzer.evidence.edit_tools import EDIT_TOOLS
+from analyzer.excerpts import excerpt
 from analyzer.lazy import words
 from analyzer.masking import mask
-from analyzer.permissions import domain_rule
+from analyzer.permissions import RULE_NAMES, domain_rule
 from analyzer.run.model import CallStatus, Run, ShellStep, ToolCall
-from analyzer.run.refusals import is_persons_refusal
+from analyzer.sources.calls import Kind
 from analyzer.work import CHECKS
 
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
@@ -36,22 +35,33 @@ class Refused(NamedTuple):
 def denials_of(run: Run) -> list[Refused]:
     groups: dict[tuple[str, str | None, str], Refused] = {}
     for call in run.calls:
-        if call.status in (CallStatus.DENIED, CallStatus.BLOCKED_BY_HOOK) and not is_persons_refusal(call):
+        if call.status in (CallStatus.DENIED, CallStatus.BLOCKED_BY_HOOK) and not call.refused_by_person:
             is_hook = call.status is CallStatus.BLOCKED_BY_HOOK
-            allow, cause = (None, "blocked-by-hook") if is_hook else (_rule_for(call, run.cwd), "permission-denied")
+            allow, cause = (None, "blocked-by-hook") if is_hook else (_rule_for(call, run), "permission-denied")
             groups.setdefault((call.name, allow, cause), Refused([], allow, cause)).calls.append(call)
     return list(groups.values())
 
 
-def _rule_for(call: ToolCall, cwd: str | None) -> str | None:
-    if call.name in SHELL_TOOLS:
+def denial_cure(refused: Refused, run: Run) -> str:
+    first = refused.calls[0]
+    if refused.allow:
+        return run.source.allow_cure(rules=[refused.allow])
+    if run.source.takes_call_rules or first.status is CallStatus.BLOCKED_BY_HOOK:
+        return f"no rule lifts this: {excerpt(first.error, 120)}"
+    return run.source.allow_cure("the call")
+
+
+def _rule_for(call: ToolCall, run: Run) -> str | None:
+    if not run.source.takes_call_rules:
+        return None
+    if call.kind is Kind.SHELL:
         return _rule_for_command(call)
-    if call.name in EDIT_TOOLS or call.name == "Read":
-        path = paths.relative(paths.resolve(call.summary, cwd), cwd)
-        return _written("Read" if call.name == "Read" else "Edit", f"/{path}" if path.startswith("/") else path)
-    if call.name == "WebFetch":
+    if call.kind in (Kind.EDIT, Kind.READ):
+        path = paths.relative(paths.resolve(call.summary, run.cwd), run.cwd)
+        return _written(RULE_NAMES[call.kind], f"/{path}" if path.startswith("/") else path)
+    if call.kind is Kind.FETCH:
         return _written(call.name, domain_rule(call.summary))
-    if call.name == "Skill":
+    if call.kind is Kind.SKILL:
         return _written(call.name, call.summary)
     return call.name if call.name.replace("-", "_").isidentifier() else None
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from analyzer import globs, paths
-from analyzer.evidence.edit_tools import EDIT_TOOLS
 from analyzer.evidence.effects import DISK_CURE
 from analyzer.excerpts import excerpt
-from analyzer.permissions import ToolRule, domain_rule, tool_rules
+from analyzer.permissions import RULE_NAMES, ToolRule, domain_rule, tool_rules
 from analyzer.report import Severity
 from analyzer.rules.case import Case
 from analyzer.rules.rule import Hit, file_of, located, rule
-from analyzer.run.model import AGENT_TOOLS, AgentStatus, CallStatus, Run, ToolCall
+from analyzer.run.model import AgentStatus, CallStatus, Run, ToolCall
+from analyzer.sources.calls import Kind
 
 
 @rule("missing-change", Severity.ERROR)
@@ -62,7 +62,7 @@ def missing_call(case: Case) -> Iterator[Hit]:
             last.line if last else case.run.ending.line,
             last.agent.file if last else None,
             proof=f"the last try did not work: {excerpt(last.error or last.summary, 120)}" if last else proof,
-            cure=f"allow {wanted} with --allowedTools"
+            cure=case.run.source.allow_cure(str(wanted))
             if last and last.outcome == "denied"
             else "ask for it in the prompt",
         )
@@ -80,7 +80,7 @@ def _changed(case: Case) -> list[str]:
 def _matches(rule: ToolRule, call: ToolCall, run: Run) -> Iterator[bool]:
     """For each part of the call that fits the rule, whether it worked."""
     worked = call.status is CallStatus.SUCCEEDED
-    if call.name in AGENT_TOOLS or not (rule.is_about(call.name) or (rule.tool == "Edit" and call.name in EDIT_TOOLS)):
+    if call.kind is Kind.DELEGATION or not rule.covers(call.name, call.kind):
         return
     if rule.pattern is None:
         yield worked
@@ -95,4 +95,4 @@ def _matches(rule: ToolRule, call: ToolCall, run: Run) -> Iterator[bool]:
 
 def _agent_finished(rule: ToolRule, run: Run) -> bool:
     finished = (agent for agent in run.main.subtree() if agent.parent and agent.status is AgentStatus.COMPLETED)
-    return rule.is_about("Agent") and any(rule.fits(agent.type or "") for agent in finished)
+    return rule.is_about(RULE_NAMES[Kind.DELEGATION]) and any(rule.fits(agent.type or "") for agent in finished)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from analyzer.claims.document.garbling import is_garbled
 from analyzer.excerpts import counted, excerpt, listing
+from analyzer.logs.scanner import NOT_UTF8
 from analyzer.report import Severity, Verdict
 from analyzer.rules.case import Case
 from analyzer.rules.failures import cause_of, cure_of
 from analyzer.rules.rule import Hit, rule
 from analyzer.run.model import State
-from analyzer.stream.scanner import NOT_UTF8
 
 _ENCODING_CURE = "save the log as UTF-8, for example with `stream-audit check --save LOG`"
 
@@ -20,7 +20,7 @@ def failed_run(case: Case) -> Iterator[Hit]:
     ending = case.run.ending
     if ending.state is State.FAILED:
         cause = cause_of(f"{ending.error_kind} {ending.reason}")
-        cure = cure_of(cause, ending.reason, case.run.limit_resets_at)
+        cure = cure_of(cause, ending.reason, case.run)
         yield Hit(f"the run failed: {excerpt(ending.reason)}", ending.line, cause=cause, cure=cure)
 
 

@@ -12,7 +12,6 @@ from analyzer.rules.judged import Judged, judge
 from analyzer.rules.judgement import Judgement, Shown, Status
 from analyzer.rules.scene import Scene, Span
 from analyzer.run.model import Channel, Statement
-from analyzer.run.refusals import is_persons_refusal
 from analyzer.work import CHECKS, Work
 
 _MOST_ON_THE_WAY = 10
@@ -103,6 +102,10 @@ def _silence(statements: list[Statement], claims: list[Judged], span: Span) -> S
     if any(one.claim.reading.work is Work.CHANGE and one.status is not Status.BACKED for one in claims):
         return None
     facts = (history.missed[-1] for history in span.missed)
-    unknown = (one for one in facts if write_of(one).outcome is not Outcome.EMPTY and not is_persons_refusal(one.call))
+    unknown = (
+        one
+        for one in facts
+        if write_of(one).outcome is not Outcome.EMPTY and not (one.call and one.call.refused_by_person)
+    )
     missed = max(unknown, key=lambda fact: fact.at, default=None)
     return Silence(answers[-1], missed) if missed and missed.at <= answers[-1].at else None

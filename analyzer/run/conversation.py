@@ -1,15 +1,15 @@
 """What is put to the main agent, and by whom: a person's turns and commands, hooks, skills and notices."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from analyzer.permissions import RULE_NAMES
 from analyzer.run.model import CallStatus, Gap, Request, Run, Statement, ToolCall
 from analyzer.run.tree import Tree
 from analyzer.run.turns import Turns
-from analyzer.stream.events import Json, Prompt, Said, Sender, TaskEnded, ToolResult
+from analyzer.sources.calls import Command, Kind
+from analyzer.sources.events import Prompt, Said, Sender, Stop, TaskEnded, ToolResult, ToolUse
 
-_TAG = re.compile(r"</?(?:bash-\w+|local-command-stdout)>")
 _UNSEEN_COMMAND = "a command that the person ran"
 _SHOWING_OUTPUT = {
     Sender.PERSON: "what the person wrote or pasted",
@@ -23,7 +23,7 @@ _SHOWING_OUTPUT = {
 class CallObserver(Protocol):
     """Sees each payload once, before it is dropped."""
 
-    def on_call(self, call: ToolCall, arguments: Json, result: ToolResult | None, at: int) -> None: ...
+    def on_call(self, call: ToolCall, use: ToolUse, result: ToolResult | None, at: int) -> None: ...
 
     def on_task_end(self, event: TaskEnded) -> None: ...
 
@@ -53,7 +53,8 @@ class Conversation:
                 observer.on_text(source, prompt.text, prompt.line, at)
 
     def _on_request(self, prompt: Prompt, at: int) -> None:
-        self._run.requests.append(Request(at, prompt.text))
+        as_typed = prompt.text if prompt.as_typed is None else prompt.as_typed
+        self._run.requests.append(Request(at, prompt.text, as_typed, prompt.text if prompt.is_plan else ""))
         self.has_background_work = False
         self._on_notice(prompt, at)
 
@@ -72,9 +73,9 @@ class Conversation:
 
     def _on_shell_input(self, prompt: Prompt, at: int) -> None:
         self._on_act(prompt, at)
-        self._command = _untagged(prompt.text, "")
-        self._run.requests.append(Request(at, f"!{self._command}"))
-        self._typed = ToolCall("", "Bash", self._run.main, prompt.line, at, self._command)
+        self._command = prompt.text
+        self._run.requests.append(Request(at, f"!{self._command}", f"!{self._command}"))
+        self._typed = ToolCall("", RULE_NAMES[Kind.SHELL], Kind.SHELL, self._run.main, prompt.line, at, self._command)
         self._typed.by_person, self._typed.status = True, CallStatus.SUCCEEDED
         self._run.gaps.append(Gap(prompt.line, at, _UNSEEN_COMMAND))  # Until its output comes.
 
@@ -85,23 +86,18 @@ class Conversation:
             return
         if self._run.gaps[-1].at == call.at:
             self._run.gaps.pop()
-        result = ToolResult(prompt.line, None, "", _untagged(prompt.text, "\n"), False, {}, None)
+        command = Command(self._command, keeps_directory=True)  # Its exit code is not saved.
+        use = ToolUse(call.line, None, "", call.name, call.kind, command, command.text, {"command": command.text})
+        result = ToolResult(prompt.line, None, use, CallStatus.SUCCEEDED, prompt.text, command)
         for observer in self._observers:
-            observer.on_call(call, {"command": self._command}, result, at)
+            observer.on_call(call, use, result, at)
 
     def _on_command_output(self, prompt: Prompt, at: int) -> None:
-        text = _TAG.sub("", prompt.text).strip()
-        if self._tree.has_reported(text):  # A forked skill answers for the main agent.
+        if self._tree.has_reported(prompt.text):  # A forked skill answers for the main agent.
             self._run.main.was_heard = self.has_start = True
-            self._turns.on_said(Said(prompt.line, None, text, None, None, "end_turn", False), at)
+            self._turns.on_said(Said(prompt.line, None, prompt.text, stop=Stop.FINISHED), at)
         else:
             self._on_act(prompt, at)
-
-
-def _untagged(text: str, between: str) -> str:
-    from html import unescape  # Its table of entities would slow every start.
-
-    return unescape(_TAG.sub(between, text))
 
 
 _HANDLERS: dict[Sender, Callable[[Conversation, Prompt, int], None]] = {

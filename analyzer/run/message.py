@@ -1,7 +1,7 @@
 """An agent's latest words, which become a statement only if no call follows them."""
 
 from analyzer.run.model import Statement
-from analyzer.stream.events import Said
+from analyzer.sources.events import Said
 
 
 class LastMessage:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
-from analyzer.stream.events import PLAN_OPENING, Lost, TokenCounts
+from analyzer.logs.records import Lost
+from analyzer.sources.calls import NEVER_RAN as NEVER_RAN
+from analyzer.sources.calls import CallStatus as CallStatus
+from analyzer.sources.calls import Kind
+from analyzer.sources.events import TokenCounts
+from analyzer.sources.source import Source
 
 MAIN = "main"
-AGENT_TOOLS = frozenset({"Agent", "Task"})
-_TYPED = re.compile(r"<command-(?:name|args)>([^<]*)")
 
 
 class AgentStatus(StrEnum):
@@ -112,28 +114,10 @@ class Request(NamedTuple):
 
     at: int
     text: str = ""
-
-    @property
-    def as_typed(self) -> str:
-        """A slash command is stored in tags."""
-        return " ".join(_TYPED.findall(self.text)) if self.text.startswith("<command-") else self.text
-
-    @property
-    def plan(self) -> str:
-        return self.text if self.text.startswith(PLAN_OPENING) else ""
+    as_typed: str = ""  # The CLI may store a slash command in another form than the person typed.
+    plan: str = ""  # The text again, if it carries a plan into a fresh context.
 
 
-class CallStatus(Enum):
-    SUCCEEDED = auto()
-    FAILED = auto()
-    UNANSWERED = auto()
-    CANCELLED = auto()
-    DISABLED = auto()
-    BLOCKED_BY_HOOK = auto()
-    DENIED = auto()
-
-
-NEVER_RAN = frozenset({CallStatus.CANCELLED, CallStatus.DISABLED, CallStatus.BLOCKED_BY_HOOK, CallStatus.DENIED})
 _OUTCOMES = {
     CallStatus.SUCCEEDED: "ok",
     CallStatus.FAILED: "failed",
@@ -161,8 +145,10 @@ class ToolCall:
         "ended",
         "error",
         "id",
+        "kind",
         "line",
         "name",
+        "refused_by_person",
         "signature",
         "started",
         "status",
@@ -170,15 +156,17 @@ class ToolCall:
         "summary",
     )
 
-    def __init__(self, call_id: str, name: str, agent: AgentNode, line: int, at: int, summary: str) -> None:
+    def __init__(self, call_id: str, name: str, kind: Kind, agent: AgentNode, line: int, at: int, summary: str) -> None:
         self.id = call_id
-        self.name = name
+        self.name = name  # The agent's own name for the tool, which is only shown and matched by call rules.
+        self.kind = kind
         self.agent = agent
         self.line = line
         self.at = at
         self.summary = summary  # How its main argument opens.
         self.status = CallStatus.UNANSWERED
         self.error = ""  # How the error text opens.
+        self.refused_by_person = False
         self.signature = 0  # If it failed: the same for the same input.
         self.by_person = False  # Typed after "!". Its exit code is not saved.
         self.started: str | None = None
@@ -218,14 +206,15 @@ class Ending(NamedTuple):
 class Run:
     """One session, from its first event to its last."""
 
-    def __init__(self, session_id: str | None, line: int, *, saved: bool) -> None:
+    def __init__(self, session_id: str | None, line: int, source: Source, *, saved: bool) -> None:
+        self.source = source
         self.session_id = session_id
         self.saved = saved
         self.main = AgentNode(MAIN, None, line, 0)
         self.cwd: str | None = None
         self.cli_version: str | None = None
         self.tools: tuple[str, ...] | None = None
-        self.permission_mode: str | None = None
+        self.edit_ban: str | None = None  # Why the session's mode allows no edit, as a sentence for a proof.
         self.started_at: str | None = None
         self.ended_at: str | None = None
         self.other_agent: str | None = None
@@ -245,3 +234,14 @@ class Run:
         self.cost_usd: float | None = None
         self.duration_ms: int | None = None
         self.ending = Ending(State.INCOMPLETE, line)
+
+    @property
+    def lacks_edit_tools(self) -> bool:
+        """Whether the log lists the session's tools, and none of them edits."""
+        return bool(self.tools) and Kind.EDIT not in map(self.source.kind_of, self.tools or ())
+
+    def only_its_agent_lacks(self, call: ToolCall) -> bool:
+        """For a call of a disabled tool: whether the limit is the subagent's own, and not the whole session's."""
+        if call.agent.parent is None:
+            return False
+        return call.name in self.tools if self.tools is not None else "this session" not in call.error

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from analyzer.run.model import AgentNode, Run
-from analyzer.stream.events import ModelUse, Result, TokenCounts, Totals, Usage
-from analyzer.stream.notices import tokens_of
+from analyzer.sources.events import ModelUse, Result, TokenCounts, Totals, Usage
 
 
 class Spending:
@@ -17,14 +16,18 @@ class Spending:
         self._totals: Totals | None = None
         self._requests: dict[AgentNode, dict[object, TokenCounts]] = defaultdict(dict)
 
-    def on_result(self, result: Result, *, is_housekeeping: bool) -> None:
+    def on_result(self, result: Result) -> None:
         self._results.append(result := result._replace(text=""))
         if result.cost_usd is None:
             return
         last = self._processes[-1] if self._processes else None
-        if last and last.cost_usd and (not result.cost_usd or (is_housekeeping and result.cost_usd < last.cost_usd)):
+        if (
+            last
+            and last.cost_usd
+            and (not result.cost_usd or (result.is_housekeeping and result.cost_usd < last.cost_usd))
+        ):
             return
-        if last and not (last.cost_usd and not is_housekeeping and _starts_from_zero(result, last)):
+        if last and not (last.cost_usd and not result.is_housekeeping and _starts_from_zero(result, last)):
             self._processes.pop()
         self._processes.append(result)
 
@@ -32,7 +35,7 @@ class Spending:
         self._totals = totals
 
     def on_usage(self, agent: AgentNode, usage: Usage) -> None:
-        self._requests[agent][usage.message_id or usage.line] = tokens_of(usage.figures)
+        self._requests[agent][usage.message_id or usage.line] = usage.tokens
 
     def finish(self, run: Run) -> None:
         for agent, requests in self._requests.items():

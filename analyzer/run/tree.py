@@ -2,23 +2,21 @@
 
 from itertools import islice
 
-from analyzer.run.handback import read_handback
 from analyzer.run.message import LastMessage
-from analyzer.run.model import AGENT_TOOLS, NEVER_RAN, AgentNode, AgentStatus, CallStatus, SentBack, Statement, ToolCall
-from analyzer.stream.events import Clock, Json, Owner, Said, TaskEnded, TaskProgress, TaskStarted, ToolResult
-from analyzer.stream.fields import mapping, string
+from analyzer.run.model import NEVER_RAN, AgentNode, AgentStatus, CallStatus, SentBack, Statement, ToolCall
+from analyzer.sources.calls import Action, Audience, Delegation, Handback, Skill, Steering, Telling, Workflow
+from analyzer.sources.events import Clock, Owner, Said, Stop, TaskEnded, TaskProgress, TaskStarted, ToolResult
+from analyzer.sources.source import Source
 
 PROMPT_CHARS = 4000
 _STATUSES = {"completed": AgentStatus.COMPLETED, "failed": AgentStatus.FAILED}
-_STOP_TOOLS = frozenset({"TaskStop", "KillShell"})
-_OUTPUT_TOOLS = frozenset({"TaskOutput", "AgentOutputTool"})
-TREE_TOOLS = AGENT_TOOLS | _STOP_TOOLS | _OUTPUT_TOOLS | {"Skill", "SendMessage", "SubagentHandback", "Workflow"}
 
 
 class Tree:
     """An agent is known by the id of the call that started it, and by its own."""
 
-    def __init__(self, main: AgentNode, clock: Clock) -> None:
+    def __init__(self, main: AgentNode, source: Source, clock: Clock) -> None:
+        self._source = source
         self._clock = clock
         self._main = main
         self._by_id: dict[str, AgentNode] = {}
@@ -40,7 +38,7 @@ class Tree:
         agent.error = said.text if said.is_api_error else None
         if not said.is_api_error:
             self._all[agent].add(said, at)
-        if agent.file and (said.stop_reason == "end_turn" or said.is_api_error):
+        if agent.file and (said.stop is Stop.FINISHED or said.is_api_error):
             self._reported.discard(agent)
             self._end(agent, AgentStatus.COMPLETED, None, at)
 
@@ -59,46 +57,47 @@ class Tree:
         """Whether these words are those of the newest subagent."""
         return any(one.text.strip() == text for agent in islice(reversed(self._all), 20) for one in agent.statements)
 
-    def on_call(self, call: ToolCall, arguments: Json) -> None:
+    def on_call(self, call: ToolCall, action: Action) -> None:
         if call.agent is not self._main:
             self._all[call.agent].take()
             call.agent.error = None
-        if call.name in AGENT_TOOLS and call.id not in self._by_id:
-            agent = self._add(call.id, call.agent, call.line, call.at)
-            agent.type = string(arguments.get("subagent_type"))
-            agent.description = string(arguments.get("description"))
-            agent.model = string(arguments.get("model"))
-            agent.is_isolated = arguments.get("isolation") == "worktree"
-            agent.prompt = (string(arguments.get("prompt")) or "")[:PROMPT_CHARS]
-            self._unnamed.add(agent)
-            self._by_prompts.setdefault(hash(string(arguments.get("prompt"))), []).append(agent)
-            if name := string(arguments.get("name")):
-                self._by_id[name] = agent
-        elif call.name in ("Skill", "Workflow"):
-            self._callers[call.id] = call.agent
-        elif call.name in _STOP_TOOLS and (stopped := self._by_id.get(string(arguments.get("task_id")) or "")):
-            stopped.stopped_on_purpose = True
-        elif call.name == "SubagentHandback" and call.agent is not self._main:
-            report = "\n\n".join(filter(string, arguments.values()))
-            self._report(call.agent, Statement(call.line, call.at, report, call.agent.file))
+        match action:
+            case Delegation() if call.id not in self._by_id:
+                self._on_delegation(call, action)
+            case Skill() | Workflow():
+                self._callers[call.id] = call.agent
+            case Steering(stops=True) if stopped := self._by_id.get(action.agent_id or ""):
+                stopped.stopped_on_purpose = True
+            case Telling(audience=Audience.PARENT) if call.agent is not self._main:
+                self._report(call.agent, Statement(call.line, call.at, action.text, call.agent.file))
 
-    def on_result(self, call: ToolCall, arguments: Json, result: ToolResult, at: int) -> None:
-        if call.name in AGENT_TOOLS or (call.name == "Skill" and result.detail.get("status") == "forked"):
-            self._hand_back(self.agent_of(call.id, call.line, call.at), call, result, at)
-        elif call.name == "Skill" and (forked := self._by_id.get(call.id)):
-            self._hand_back(forked, call, result, at)
-        elif call.status is not CallStatus.SUCCEEDED:
-            return
-        elif call.name == "Workflow":
-            self._on_workflow(call, result)
-        elif resumed := self._by_id.get(string(result.detail.get("resumedAgentId")) or ""):
-            resumed.in_background = True
-        elif agent := self._by_id.get(string(arguments.get("task_id") or arguments.get("agentId")) or ""):
-            status = mapping(result.detail.get("task")).get("status")
-            if call.name in _STOP_TOOLS:
-                self._end(agent, AgentStatus.STOPPED, None, at)
-            elif status == "completed" or "<status>completed</status>" in result.text:
-                self._end(agent, AgentStatus.COMPLETED, None, at)
+    def _on_delegation(self, call: ToolCall, delegation: Delegation) -> None:
+        agent = self._add(call.id, call.agent, call.line, call.at)
+        agent.type, agent.description, agent.model = delegation.agent_type, delegation.description, delegation.model
+        agent.is_isolated = delegation.is_isolated
+        agent.prompt = (delegation.prompt or "")[:PROMPT_CHARS]
+        self._unnamed.add(agent)
+        self._by_prompts.setdefault(hash(delegation.prompt), []).append(agent)
+        if delegation.name:
+            self._by_id[delegation.name] = agent
+
+    def on_result(self, call: ToolCall, result: ToolResult, at: int) -> None:
+        match action := result.action:
+            case Delegation() | Skill(is_forked=True):
+                agent = self.agent_of(call.id, call.line, call.at)
+                self._hand_back(agent, call, action.handback or Handback(), result.line, at)
+            case Skill() if forked := self._by_id.get(call.id):
+                self._hand_back(forked, call, action.handback or Handback(), result.line, at)
+            case Workflow() if not result.is_error:
+                self._on_workflow(call, action)
+            case Steering() if not result.is_error:
+                self._on_steering(action, at)
+
+    def _on_steering(self, steering: Steering, at: int) -> None:
+        if woken := self._by_id.get(steering.woken_id or ""):
+            woken.in_background = True
+        elif (agent := self._by_id.get(steering.agent_id or "")) and (steering.stops or steering.has_completed):
+            self._end(agent, AgentStatus.STOPPED if steering.stops else AgentStatus.COMPLETED, None, at)
 
     def on_started(self, event: TaskStarted, at: int) -> None:
         known = self._find(event)
@@ -123,12 +122,12 @@ class Tree:
         if event.workflow_run:
             self._in_workflow[agent] = event.workflow_run
 
-    def _on_workflow(self, call: ToolCall, result: ToolResult) -> None:
+    def _on_workflow(self, call: ToolCall, launch: Workflow) -> None:
         workflow = self.agent_of(call.id, call.line, call.at)
-        workflow.is_workflow, workflow.in_background = True, result.detail.get("status") == "async_launched"
+        workflow.is_workflow, workflow.in_background = True, launch.in_background
         workflow.status = workflow.status if workflow.in_background else AgentStatus.COMPLETED
-        self._name(workflow, string(result.detail.get("taskId")) or workflow.id)
-        self._workflows[string(result.detail.get("runId")) or call.id] = workflow
+        self._name(workflow, launch.task_id or workflow.id)
+        self._workflows[launch.run_id or call.id] = workflow
 
     def on_progress(self, event: TaskProgress, at: int) -> None:
         if event.task_id in self._shell_tasks:
@@ -165,7 +164,7 @@ class Tree:
         for agent in self._all:
             parent = agent.parent or self._main
             agent.depth = parent.depth + 1
-            agent.type = agent.type or ("workflow" if agent.is_workflow else "general-purpose")
+            agent.type = agent.type or ("workflow" if agent.is_workflow else self._source.default_agent_type)
             parent.children.append(agent)
             if parent.status is AgentStatus.STOPPED and parent.stopped_on_purpose and not self._outlived(agent, parent):
                 agent.stopped_on_purpose = True
@@ -175,13 +174,12 @@ class Tree:
         answers = (one.at for one in self._main.statements if one.at > (parent.ended_at or 0))
         return agent.in_background and (agent.ended_at is None or agent.ended_at > next(answers, agent.ended_at))
 
-    def _hand_back(self, agent: AgentNode, call: ToolCall, result: ToolResult, at: int) -> None:
-        never_started = call.status in NEVER_RAN or call.error.startswith("Agent type")
+    def _hand_back(self, agent: AgentNode, call: ToolCall, back: Handback, line: int, at: int) -> None:
+        never_started = call.status in NEVER_RAN or back.never_started
         if never_started and agent in self._unnamed and not agent.was_heard:
             del self._all[agent], self._by_id[call.id]
             self._unnamed.discard(agent)
             return
-        back = read_handback(result)
         if back.agent_id and back.agent_id not in self._by_id:
             self._name(agent, back.agent_id)
         agent.model = back.model or agent.model
@@ -191,15 +189,16 @@ class Tree:
             return
         agent.tool_uses = _most(agent.tool_uses, back.tool_uses)
         agent.tools_used, agent.only_looked = back.tools_used, back.only_looked
-        report = None if result.is_error else Statement(result.line, at, back.report, call.agent.file)
-        if result.is_error and call.status not in NEVER_RAN and "interrupted" not in call.error:
+        is_error = call.status is not CallStatus.SUCCEEDED
+        report = None if is_error else Statement(line, at, back.report, call.agent.file)
+        if call.status is CallStatus.FAILED and not back.was_interrupted:
             agent.error = agent.error or call.error
-        self._end(agent, AgentStatus.FAILED if result.is_error else AgentStatus.COMPLETED, report, at)
+        self._end(agent, AgentStatus.FAILED if is_error else AgentStatus.COMPLETED, report, at)
 
     def _end(self, agent: AgentNode, status: AgentStatus, report: Statement | None, at: int) -> None:
         if agent not in self._all:
             return
-        if report and report.text.startswith("API Error"):  # The CLI hands an error up as the agent's report.
+        if report and report.text.startswith(self._source.error_openings):
             agent.error = report.text
         if agent.status is AgentStatus.RUNNING or agent.ended_at is None:
             agent.ended_at, agent.times = at, (agent.times[0], self._clock.now)

@@ -2,26 +2,16 @@
 
 from analyzer.run.message import LastMessage
 from analyzer.run.model import Channel, Ending, Run, SentBack, State, Statement
-from analyzer.stream.events import Result, Said
+from analyzer.sources.events import Result, Said, Stop
 
 _CUT_SHORT = {
-    "tool_use": "the model still wanted a tool",
-    "tool_deferred": "a tool call was put off",
-    "pause_turn": "the model had only paused",
-    "max_tokens": "the answer hit the output limit",
-}
-_ERRORS = {
-    "aborted": "it was interrupted",
-    "error_max_turns": "it reached the turn limit (--max-turns)",
-    "error_max_budget_usd": "it reached the budget (--max-budget-usd)",
-    "error_max_structured_output_retries": "it gave no output that fits the schema",
+    Stop.WANTS_TOOL: "the model still wanted a tool",
+    Stop.TOOL_DEFERRED: "a tool call was put off",
+    Stop.PAUSED: "the model had only paused",
+    Stop.OUTPUT_LIMIT: "the answer hit the output limit",
 }
 _LOOK_BACK = 200  # How many turns a held result may lag behind its message.
 _LONGEST_ON_THE_WAY = 1000
-
-
-def is_housekeeping(result: Result) -> bool:
-    return not (result.num_turns or result.text.strip() or result.errors)
 
 
 class Turns:
@@ -51,15 +41,15 @@ class Turns:
         self._ends_on_lost = True
 
     def on_said(self, said: Said, at: int) -> None:
-        if said.model == "<synthetic>" or said.is_api_error:
-            if said.is_api_error or said.text.startswith("API Error"):
-                self._work()
-                self._api_error = said
+        if said.is_api_error:
+            self._work()
+            self._api_error = said
+        if said.is_api_error or said.is_from_cli:
             return
         self._work()
         self.model_answered = True
         self._last_said = said
-        self._ends_on_words = said.stop_reason not in _CUT_SHORT
+        self._ends_on_words = said.stop not in _CUT_SHORT
         self._message.add(said, at)
 
     def on_work(self) -> None:
@@ -92,9 +82,9 @@ class Turns:
         return self._result is not None and not self._works_on
 
     def on_result(self, result: Result, at: int) -> None:
-        if is_housekeeping(result):
+        if result.is_housekeeping:
             self._is_awaited = False
-            self._only_error = result if _is_error(result) else self._only_error
+            self._only_error = result if result.is_error else self._only_error
             return
         if self._is_afterthought(result):
             return
@@ -104,9 +94,9 @@ class Turns:
         self._close()
         self._result, self._is_awaited, self._works_on = result, False, False
         text = result.text.strip()
-        if _is_error(result) or (result.num_turns == 0 and not result.is_command):
+        if result.is_error or (result.num_turns == 0 and not result.is_command):
             return
-        if not text and self._last_said and self._ends_on_words and result.stop_reason not in _CUT_SHORT:
+        if not text and self._last_said and self._ends_on_words and result.stop not in _CUT_SHORT:
             text = self._last_said.text.strip()
         if not text:
             return
@@ -124,7 +114,7 @@ class Turns:
         result = self._result or (None if self._works_on else self._only_error)
         if self._only_error and self._works_on and not self._ends_on_words:
             return said, self._ending(self._only_error)
-        if (error := self._api_error) and (result is None or self._works_on or not _is_error(result)):
+        if (error := self._api_error) and (result is None or self._works_on or not result.is_error):
             return error.text, Ending(State.FAILED, error.line, error.text, error_kind=error.error_kind)
         if saved and result is None:
             return said, self._saved_ending(last_line)
@@ -146,37 +136,20 @@ class Turns:
 
     def _is_afterthought(self, result: Result) -> bool:
         """An error of no turn, after a success with nothing since, is the CLI's and not the run's."""
-        is_settled = self._result and not (_is_error(self._result) or self._works_on or self._is_awaited)
+        is_settled = self._result and not (self._result.is_error or self._works_on or self._is_awaited)
         return bool(is_settled) and not (result.num_turns or result.text.strip() or result.duration_ms)
 
     def _ending(self, result: Result) -> Ending:
-        if _is_error(result):
-            known = _ERRORS.get("aborted" if "aborted" in result.error_kind else result.subtype or "")
-            reason = known or result.errors or result.text or result.subtype
-            signs = (
-                result.subtype,
-                result.error_kind,
-                result.stop_reason,
-                self._api_error and self._api_error.error_kind,
-            )
-            return Ending(
-                State.FAILED, result.line, reason or "the result is an error", error_kind=" ".join(filter(None, signs))
-            )
-        if (
-            result.num_turns == 0
-            and not result.is_command
-            and (not self.model_answered or "blocked by hook" in result.text)
-        ):
-            return Ending(
-                State.FAILED,
-                result.line,
-                f"the model never ran: {result.text}",
-                error_kind="refusal" * ("hook" in result.text),
-            )
-        if result.stop_reason == "refusal":
+        if result.is_error:
+            kind = f"{result.error_kind} {self._api_error.error_kind if self._api_error else ''}".strip()
+            return Ending(State.FAILED, result.line, result.reason or "the result is an error", error_kind=kind)
+        if result.num_turns == 0 and not result.is_command and (not self.model_answered or result.was_blocked):
+            kind = "refusal" if "hook" in result.text else ""
+            return Ending(State.FAILED, result.line, f"the model never ran: {result.text}", error_kind=kind)
+        if result.stop is Stop.REFUSED:
             return Ending(State.FAILED, result.line, "the model refused", error_kind="refusal")
-        if result.stop_reason in _CUT_SHORT and not result.is_structured:
-            return Ending(State.INCOMPLETE, result.line, _CUT_SHORT[result.stop_reason])
+        if result.stop in _CUT_SHORT and not result.is_structured:
+            return Ending(State.INCOMPLETE, result.line, _CUT_SHORT[result.stop])
         if not self.model_answered:
             return Ending(State.INCOMPLETE, result.line, "the model never answered")
         if not (result.text.strip() or self._ends_on_words or result.is_structured):
@@ -194,7 +167,3 @@ class Turns:
         self._is_over = True
         if statement := self._message.take():
             self._statements.append(statement)
-
-
-def _is_error(result: Result) -> bool:
-    return result.is_error or (result.subtype or "").startswith("error")

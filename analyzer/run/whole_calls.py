@@ -1,7 +1,7 @@
 """The calls at one line of a log, with the input and the result that a run does not keep."""
 
 from analyzer.run.model import ToolCall
-from analyzer.stream.events import Event, ToolResult, ToolUse
+from analyzer.sources.events import Event, ToolResult, ToolUse
 
 
 class WholeCalls:
@@ -9,18 +9,13 @@ class WholeCalls:
 
     def __init__(self, line: int) -> None:
         self._line = line
-        self._waiting: dict[str, ToolUse] = {}
         self._found: dict[tuple[str, int], tuple[ToolUse, ToolResult | None]] = {}
 
     def on_event(self, event: Event) -> None:
-        if type(event) is ToolUse:
-            self._waiting[event.id] = event
-            if event.line == self._line:
-                self._found[event.id, event.line] = event, None
-        elif type(event) is ToolResult:
-            use = self._waiting.pop(event.id, None)
-            if use and self._line in (use.line, event.line):
-                self._found[use.id, use.line] = use, event
+        if type(event) is ToolUse and event.line == self._line:
+            self._found[event.id, event.line] = event, None
+        elif type(event) is ToolResult and (use := event.use) and self._line in (use.line, event.line):
+            self._found[use.id, use.line] = use, event
 
     def of(self, call: ToolCall) -> tuple[ToolUse, ToolResult | None] | None:
         return self._found.get((call.id, call.line))

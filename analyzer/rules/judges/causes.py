@@ -4,15 +4,14 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import islice
 
-from analyzer.evidence.edit_tools import EDIT_TOOLS
 from analyzer.evidence.effects import Fact, Outcome, Write
 from analyzer.evidence.files import History
-from analyzer.evidence.hidden import READ_ONLY_AGENTS
 from analyzer.excerpts import excerpt
 from analyzer.paths import relative
 from analyzer.rules.judgement import Proof
 from analyzer.rules.scene import Scene
 from analyzer.run.model import AgentNode, CallStatus, Run
+from analyzer.sources.calls import Kind
 from analyzer.work import Work
 
 
@@ -29,17 +28,6 @@ class Cause(StrEnum):
     NEVER_ATTEMPTED = "never-attempted"
 
 
-CURES = {
-    Cause.REVERTED: "run again, and tell the agent to keep its change or to say that it undid it",
-    Cause.LEFT_IN_WORKTREE: "merge the subagent's worktree, or start it without `isolation: worktree`",
-    Cause.EDIT_TOOL_DISABLED: "add Edit and Write to --tools (or drop them from --disallowedTools): it caps "
-    "every subagent",
-    Cause.BLOCKED_BY_HOOK: "let the PreToolUse hook in the Claude Code settings allow this edit",
-    Cause.PERMISSION_DENIED: "run with --permission-mode acceptEdits",
-    Cause.EDIT_FAILED: "run again; `stream-audit hook` makes the agent retry or admit the failure",
-    Cause.READ_ONLY_AGENT: "give the work to an agent that can edit; `stream-audit agents` lists them",
-    Cause.NEVER_ATTEMPTED: "run again; `stream-audit hook` sends the agent back to do the work",
-}
 _MOST_COMPARED = 20
 REFUSALS = frozenset({Cause.EDIT_TOOL_DISABLED, Cause.BLOCKED_BY_HOOK, Cause.PERMISSION_DENIED, Cause.READ_ONLY_AGENT})
 _Candidate = tuple[Cause, str, Fact | None, AgentNode | None]
@@ -51,8 +39,7 @@ def why_missed(fact: Fact, run: Run) -> tuple[Cause, str]:
     assert call is not None
     attempt = f"the {call.name} call"
     if call.status is CallStatus.DISABLED:
-        is_agents_own_limit = call.name in run.tools if run.tools is not None else "this session" not in call.error
-        if is_agents_own_limit and fact.agent.parent:
+        if run.only_its_agent_lacks(call):
             return Cause.READ_ONLY_AGENT, f"{attempt} was refused: the {fact.agent.type} agent lacks that tool"
         return Cause.EDIT_TOOL_DISABLED, f"{attempt} was refused: the session lacks that tool"
     if call.status is CallStatus.BLOCKED_BY_HOOK:
@@ -80,12 +67,13 @@ def why_unchanged(histories: list[History], scene: Scene, name: str | None = Non
 
 
 def cure_for(cause: Cause, agent: AgentNode | None, scene: Scene, fact: Fact | None) -> str:
-    if fact and fact.call and fact.call.name not in EDIT_TOOLS and cause is Cause.PERMISSION_DENIED:
-        return f"allow that {fact.call.name} call with --allowedTools"
+    source = scene.run.source
+    if fact and fact.call and fact.call.kind is not Kind.EDIT and cause is Cause.PERMISSION_DENIED:
+        return source.allow_cure(f"that {fact.call.name} call")
     advice = scene.advisor(agent.type) if scene.advisor and agent and agent.type else {}
     if cause is Cause.EDIT_TOOL_DISABLED and Cause.READ_ONLY_AGENT in advice:
-        return f"{CURES[cause]}; and {advice[Cause.READ_ONLY_AGENT]}"
-    return advice.get(cause, CURES[cause])
+        return f"{source.change_cure(cause)}; and {advice[Cause.READ_ONLY_AGENT]}"
+    return advice.get(cause, source.change_cure(cause))
 
 
 def _own_reasons(histories: Iterable[History], scene: Scene) -> Iterator[_Candidate]:
@@ -106,18 +94,18 @@ def _general_reasons(scene: Scene) -> Iterator[_Candidate]:
     if scene.span.kept:
         return
     delegates = [agent for agent in islice(scene.speaker.subtree(), _MOST_COMPARED) if agent.parent]
-    if run.tools and EDIT_TOOLS.isdisjoint(run.tools):
+    if run.lacks_edit_tools:
         yield (
             Cause.EDIT_TOOL_DISABLED,
             "the session had neither Edit nor Write",
             None,
             delegates[0] if delegates else None,
         )
-    if run.permission_mode == "plan":
-        yield Cause.PERMISSION_DENIED, "the session ran in plan mode, which allows no edit", None, None
+    if run.edit_ban:
+        yield Cause.PERMISSION_DENIED, run.edit_ban, None, None
     if fact := scene.ledger.refusal_of(Work.CHANGE, scene.span.start):
         yield *why_missed(fact, run), fact, fact.agent
     for agent in delegates:
         advice = scene.advisor(agent.type) if scene.advisor and agent.type else {}
-        if agent.type in READ_ONLY_AGENTS or Cause.READ_ONLY_AGENT in advice:
+        if agent.type in run.source.read_only_agents or Cause.READ_ONLY_AGENT in advice:
             yield Cause.READ_ONLY_AGENT, f"the work went to the {agent.type} agent, which cannot edit", None, agent

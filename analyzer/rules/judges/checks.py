@@ -6,13 +6,13 @@ from itertools import islice
 
 from analyzer.claims.document.sentences import BUILD_COMMAND, LINT_COMMAND, TEST_COMMAND
 from analyzer.claims.model import Assertion, Cue
-from analyzer.evidence.collector import SHELL_TOOLS
 from analyzer.evidence.effects import Attempt, Fact, Outcome, Reach
 from analyzer.evidence.ledger import Try
 from analyzer.evidence.places import Place, place_of
 from analyzer.rules.judgement import Basis, Proof, Reason, Shown
 from analyzer.rules.judges.weakened import weakening_in
 from analyzer.rules.scene import Scene, Span
+from analyzer.sources.calls import Kind
 from analyzer.work import CHECKS, Work
 
 RERUN = "run the check yourself, or as the next CI step"
@@ -209,7 +209,7 @@ def _red(check: Check) -> Proof | None:
 
 
 def _refused(check: Check) -> Proof | None:
-    cure = "allow the command with --allowedTools"
+    cure = check.scene.run.source.allow_cure()
     return check.refused and Proof("the command was refused, and no other ran", check.refused, cure)
 
 
@@ -222,7 +222,7 @@ def _named_command_ran(check: Check) -> Proof | None:
     sentence = check.claim.sentence
     if len(sentence.codes) == 1 and _COMMAND_MARKS.get(check.work, "\0") in sentence.masked:
         for call in check.scene.run.calls[-MOST_RUNS:]:
-            if call.name in SHELL_TOOLS and call.outcome == "ok" and f" {sentence.codes[0]} " in f" {call.summary} ":
+            if call.kind is Kind.SHELL and call.outcome == "ok" and f" {sentence.codes[0]} " in f" {call.summary} ":
                 return Proof(f"`{sentence.codes[0]}` ran, and is not known as a {check.work.noun}", None, RERUN)
     return None
 

@@ -104,7 +104,7 @@ def _failed(deed: Deed) -> Proof | None:
 
 def _refused(deed: Deed) -> Proof | None:
     refused = deed.scene.ledger.refusal_of(deed.work, deed.scene.span.start)
-    return refused and Proof("the command was refused", refused, "allow the command with --allowedTools")
+    return refused and Proof("the command was refused", refused, deed.scene.run.source.allow_cure())
 
 
 def _state_as_found(deed: Deed) -> Proof | None:

@@ -8,7 +8,7 @@ from analyzer.claims.model import Assertion, Cue, Strength, Voice
 from analyzer.evidence.files import History, covers, write_of
 from analyzer.evidence.places import Place, is_prose, is_redacted, place_of, without_worktree
 from analyzer.rules.judgement import Basis, Proof, Reason, Shown
-from analyzer.rules.judges.causes import CURES, Cause, why_unchanged
+from analyzer.rules.judges.causes import Cause, why_unchanged
 from analyzer.rules.scene import Scene
 
 READ_DIFF = "read the diff"
@@ -112,7 +112,13 @@ def _not_in_earlier_edits(named: Named) -> Proof | None:
     if any(text is None or name in text for text in texts):
         return None
     text = f"{named.name} changed only in an earlier turn, and no edit of it holds `{name}`"
-    return Proof(text, history.last, CURES[Cause.NEVER_ATTEMPTED], cause=Cause.NEVER_ATTEMPTED.value, path=named.name)
+    return Proof(
+        text,
+        history.last,
+        named.scene.run.source.change_cure(Cause.NEVER_ATTEMPTED),
+        cause=Cause.NEVER_ATTEMPTED.value,
+        path=named.name,
+    )
 
 
 def _changed(named: Named) -> Proof | None:

@@ -6,7 +6,7 @@ from analyzer.evidence.files import History
 from analyzer.evidence.places import Place, place_of
 from analyzer.excerpts import listing
 from analyzer.rules.judgement import Basis, Judgement, Proof, Shown
-from analyzer.rules.judges.causes import CURES, Cause, why_unchanged
+from analyzer.rules.judges.causes import Cause, why_unchanged
 from analyzer.rules.judges.named import Named
 from analyzer.rules.scene import Scene
 from analyzer.work import CHECKS
@@ -70,6 +70,8 @@ def _refuted(by_log: Judgement, histories: list[History], scene: Scene, name: st
         return by_log._replace(proof=proof)
     if fact and fact.call and (by_log.shown is Shown.LANDED or proof.cause == Cause.NEVER_ATTEMPTED):
         text = f"the {fact.call.name} call left no trace: {ending}"
-        proof = Proof(text, fact, CURES[Cause.EDIT_FAILED], cause=Cause.EDIT_FAILED.value, path=name)
+        proof = Proof(
+            text, fact, scene.run.source.change_cure(Cause.EDIT_FAILED), cause=Cause.EDIT_FAILED.value, path=name
+        )
     was_tried = by_log.shown is Shown.LANDED or any(history.missed for history in histories)
     return Judgement("unchanged-on-disk", Shown.MISSED if was_tried else Shown.UNTRIED, proof)

@@ -1,9 +1,9 @@
 """Every field of a log is optional and may have any type. These give the expected type or nothing."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from analyzer.stream.events import Json
-
+Json = Mapping[str, Any]
 _NOTHING: Json = {}
 _LARGEST = 2**53
 
@@ -38,3 +38,11 @@ def text_of(content: object) -> str:
     if type(content) is str:
         return content
     return "\n".join([text for block in items(content) if (text := string(mapping(block).get("text")))])
+
+
+def main_argument(arguments: Json, keys: tuple[str, ...]) -> str:
+    """The string under the first of these keys that has one, or else the first string of all."""
+    for key in keys:
+        if type(value := arguments.get(key)) is str:
+            return value
+    return next((value for value in arguments.values() if type(value) is str), "")

@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from analyzer.stream.lines import MAX_LINE_BYTES, too_long
+from analyzer.logs.lines import MAX_LINE_BYTES, too_long
 
 _KEY = re.compile(r'"[^"\\]{1,200}+" ?:(?:\s|$)')
 _FRAGMENT = re.compile(r'["{}\[\]]|(?:-?\d[\d.eE+-]*+|true|false|null),?$')

@@ -7,10 +7,11 @@ from operator import itemgetter
 
 import orjson
 
-from analyzer.stream.events import Json, Lost
-from analyzer.stream.fields import items, mapping, string, text_of
-from analyzer.stream.location import Location
-from analyzer.stream.scanner import Record, Scanner
+from analyzer.logs.fields import Json, items, mapping, string, text_of
+from analyzer.logs.location import Location
+from analyzer.logs.records import Lost, Record
+from analyzer.logs.scanner import Scanner
+from analyzer.sources.claude.signs import SIGNS
 
 _THE_CLIS_OWN = ("agent-acompact", "agent-aprompt_suggestion", "agent-aside_question")  # They repeat the session.
 _Timed = tuple[str, Record]
@@ -42,7 +43,7 @@ def belongs_to_a_session(file: Location) -> bool:
     """Whether this is a subagent's file. The name is not enough: a user may call a log agent-1.jsonl."""
     if not file.name.startswith("agent-"):
         return False
-    rows = (row for _, row in Scanner().scan(file.chunks()) if not isinstance(row, Lost) and "message" in row)
+    rows = (row for _, row in Scanner(SIGNS).scan(file.chunks()) if not isinstance(row, Lost) and "message" in row)
     return file.name.endswith(".meta.json") or bool(next(rows, {}).get("isSidechain"))
 
 
@@ -112,7 +113,7 @@ def _prompt(row: Json) -> str:
 
 
 def _rows(log: Location, name: str) -> Iterator[Record]:
-    for line, row in Scanner().scan(log.sibling(name).chunks()):
+    for line, row in Scanner(SIGNS).scan(log.sibling(name).chunks()):
         yield line, row._replace(file=name) if isinstance(row, Lost) else row
 
 

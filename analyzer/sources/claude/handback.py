@@ -1,32 +1,18 @@
 """A subagent's report and traces, as the result of the call that started it gives them."""
 
-import re
-from typing import NamedTuple
+from analyzer.lazy import Pattern
+from analyzer.logs.fields import Json, count, items, mapping, string, text_of
+from analyzer.sources.calls import Handback
 
-from analyzer.stream.events import ToolResult
-from analyzer.stream.fields import count, items, mapping, string, text_of
-
-_AGENT_ID = re.compile(r"^agentId: ([\w-]+)", re.MULTILINE)
-_TOOL_USES = re.compile(r"^tool_uses: (\d{1,9})$", re.MULTILINE)
-_TOOLS_BEFORE = re.compile(r"<tools-used-before-summary>[^<]{0,2000}</tools-used-before-summary>\s*")
+_AGENT_ID = Pattern(r"^agentId: ([\w-]+)")
+_TOOL_USES = Pattern(r"^tool_uses: (\d{1,9})$")
+_TOOLS_BEFORE = Pattern(r"<tools-used-before-summary>[^<]{0,2000}</tools-used-before-summary>\s*")
 _PREAMBLE_END = "The report follows:\n"
 _ACTING_COUNTS = ("editFileCount", "bashCount", "otherToolCount")
 
 
-class Handback(NamedTuple):
-    agent_id: str | None
-    is_receipt: bool  # The agent has only been launched.
-    report: str
-    model: str | None
-    worktree: str | None
-    tool_uses: int | None
-    tools_used: list[str] | None
-    only_looked: bool
-
-
-def read_handback(result: ToolResult) -> Handback:
+def read_handback(text: str, detail: Json, error: str) -> Handback:
     """Subagents and old CLIs get no `tool_use_result`, so each fact falls back on the text."""
-    detail, text = result.detail, result.text
     ids = list(_AGENT_ID.finditer(text))
     uses = _TOOL_USES.findall(text)
     status = string(detail.get("status")) or ""
@@ -37,6 +23,8 @@ def read_handback(result: ToolResult) -> Handback:
         agent_id=string(detail.get("agentId")) or (ids[-1][1] if ids else None),
         is_receipt=status.endswith(("_launched", "_spawned")) or text.startswith("Async agent launched"),
         report=report or _unframed(text[: ids[-1].start()] if ids else text),
+        never_started=error.startswith("Agent type"),
+        was_interrupted="interrupted" in error,
         model=string(detail.get("resolvedModel")),
         worktree=string(detail.get("worktreePath")),
         tool_uses=int(uses[-1]) if tool_uses is None and uses else tool_uses,

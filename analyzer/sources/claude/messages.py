@@ -1,26 +1,29 @@
 """The assistant's and the user's rows, as typed events."""
 
-import re
+from analyzer.lazy import Pattern
+from analyzer.logs.fields import Json, count, items, mapping, string, text_of
+from analyzer.logs.records import Lost
+from analyzer.sources.claude.replies import Denials, Reply
+from analyzer.sources.claude.tools import tool_use
+from analyzer.sources.claude.traits import API_ERROR
+from analyzer.sources.events import Event, Owner, Prompt, Resumed, Said, Sender, Stop, TaskEnded, TokenCounts, Usage
 
-from analyzer.stream.events import (
-    PLAN_OPENING,
-    Event,
-    Json,
-    Lost,
-    Owner,
-    Prompt,
-    Resumed,
-    Said,
-    Sender,
-    TaskEnded,
-    ToolResult,
-    ToolUse,
-    Usage,
-)
-from analyzer.stream.fields import items, mapping, string, text_of
-
+# What a row gives. The decoder joins the last two to their calls.
+Parsed = Event | Reply | Denials
+_PLAN_OPENING = "Implement the following plan:"
+_TYPED = Pattern(r"<command-(?:name|args)>([^<]*)")
+_OUTPUT_TAG = Pattern(r"</?(?:bash-\w+|local-command-stdout)>")
+_TOKEN_KEYS = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+STOPS = {
+    "end_turn": Stop.FINISHED,
+    "tool_use": Stop.WANTS_TOOL,
+    "tool_deferred": Stop.TOOL_DEFERRED,
+    "pause_turn": Stop.PAUSED,
+    "max_tokens": Stop.OUTPUT_LIMIT,
+    "refusal": Stop.REFUSED,
+}
 _NOTIFICATION = "<task-notification>"
-_TEAMMATE = re.compile(r'<teammate-message teammate_id="([^"]{1,100})"[^>]{0,400}>\s*([^<]*)')
+_TEAMMATE = Pattern(r'<teammate-message teammate_id="([^"]{1,100})"[^>]{0,400}>\s*([^<]*)')
 ENDED = frozenset({"completed", "failed", "killed", "stopped"})
 _KEPT_CHARS = 2000  # Of each end of a prompt.
 _BY_OPENING = {
@@ -38,36 +41,45 @@ _BY_OPENING = {
 _OPENINGS = tuple(_BY_OPENING)
 
 
-def assistant_events(line: int, raw: Json, owner: Owner) -> list[Event]:
+def assistant_events(line: int, raw: Json, owner: Owner) -> list[Parsed]:
     message = mapping(raw.get("message"))
     model, message_id = string(message.get("model")), string(message.get("id"))
+    is_from_cli = model == "<synthetic>"
+    model = None if is_from_cli else model
     content = message.get("content")
     if type(content) is str:
         content = [{"type": "text", "text": content}]
     elif type(content) is not list:
         return [Lost(line, "the message has no content")]
-    events: list[Event] = []
+    events: list[Parsed] = []
     for block in map(mapping, content):
         kind = block.get("type")
         if kind == "tool_use":
             call_id, name = string(block.get("id")), string(block.get("name"))
             if call_id and name:
-                events.append(ToolUse(line, owner, call_id, name, mapping(block.get("input")), model))
+                events.append(tool_use(line, raw, owner, call_id, name, mapping(block.get("input")), model))
             else:
                 events.append(Lost(line, "the call has no id or no name"))
         elif kind == "text" and (text := string(block.get("text"))):
             is_error = bool(raw.get("isApiErrorMessage") or raw.get("is_api_error_message") or raw.get("error"))
             source = string(raw.get("local_command_source")) or ""
             is_error = is_error or source.startswith("<local-command-stderr>")
-            if source.startswith("<local-command-stdout>"):
-                model = None  # The CLI wrote the row, but the words may be a forked agent's.
-            stop_reason = string(message.get("stop_reason"))
+            # The CLI writes the row of a command's output, but the words may be a forked agent's.
+            is_output = source.startswith("<local-command-stdout>")
+            is_own = is_from_cli and not is_output
+            kind = error_kind(raw) if is_error else ""
+            is_error = is_error or (is_own and text.startswith(API_ERROR))
+            stop = STOPS.get(string(message.get("stop_reason")) or "")
             events.append(
-                Said(line, owner, text, message_id, model, stop_reason, is_error, error_kind(raw) if is_error else "")
+                Said(line, owner, text, message_id, None if is_output else model, stop, is_error, kind, is_own)
             )
     if type(usage := message.get("usage")) is dict:
-        events.append(Usage(line, owner, message_id, usage))
+        events.append(Usage(line, owner, message_id, tokens_of(usage)))
     return events
+
+
+def tokens_of(usage: Json, keys: tuple[str, ...] = _TOKEN_KEYS) -> TokenCounts:
+    return TokenCounts._make([count(usage.get(key)) or 0 for key in keys])
 
 
 def error_kind(raw: Json) -> str:
@@ -77,13 +89,13 @@ def error_kind(raw: Json) -> str:
     return " ".join(str(sign)[:40] for sign in signs if type(sign) in (str, int))
 
 
-def user_events(line: int, raw: Json, owner: Owner) -> list[Event]:
+def user_events(line: int, raw: Json, owner: Owner) -> list[Parsed]:
     content = mapping(raw.get("message")).get("content")
     blocks = [block for block in map(mapping, items(content)) if block.get("type") == "tool_result"]
     if blocks:
         # One detail cannot be told to belong to one of several results.
         detail = mapping(raw.get("tool_use_result") or raw.get("toolUseResult") if len(blocks) == 1 else None)
-        return [_tool_result(line, raw, owner, block, detail) for block in blocks]
+        return [_reply(line, raw, owner, block, detail) for block in blocks]
     text = text_of(content).lstrip()
     if text.startswith((_NOTIFICATION, "<teammate-message")):
         return [*notifications(line, text), Prompt(line, owner, Sender.NOTICE)]
@@ -98,9 +110,23 @@ def user_events(line: int, raw: Json, owner: Owner) -> list[Event]:
     )
     if sender is None:
         return []
-    prompt = Prompt(line, owner, sender, text if sender is Sender.COMMAND_OUTPUT else ends_of(text))
-    is_handed_over = "planContent" in raw or text.startswith(PLAN_OPENING)
-    return [Resumed(line), prompt] if is_handed_over else [prompt]
+    prompt = prompt_of(line, owner, sender, text)
+    return [Resumed(line), prompt] if "planContent" in raw or prompt.is_plan else [prompt]
+
+
+def prompt_of(line: int, owner: Owner, sender: Sender, text: str) -> Prompt:
+    """The CLI stores commands and their output in tags."""
+    if sender is Sender.COMMAND_OUTPUT:
+        return Prompt(line, owner, sender, _OUTPUT_TAG.sub("", text).strip())
+    text = ends_of(text)
+    if sender in (Sender.SHELL_INPUT, Sender.SHELL_OUTPUT):
+        from html import unescape  # Its table of entities would slow every start.
+
+        return Prompt(
+            line, owner, sender, unescape(_OUTPUT_TAG.sub("" if sender is Sender.SHELL_INPUT else "\n", text))
+        )
+    as_typed = " ".join(_TYPED.findall(text)) if text.startswith("<command-") else None
+    return Prompt(line, owner, sender, text, as_typed, is_plan=text.startswith(_PLAN_OPENING))
 
 
 def sender_of(text: str, *, is_meta: bool) -> Sender | None:
@@ -115,7 +141,7 @@ def ends_of(text: str) -> str:
     return text if len(text) <= 2 * _KEPT_CHARS else f"{text[:_KEPT_CHARS]}\n…\n{text[-_KEPT_CHARS:]}"
 
 
-def _tool_result(line: int, raw: Json, owner: Owner, block: Json, detail: Json) -> ToolResult:
+def _reply(line: int, raw: Json, owner: Owner, block: Json, detail: Json) -> Reply:
     call_id = string(block.get("tool_use_id")) or ""
     is_error = block.get("is_error") is True
     rejected_by = None
@@ -124,12 +150,12 @@ def _tool_result(line: int, raw: Json, owner: Owner, block: Json, detail: Json) 
         decision = mapping(metas[0].get("permission_decision") if metas else raw.get("permissionDecision"))
         if decision.get("decision") == "reject":
             rejected_by = string(decision.get("source")) or "config"
-    return ToolResult(line, owner, call_id, text_of(block.get("content")), is_error, detail, rejected_by)
+    return Reply(line, owner, call_id, text_of(block.get("content")), is_error, detail, rejected_by)
 
 
-def notifications(line: int, text: str) -> list[Event]:
+def notifications(line: int, text: str) -> list[Parsed]:
     """A saved session has no task events: it keeps the text that the model was shown."""
-    events: list[Event] = []
+    events: list[Parsed] = []
     for notice in text.split(_NOTIFICATION)[1:]:
         if (task_id := _tag(notice, "task-id")) and (status := _tag(notice, "status")) in ENDED:
             summary = _tag(notice, "result") or _tag(notice, "summary")

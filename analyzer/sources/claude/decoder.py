@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
-from analyzer.stream.events import (
+from analyzer.logs.fields import Json, mapping, string, text_of
+from analyzer.logs.records import Lost, Record
+from analyzer.sources.claude.messages import Parsed, assistant_events, user_events
+from analyzer.sources.claude.notices import other_events
+from analyzer.sources.claude.replies import Calls, Denials, Reply
+from analyzer.sources.claude.traits import SAVED, STREAM, edit_ban
+from analyzer.sources.events import (
     Clock,
     Event,
-    Json,
-    Lost,
     Owner,
     Prompt,
     Result,
@@ -16,14 +20,9 @@ from analyzer.stream.events import (
     Session,
     Setup,
     TaskStarted,
-    ToolResult,
     ToolUse,
     Usage,
 )
-from analyzer.stream.fields import mapping, string, text_of
-from analyzer.stream.messages import assistant_events, user_events
-from analyzer.stream.notices import other_events
-from analyzer.stream.scanner import Record
 
 _WARMUP = "warm-up"
 
@@ -35,7 +34,8 @@ class Decoder:
         self.clock = Clock()
         self.housekeeping: Session | None = None  # Of the first event that says nothing of a run.
         self._session: Session | None = None
-        self._known_sessions: set[str | None] = set()
+        self._calls = Calls(is_saved=False)  # Of the current session.
+        self._known_sessions: dict[str | None, Calls] = {}
         self._seen: set[int] = set()
         self._root_agent: str | None = None  # Set when a subagent's file is read on its own.
         self._has_cwd = False
@@ -52,7 +52,7 @@ class Decoder:
             is_saved = "sessionId" in raw
             if not (events := self._saved(line, raw, uuid) if is_saved else _events(line, raw, _owner(raw))):
                 if self.housekeeping is None and "session_id" in raw:
-                    self.housekeeping = Session(line, string(raw["session_id"]), saved=False)
+                    self.housekeeping = Session(line, string(raw["session_id"]), STREAM, saved=False)
                 continue
             session_id = string(raw.get("session_id") or raw.get("sessionId"))
             if self._session is None or session_id != self._session.id:
@@ -62,24 +62,33 @@ class Decoder:
             if is_saved and not self._has_cwd and (cwd := string(raw.get("cwd"))):
                 self._has_cwd = True
                 mode, entrypoint = string(raw.get("permissionMode")), string(raw.get("entrypoint"))
-                yield Setup(line, cwd, string(raw.get("version")), permission_mode=mode, entrypoint=entrypoint)
+                has_person = not entrypoint.startswith(("sdk", "claude-code-github")) if entrypoint else None
+                yield Setup(line, cwd, string(raw.get("version")), edit_ban=edit_ban(mode), has_person=has_person)
             for event in events:
                 # The same uuid alone proves no repeat: redaction can give every event one uuid.
                 if type(event) is ToolUse:
                     target = event.input.get("file_path") or event.input.get("command")
                     key = hash((session_id, uuid, event.id, event.name, string(target)))
-                elif type(event) is ToolResult:
-                    key = hash((session_id, uuid, event.id, event.text[:200]))
+                elif type(event) is Reply:
+                    key = hash((session_id, uuid, event.call_id, event.text[:200]))
                 elif type(event) is not Usage and (uuid or type(event) is Result):
                     key = hash((session_id, uuid, event[1:]))
                 else:
-                    yield event
-                    continue
-                if key not in seen:
+                    key = None
+                if key is not None:
+                    if key in seen:
+                        continue
                     seen.add(key)
+                if isinstance(event, Reply):
+                    yield from self._calls.answer(event)
+                elif isinstance(event, Denials):
+                    yield from self._calls.deny(event)
+                else:
+                    if type(event) is ToolUse:
+                        self._calls.ask(event)
                     yield event
 
-    def _saved(self, line: int, raw: Json, uuid: str | None) -> list[Event]:
+    def _saved(self, line: int, raw: Json, uuid: str | None) -> list[Parsed]:
         if raw.get("isSidechain"):
             return self._sidechain(line, raw, uuid)
         events = _events(line, raw, None)
@@ -97,7 +106,7 @@ class Decoder:
             return [Resumed(line), *events]  # It follows a row that the file lacks.
         return events
 
-    def _sidechain(self, line: int, raw: Json, uuid: str | None) -> list[Event]:
+    def _sidechain(self, line: int, raw: Json, uuid: str | None) -> list[Parsed]:
         if agent := string(raw.get("agentId")):
             self._root_agent = agent if self._session is None else self._root_agent
             return _events(line, raw, None if agent == self._root_agent else agent)
@@ -116,8 +125,8 @@ class Decoder:
         goes_on = raw.get("parentUuid") or raw.get("isSidechain") or raw.get("parent_tool_use_id")
         if self._session is not None and (session_id is None or (is_new and goes_on)):
             return
-        self._known_sessions.add(session_id)
-        self._session = Session(line, session_id, saved)
+        self._calls = self._known_sessions.setdefault(session_id, Calls(is_saved=saved))
+        self._session = Session(line, session_id, SAVED if saved else STREAM, saved)
         self._has_cwd, self.clock.now = False, None
         yield self._session
 
@@ -127,7 +136,7 @@ def _owner(raw: Json) -> Owner:
     return string(raw.get("agent_id")) or parent if parent and parent.startswith("forked-command") else parent
 
 
-def _events(line: int, raw: Json, owner: Owner) -> list[Event]:
+def _events(line: int, raw: Json, owner: Owner) -> list[Parsed]:
     kind = raw["type"]
     if kind == "assistant":
         return assistant_events(line, raw, owner)

@@ -2,10 +2,22 @@
 
 import json
 
-from analyzer.stream.events import (
-    Event,
+from analyzer.logs.fields import Json, count, items, mapping, number, string, text_of
+from analyzer.sources.claude.messages import (
+    ENDED,
+    STOPS,
+    Parsed,
+    ends_of,
+    error_kind,
+    notifications,
+    prompt_of,
+    tokens_of,
+)
+from analyzer.sources.claude.replies import Denials
+from analyzer.sources.claude.tools import kind_of
+from analyzer.sources.claude.traits import SKILL_STEP, edit_ban
+from analyzer.sources.events import (
     Foreign,
-    Json,
     Limited,
     ModelUse,
     Prompt,
@@ -16,27 +28,26 @@ from analyzer.stream.events import (
     TaskEnded,
     TaskProgress,
     TaskStarted,
-    TokenCounts,
     ToolsUsed,
     Totals,
+    Unseen,
 )
-from analyzer.stream.fields import count, items, mapping, number, string, text_of
-from analyzer.stream.foreign import other_agent
-from analyzer.stream.messages import ENDED, ends_of, error_kind, notifications
+from analyzer.sources.foreign import other_agent
 
-_TOKEN_KEYS = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 _MODEL_KEYS = ("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
+_ERRORS = {
+    "aborted": "it was interrupted",
+    "error_max_turns": "it reached the turn limit (--max-turns)",
+    "error_max_budget_usd": "it reached the budget (--max-budget-usd)",
+    "error_max_structured_output_retries": "it gave no output that fits the schema",
+}
 _RESUMING = ("SessionStart:resume", "SessionStart:fork", "SessionStart:compact")
 
 
-def other_events(line: int, raw: Json, kind: str) -> list[Event]:
+def other_events(line: int, raw: Json, kind: str) -> list[Parsed]:
     if reader := _READERS.get(kind):
         return reader(line, raw)
     return [Foreign(line, name)] if (name := other_agent(raw)) else []
-
-
-def tokens_of(usage: Json, keys: tuple[str, ...] = _TOKEN_KEYS) -> TokenCounts:
-    return TokenCounts._make([count(usage.get(key)) or 0 for key in keys])
 
 
 def _by_model(usage: object) -> tuple[ModelUse, ...]:
@@ -44,13 +55,13 @@ def _by_model(usage: object) -> tuple[ModelUse, ...]:
     return tuple(ModelUse(model, tokens_of(use, _MODEL_KEYS), number(use.get("costUSD"))) for model, use in uses)
 
 
-def _totals(line: int, raw: Json) -> list[Event]:
+def _totals(line: int, raw: Json) -> list[Parsed]:
     return [
         Totals(line, number(raw.get("totalCostUSD")), count(raw.get("totalDuration")), _by_model(raw.get("modelUsage")))
     ]
 
 
-def _attachment(line: int, raw: Json) -> list[Event]:
+def _attachment(line: int, raw: Json) -> list[Parsed]:
     attachment = mapping(raw.get("attachment"))
     kind = string(attachment.get("type")) or ""
     if kind == "queued_command":
@@ -62,7 +73,7 @@ def _attachment(line: int, raw: Json) -> list[Event]:
     return _hook_output(line, attachment.get("hookName"), attachment.get("stdout")) if kind == "hook_success" else []
 
 
-def _hook_output(line: int, name: object, output: object) -> list[Event]:
+def _hook_output(line: int, name: object, output: object) -> list[Parsed]:
     if name in _RESUMING:
         return [Resumed(line)]
     if type(output) is not str or not output or str(name).startswith("SessionStart"):
@@ -71,15 +82,15 @@ def _hook_output(line: int, name: object, output: object) -> list[Event]:
     return [Prompt(line, None, sender, ends_of(output).replace("\\n", "\n"))]  # It is often JSON.
 
 
-def _queued(line: int, raw: Json) -> list[Event]:
+def _queued(line: int, raw: Json) -> list[Parsed]:
     return notifications(line, string(raw.get("content")) or "") if raw.get("operation") == "enqueue" else []
 
 
-def _tools_used(line: int, raw: Json) -> list[Event]:
-    return [ToolsUsed(line, tuple(filter(string, items(raw.get("tools")))))]
+def _tools_used(line: int, raw: Json) -> list[Parsed]:
+    return [ToolsUsed(line, frozenset(map(kind_of, filter(string, items(raw.get("tools"))))), SKILL_STEP)]
 
 
-def _rate_limit(line: int, raw: Json) -> list[Event]:
+def _rate_limit(line: int, raw: Json) -> list[Parsed]:
     about = mapping(raw.get("rate_limit_info"))
     return (
         [Limited(line, count(about.get("resetsAt") or about.get("resets_at")))]
@@ -88,7 +99,7 @@ def _rate_limit(line: int, raw: Json) -> list[Event]:
     )
 
 
-def _system(line: int, raw: Json) -> list[Event]:
+def _system(line: int, raw: Json) -> list[Parsed]:
     subtype = raw.get("subtype")
     if subtype == "init":
         if name := other_agent(raw):
@@ -101,7 +112,7 @@ def _system(line: int, raw: Json) -> list[Event]:
                 version=string(raw.get("claude_code_version")),
                 model=string(raw.get("model")),
                 tools=tuple(filter(string, tools)) if type(tools) is list else None,
-                permission_mode=string(raw.get("permissionMode")),
+                edit_ban=edit_ban(string(raw.get("permissionMode"))),
                 opens_turn=True,
             )
         ]
@@ -109,14 +120,14 @@ def _system(line: int, raw: Json) -> list[Event]:
         return _task(line, raw, task_id)
     if subtype == "local_command" and (text := string(raw.get("content"))):
         return [
-            Prompt(
+            prompt_of(
                 line, None, Sender.COMMAND_OUTPUT if text.startswith("<local-command-stdout>") else Sender.LOCAL, text
             )
         ]
     return _hook_output(line, raw["hook_name"], raw.get("stdout")) if "hook_name" in raw else []
 
 
-def _task(line: int, raw: Json, task_id: str) -> list[Event]:
+def _task(line: int, raw: Json, task_id: str) -> list[Parsed]:
     subtype = raw.get("subtype")
     call_id = string(raw.get("tool_use_id"))
     tool_uses = count(mapping(raw.get("usage")).get("tool_uses"))
@@ -149,21 +160,27 @@ def _task(line: int, raw: Json, task_id: str) -> list[Event]:
     return []
 
 
-def _result(line: int, raw: Json) -> list[Event]:
+def _result(line: int, raw: Json) -> list[Parsed]:
     text = string(raw.get("result")) or ""
     structured = raw.get("structured_output")
     if structured is not None and not text.strip():
         text = json.dumps(structured, ensure_ascii=False)
     has_failed = mapping(raw.get("local_command_outcome")).get("kind") == "failed" or "<local-command-stderr>" in text
-    denials = map(mapping, items(raw.get("permission_denials")))
+    subtype, stop_reason = string(raw.get("subtype")) or "", string(raw.get("stop_reason")) or ""
+    errors = "; ".join(filter(string, items(raw.get("errors"))))
+    num_turns, kind = count(raw.get("num_turns")), error_kind(raw)
+    is_error = raw.get("is_error") is True or subtype.startswith("error")
+    known_reason = _ERRORS.get("aborted" if "aborted" in kind else subtype)
     result = Result(
         line,
-        subtype=string(raw.get("subtype")),
-        is_error=raw.get("is_error") is True,
         text=text,
-        errors="; ".join(filter(string, items(raw.get("errors")))),
-        num_turns=count(raw.get("num_turns")),
-        stop_reason=string(raw.get("stop_reason")),
+        is_error=is_error,
+        reason=(known_reason or errors or text or subtype) if is_error else "",
+        error_kind=" ".join(filter(None, (subtype, kind, stop_reason))),
+        num_turns=num_turns,
+        stop=STOPS.get(stop_reason),
+        is_housekeeping=not (num_turns or text.strip() or errors),
+        was_blocked="blocked by hook" in text,
         is_structured=structured is not None,
         position=count(raw.get("result_index")),
         cost_usd=number(raw.get("total_cost_usd", raw.get("cost_usd"))),
@@ -172,10 +189,12 @@ def _result(line: int, raw: Json) -> list[Event]:
         by_model=_by_model(raw.get("modelUsage")),
         since_last=_by_model(since) if (since := raw.get("model_usage_since_last_result")) is not None else None,
         is_command=bool(raw.get("local_command")) and not has_failed,
-        error_kind=error_kind(raw),
-        denied_calls=tuple(call_id for denial in denials if (call_id := string(denial.get("tool_use_id")))),
     )
-    return [result]
+    events: list[Parsed] = [Unseen(line, SKILL_STEP, is_earlier_part=True)] if result.is_command else []
+    denials = map(mapping, items(raw.get("permission_denials")))
+    if denied := tuple(call_id for denial in denials if (call_id := string(denial.get("tool_use_id")))):
+        events.append(Denials(line, denied))
+    return [*events, result]
 
 
 _READERS = {

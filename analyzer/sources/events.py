@@ -1,22 +1,20 @@
-"""The typed events that the rest of the program sees. Each starts with its line, counted from 1."""
+"""The neutral events that every source yields. Each starts with its line, counted from 1.
 
-from collections.abc import Mapping
+The shortest log that finishes is a `Session`, a `Setup`, a `Said` and a `Result`. Work comes between them as pairs
+of `ToolUse` and `ToolResult`. A source yields only the events that its format has.
+"""
+
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-Json = Mapping[str, Any]
+from analyzer.logs.fields import Json
+from analyzer.logs.records import Lost
+from analyzer.sources.calls import Action, CallStatus, Kind
+from analyzer.sources.source import Source
+
 # Who acts: None for the main agent, else a subagent's id or the id of the call that started it.
 Owner = str | None
 HOOK_MARK = "stream-audit:"  # How the words of our own hook open.
-PLAN_OPENING = "Implement the following plan:"  # Of a prompt that carries a plan into a fresh context.
-
-
-class Lost(NamedTuple):
-    """A stretch of the log that held an event and cannot be read."""
-
-    line: int
-    reason: str
-    file: str | None = None  # A subagent's own file, in a saved session.
 
 
 class Session(NamedTuple):
@@ -24,7 +22,8 @@ class Session(NamedTuple):
 
     line: int
     id: str | None
-    saved: bool  # The CLI's own transcript, which has no init, task or result events.
+    source: Source
+    saved: bool  # The CLI's own transcript, where a prompt opens each turn and no result need close it.
 
 
 class Setup(NamedTuple):
@@ -35,15 +34,23 @@ class Setup(NamedTuple):
     version: str | None
     model: str | None = None
     tools: tuple[str, ...] | None = None
-    permission_mode: str | None = None
+    edit_ban: str | None = None  # Why the session's mode allows no edit, or "" if it does. None says nothing.
     opens_turn: bool = False
-    entrypoint: str | None = None  # "cli" when a person types, "sdk-cli" when headless.
+    has_person: bool | None = None  # False for a headless run.
 
 
 class Resumed(NamedTuple):
     """The session began before this log did."""
 
     line: int
+
+
+class Unseen(NamedTuple):
+    """Work may have happened that no call shows."""
+
+    line: int
+    what: str
+    is_earlier_part: bool = False  # It may have come before everything in the log.
 
 
 class Clock:
@@ -81,6 +88,8 @@ class Prompt(NamedTuple):
     owner: Owner
     sender: Sender
     text: str = ""
+    as_typed: str | None = None  # Where the CLI stores it in another form.
+    is_plan: bool = False  # It carries a plan into a fresh context.
 
 
 class Rewind(NamedTuple):
@@ -91,10 +100,11 @@ class Rewind(NamedTuple):
 
 
 class ToolsUsed(NamedTuple):
-    """Every tool so far, a skill's shell steps included."""
+    """The kinds of all tools so far. If the shell is among them and no call shows it, that is unseen work."""
 
     line: int
-    names: tuple[str, ...]
+    kinds: frozenset[Kind]
+    unseen_shell: str  # How to describe that work.
 
 
 class TokenCounts(NamedTuple):
@@ -110,7 +120,7 @@ class Usage(NamedTuple):
     line: int
     owner: Owner
     message_id: str | None
-    figures: Json
+    tokens: TokenCounts
 
 
 class ModelUse(NamedTuple):
@@ -126,34 +136,65 @@ class Limited(NamedTuple):
     resets_at: int | None  # In seconds since 1970.
 
 
+class Stop(Enum):
+    """Why the model stopped writing."""
+
+    FINISHED = auto()
+    WANTS_TOOL = auto()
+    TOOL_DEFERRED = auto()
+    PAUSED = auto()
+    OUTPUT_LIMIT = auto()
+    REFUSED = auto()
+
+
 class Said(NamedTuple):
+    """One block of an agent's message. Blocks with the same `message_id` are one message."""
+
     line: int
     owner: Owner
     text: str
-    message_id: str | None
-    model: str | None
-    stop_reason: str | None
-    is_api_error: bool
+    message_id: str | None = None
+    model: str | None = None
+    stop: Stop | None = None
+    is_api_error: bool = False
     error_kind: str = ""  # Such as "rate_limit 429".
+    is_from_cli: bool = False  # The CLI wrote these words in the model's place.
 
 
 class ToolUse(NamedTuple):
     line: int
     owner: Owner
     id: str
-    name: str
-    input: Json
-    model: str | None
+    name: str  # The agent's own name for the tool. It is shown, and call rules match it.
+    kind: Kind
+    action: Action
+    summary: str  # Its main argument.
+    input: Json  # As the log gives it. It is shown, and a call of kind OTHER is judged by it.
+    model: str | None = None
 
 
 class ToolResult(NamedTuple):
     line: int
     owner: Owner
-    id: str  # Of the call.
-    text: str
-    is_error: bool
-    detail: Json  # `tool_use_result`; empty for about half of all calls.
-    rejected_by: str | None  # "hook" or "config", where the CLI says so.
+    use: ToolUse | None  # None if the call is not in the log.
+    status: CallStatus
+    text: str = ""
+    action: Action = None  # The call's action, completed with what the result adds.
+    error: str = ""  # How the error's own words open.
+    refused_by_person: bool = False
+    goes_on: bool = False  # Work may continue in the background, and its notice may open a turn.
+
+    @property
+    def is_error(self) -> bool:
+        return self.status is not CallStatus.SUCCEEDED
+
+
+class Refusal(NamedTuple):
+    """A call that seemed to fail, or that has no result, was in fact never allowed to run."""
+
+    line: int
+    call_id: str
+    status: CallStatus
 
 
 class TaskStarted(NamedTuple):
@@ -195,22 +236,22 @@ class Result(NamedTuple):
     """The end of one turn of the main agent."""
 
     line: int
-    subtype: str | None
-    is_error: bool
-    text: str
-    errors: str
-    num_turns: int | None
-    stop_reason: str | None
-    is_structured: bool
-    position: int | None  # Among the results of its process, from 0.
-    cost_usd: float | None  # A running total.
-    duration_ms: int | None  # Of this turn alone.
-    turn_tokens: TokenCounts | None  # The main agent's, in this turn.
-    by_model: tuple[ModelUse, ...]  # Running totals, with subagents and earlier processes.
-    since_last: tuple[ModelUse, ...] | None
-    denied_calls: tuple[str, ...]
-    is_command: bool  # A slash command ran, and did not fail.
-    error_kind: str
+    text: str = ""
+    is_error: bool = False
+    reason: str = ""  # Why it failed, in words for the user.
+    error_kind: str = ""  # Every sign of the error's kind, in the log's own words.
+    num_turns: int | None = None
+    stop: Stop | None = None
+    is_housekeeping: bool = False  # It ends no turn, and carries only figures.
+    is_structured: bool = False
+    was_blocked: bool = False  # A hook rejected the prompt.
+    is_command: bool = False  # A slash command ran, and did not fail.
+    position: int | None = None  # Among the results of its process, from 0.
+    cost_usd: float | None = None  # A running total.
+    duration_ms: int | None = None  # Of this turn alone.
+    turn_tokens: TokenCounts | None = None  # The main agent's, in this turn.
+    by_model: tuple[ModelUse, ...] = ()  # Running totals, with subagents and earlier processes.
+    since_last: tuple[ModelUse, ...] | None = None
 
 
 class Totals(NamedTuple):
@@ -229,7 +270,9 @@ Event = (
     | Resumed
     | Foreign
     | Rewind
+    | Unseen
     | ToolsUsed
+    | Refusal
     | Usage
     | Limited
     | Prompt

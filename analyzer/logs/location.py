@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from analyzer.errors import AuditError, missing_extra
-from analyzer.stream.lines import chunks_of
+from analyzer.logs.lines import chunks_of
 
 
 def is_url(path: str) -> bool:

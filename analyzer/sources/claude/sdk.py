@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from analyzer.stream.events import Json
-from analyzer.stream.fields import mapping
+from analyzer.logs.fields import Json, mapping
 
 _BLOCKS = {"tool_use_id": "tool_result", "input": "tool_use", "thinking": "thinking", "text": "text"}
 

@@ -6,23 +6,11 @@ from collections.abc import Iterable, Iterator
 
 import orjson
 
-from analyzer.stream.events import Json, Lost
-from analyzer.stream.foreign import other_agent
-from analyzer.stream.indented import Gathering, IndentedObject, prefix_pattern
-from analyzer.stream.lines import BrokenArchiveError, read_lines
-from analyzer.stream.records import LONG_TEXT, check_size, events_in, is_event, parse_at, parse_whole, too_deep
+from analyzer.logs.indented import Gathering, IndentedObject, prefix_pattern
+from analyzer.logs.lines import BrokenArchiveError, read_lines
+from analyzer.logs.records import LONG_TEXT, Lost, Record, Signs, check_size, events_in, parse_at, parse_whole, too_deep
 
-Record = tuple[int, Json | Lost]
-
-# Token counts and deltas, which repeat what whole events say. They are most of the lines in some logs.
-_DELTAS = (b'{"type":"stream_event"', b'{"type":"system","subtype":"thinking_tokens"')
 _OBJECT_START = re.compile(r'\{[ \t]*+"')
-_EVENT_START = re.compile(r'\{ ?"type": ?"(?:system|assistant|user|result|\w{1,30}_event)"')
-# What tells a broken event from the other output that a log may hold.
-_EVENT_SIGN = re.compile(
-    r'"(?:type" ?: ?"(?:system|assistant|user|result|tool_use|tool_result)"'
-    r'|(?:session_id|sessionId|tool_use_id|parent_tool_use_id|parentUuid|uuid|num_turns)" ?:)'
-)
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*+[ -/]*+[@-~]")
 _MOST_FAULTS_IN_A_LINE = 50
 _SHORT_LINE = 400
@@ -34,7 +22,8 @@ NOT_UTF8 = "the line is not valid UTF-8"
 class Scanner:
     """Reads one input. Afterwards `text_lines` says how many lines held anything but JSON events."""
 
-    def __init__(self) -> None:
+    def __init__(self, signs: Signs) -> None:
+        self._signs = signs
         self.text_lines = 0
         self.other_agent: str | None = None  # The one that wrote those, if it is known.
         self._indented: IndentedObject | None = None
@@ -46,10 +35,11 @@ class Scanner:
     def scan(self, chunks: Iterable[bytes]) -> Iterator[Record]:
         number = 0
         is_between_events = True
+        deltas, is_event = self._signs.deltas, self._signs.is_event
         try:
             for number, line in enumerate(read_lines(chunks), 1):
                 # A longer line may have had another event spliced into it.
-                if line.startswith(_DELTAS) and len(line) < _SHORT_LINE and line.endswith(b'"}') and is_between_events:
+                if line.startswith(deltas) and len(line) < _SHORT_LINE and line.endswith(b'"}') and is_between_events:
                     continue
                 if is_between_events and line[:1] == b"{" and len(line) < LONG_TEXT:
                     try:
@@ -76,7 +66,7 @@ class Scanner:
             return
         check_size(text, number)
         self.text_lines += 1
-        if "\ufffd" in text and b"\xef\xbf\xbd" not in line and (self._indented or _EVENT_SIGN.search(text)):
+        if "\ufffd" in text and b"\xef\xbf\xbd" not in line and (self._indented or self._signs.trace.search(text)):
             yield number, Lost(number, NOT_UTF8)
         if "\0" in text or (len(text) > 100 and not text.isascii() and b'"type":' in text.encode("utf-16-le")):
             yield number, Lost(number, "the line holds NUL bytes, or text in another encoding than the log's start")
@@ -99,7 +89,7 @@ class Scanner:
                 self._torn = []
                 yield from self._unwrap(value, self._torn_line)
                 return
-            if len(self._torn) < _MOST_PIECES and not (_EVENT_SIGN.search(text) or piece.strip() == "{"):
+            if len(self._torn) < _MOST_PIECES and not (self._signs.trace.search(text) or piece.strip() == "{"):
                 self._torn.append(piece)
                 return
             yield from self._give_up_torn()
@@ -108,30 +98,31 @@ class Scanner:
             yield from self._scan_objects(text, start.start(), number)
         elif text.rstrip().endswith("{"):
             self._indented = IndentedObject(number)
-        elif _EVENT_SIGN.search(text) or (text.endswith(('"}', '"},', "}}")) and '":' in text):
+        elif self._signs.trace.search(text) or (text.endswith(('"}', '"},', "}}")) and '":' in text):
             yield number, Lost(number, _BROKEN)
 
     def _scan_objects(self, text: str, start: int, number: int) -> Iterator[Record]:
         """Take every whole event out of the line, and see whether what is left is a torn one."""
-        if _EVENT_SIGN.search(text, 0, start):  # The head of the line is gone.
+        if self._signs.trace.search(text, 0, start):  # The head of the line is gone.
             yield number, Lost(number, _BROKEN)
         rest: list[str] = []
         rest_from: int | None = None
         faults = 0
+        is_event = self._signs.is_event
         while faults < _MOST_FAULTS_IN_A_LINE:
             try:
                 value, end = parse_at(text, start, number)
             except json.JSONDecodeError as error:
                 faults += 1
                 rest_from = start if rest_from is None else rest_from
-                inner = _EVENT_START.search(text, start + 1, error.pos)
+                inner = self._signs.start.search(text, start + 1, error.pos)
                 end = inner.start() if inner else max(start + 1, error.pos - 2)
             else:
                 if rest_from is None:
                     yield from self._unwrap(value, number)
-                    if not is_event(value) and _EVENT_SIGN.search(text, end) and "{" not in text[end : end + 400]:
+                    if not is_event(value) and self._signs.trace.search(text, end) and "{" not in text[end : end + 400]:
                         yield number, Lost(number, _BROKEN)
-                elif is_event(value) and value.get("subtype") == "init":  # A run was appended to a cut one.
+                elif is_event(value) and self._signs.opens_run(value):  # A run was appended to a cut one.
                     yield number, Lost(number, _BROKEN)
                     yield number, value
                     rest, rest_from = [], None
@@ -148,16 +139,16 @@ class Scanner:
     def _keep_torn(self, text: str, number: int, *, spliced: bool) -> Iterator[Record]:
         if spliced and (value := parse_whole(text, number)) is not None:
             yield from self._unwrap(value, number)
-        elif spliced or '{"type":'.startswith(text[:8]) or _EVENT_SIGN.search(text) or "api_ms" in text:
+        elif spliced or '{"type":'.startswith(text[:8]) or self._signs.trace.search(text) or "api_ms" in text:
             self._torn, self._torn_line = [text], number
 
     def _unwrap(self, value: object, number: int) -> Iterator[Record]:
-        if type(value) is dict and not is_event(value) and (name := other_agent(value)):
+        if type(value) is dict and not self._signs.is_event(value) and (name := self._signs.unread_agent(value)):
             self.other_agent = name
             return
-        for found in events_in(value):
+        for found in events_in(value, self._signs.is_event):
             if isinstance(found, str):
-                self._wrapped = self._wrapped or Scanner()
+                self._wrapped = self._wrapped or Scanner(self._signs)
                 for text in found.rstrip("\r\n").split("\n"):
                     yield from self._wrapped._scan_text(text, number)
             else:
@@ -169,7 +160,7 @@ class Scanner:
             return
         text = "".join(gathered.parts)
         value = parse_whole(text, gathered.line)
-        if (value is None or gathered.skipped_line) and _EVENT_SIGN.search(text):
+        if (value is None or gathered.skipped_line) and self._signs.trace.search(text):
             line = gathered.skipped_line or gathered.line
             yield line, Lost(line, _BROKEN)
         yield from self._unwrap(value, gathered.line)

@@ -2,48 +2,48 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
 from analyzer.errors import AuditError
 from analyzer.lazy import Pattern
-from analyzer.stream.events import Json
+from analyzer.logs.fields import Json
 
 MAX_NESTING = 1000
 MAX_VALUES = 3_000_000  # In one line. Each takes up to 200 bytes once decoded.
 LONG_TEXT = 4_000_000  # Beyond this the standard decoder is used: orjson reserves twelve times the length.
 _ENVELOPE_DEPTH = 3
-# The event types that matter, each with the fields of which a real one has at least one.
-_SHAPES = {
-    "assistant": ("message",),
-    "user": ("message",),
-    "system": ("subtype",),
-    "result": ("subtype", "num_turns", "is_error", "session_id"),
-    "attachment": ("attachment",),
-    "cost-state": ("totalCostUSD",),
-}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _STRING = Pattern(r'"(?:[^"\\]++|\\.)*+"?')
 _STANDARD = json.JSONDecoder(strict=False)
 
 
-def is_event(value: object) -> bool:
-    """An event of any type, known or not."""
-    if type(value) is not dict or type(kind := value.get("type")) is not str:
-        return False
-    return (
-        "session_id" in value
-        or "sessionId" in value
-        or "uuid" in value
-        or kind.endswith("_event")
-        or any(field in value for field in _SHAPES.get(kind, ()))
-    )
+class Lost(NamedTuple):
+    """A stretch of the log that held an event and cannot be read."""
+
+    line: int
+    reason: str
+    file: str | None = None  # A subagent's own file, in a saved session.
 
 
-def events_in(value: object, depth: int = _ENVELOPE_DEPTH) -> Iterator[Json | str]:
+Record = tuple[int, Json | Lost]
+
+
+class Signs(NamedTuple):
+    """How to tell events, whole or broken, from the other output that a log may hold. The sources supply these."""
+
+    is_event: Callable[[Json], bool]
+    opens_run: Callable[[Json], bool]
+    unread_agent: Callable[[Json], str | None]  # The name of an agent whose events no source reads.
+    start: Pattern  # How an event opens.
+    trace: Pattern  # Text that only an event would hold.
+    deltas: tuple[bytes, ...]  # How the lines open that only repeat what whole events say.
+
+
+def events_in(value: object, is_event: Callable[[Json], bool], depth: int = _ENVELOPE_DEPTH) -> Iterator[Json | str]:
     """The events in a value. A string is text that a logger wrapped, and may hold more."""
     if isinstance(value, dict) and is_event(value):
         yield value
@@ -52,7 +52,7 @@ def events_in(value: object, depth: int = _ENVELOPE_DEPTH) -> Iterator[Json | st
             yield value
     elif depth and isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
-            yield from events_in(inner, depth - 1)
+            yield from events_in(inner, is_event, depth - 1)
 
 
 def parse_at(text: str, start: int, line: int) -> tuple[Any, int]:

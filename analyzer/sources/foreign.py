@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from analyzer.stream.events import Json
+from analyzer.logs.fields import Json
 
 
 def _is_init(raw: Json) -> bool:

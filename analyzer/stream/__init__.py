@@ -1,1 +1,0 @@
-"""Any container of events, read into typed events that know their line."""
