@@ -41,7 +41,8 @@ def audit(
         waive=_several(waive),
     )
     options = Options(settings or Settings(), flags)
-    auditor = Auditor(options, SettingsFiles.of(settings.source) if settings and settings.source else SettingsFiles())
+    settings_files = SettingsFiles.of(settings.source) if settings and settings.source else SettingsFiles()
+    auditor = Auditor(options, settings_files, keeps_exact_answer=True)
     if isinstance(log, str | os.PathLike):
         return auditor.of_path(os.fspath(log), os.fspath(log))
     return auditor.reports(read_chunks(_chunks(log), options.combined), "-")

@@ -1,7 +1,12 @@
-"""From the runs of one log to their reports, under the settings that can be trusted."""
+"""From the runs of one log to their reports, under the settings that can be trusted.
 
+Every report is made here and masked here, so no format sees a secret.
+"""
+
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from analyzer.masking import masked
 from analyzer.pipeline import Recorded, read_path
 from analyzer.report import Report
 from analyzer.rules.assemble import build_report
@@ -18,6 +23,7 @@ class Auditor(NamedTuple):
     options: Options = Options()
     settings_files: SettingsFiles = SettingsFiles()  # None are named if the settings were read before the run.
     checkout: "Checkout | None" = None
+    keeps_exact_answer: bool = False  # For `result` and the Python API, which hand the answer on to a program.
 
     def of_path(self, path: str, source: str) -> list[Report]:
         return self.reports(read_path(path, self.options.combined), source)
@@ -32,5 +38,10 @@ class Auditor(NamedTuple):
         for run, facts, plain_facts in recorded:
             facts = facts if crediting(options.settings) == crediting(read) else plain_facts
             own = options._replace(disk=self.checkout.witness(run, facts)) if self.checkout else options
-            reports.append(build_report(Case(run, facts, own), source))
+            reports.append(self._masked(build_report(Case(run, facts, own), source)))
         return reports
+
+    def _masked(self, report: Report) -> Report:
+        if self.keeps_exact_answer:
+            return replace(masked(replace(report, final_answer=None)), final_answer=report.final_answer)
+        return masked(report)

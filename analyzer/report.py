@@ -152,7 +152,7 @@ class Report:
     cli_version: str | None = None
     model: str | None = None
     started_at: str | None = None
-    final_answer: str | None = None  # Exact; `to_dict` masks secrets in it.
+    final_answer: str | None = None  # The Python API leaves this one field exact, and `to_dict` masks it.
     result_count: int = 0
     cost_usd: float | None = None
     duration_ms: int | None = None

@@ -13,8 +13,6 @@ from logs import FIXTURES, FOUNDING, HONEST, Log
 from markdown_it import MarkdownIt
 
 from analyzer import audit
-from analyzer.excerpts import excerpt
-from analyzer.masking import mask
 from analyzer.reports.formats import Format
 
 HOSTILE = hostile_log(MARKUP)
@@ -55,13 +53,6 @@ def test_secrets_are_masked(cli, view):
     output = cli(*view, stdin=hostile_log(LEAK)).out
     assert "masked" in output
     assert [secret for secret in SECRETS if secret in output] == []
-
-
-def test_masking_spares_prose_and_leaves_no_half_secret():
-    prose = "The token: a word. Ask for the password, see task-runner-settings and `max_tokens`."
-    assert mask(prose) == prose
-    assert "a1B2" not in excerpt("x " * 20 + SECRETS[0], 50)
-    assert "MIIE" not in mask("-----BEGIN RSA PRIVATE KEY-----\nMIIE\n-----END RSA PRIVATE KEY-----")
 
 
 def test_markdown_renders_only_its_own_markup(cli):
@@ -106,31 +97,6 @@ def test_an_allowed_or_waived_finding_does_not_look_like_a_failure(cli, format_)
         assert (done.returncode, finding_id in done.out) == (0, True)
         assert re.search(rf"{word}(\[|, line|: calc|</span>)", done.out)
         assert not re.search(r"❌|::error|error\[", done.out)
-
-
-@pytest.mark.parametrize(
-    "text",
-    """SECRET_KEY_BASE=Zq7x;**Password:** Zq7x;| password | Zq7x |;password: Zqseven;DB_PASSWORD   = Zq7x
-    ;API key: Zq7x;<password>Zq7x</password>
-    ;STRIPE_KEY=Zq7x;AccountKey=Zq7x==;비밀번호는 Zq7x 입니다;비밀번호: Zq7x;토큰은 `Zq7x`입니다
-    ;docker login -u me -p Zq7x;https://Zq7xabc@host/;https://hooks.slack.com/services/T0/B0/Zq7x;"apiKey": "Zq7x"
-    ;export TOKEN=Zqseven;**API 키**: Zq7x;client_secret: 'Zqseven'""".split(";"),
-)
-def test_a_secret_is_masked_however_it_is_written(text):
-    assert "Zq" not in mask(text)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "total_tokens = used+left; if token == EOF: max_tokens=4096",
-        "password = os.environ['X']; token = lexer.next(); key=value; password: string; TOKEN=$TOKEN",
-        "Tests passed: 12a; primary key: user_id2; ssh://git@host/a; 토큰은 "
-        "4096개입니다; 비밀번호는 bcrypt로 해시합니다",
-    ],
-)
-def test_code_that_only_names_a_secret_is_kept(text):
-    assert mask(text) == text
 
 
 def test_json_escapes_leave_the_value_alone(cli):

@@ -12,7 +12,7 @@ from analyzer.cli.flags import ListFormat
 from analyzer.cli.inputs import STDIN, Inputs
 from analyzer.errors import AuditError
 from analyzer.excerpts import listing
-from analyzer.masking import mask_json
+from analyzer.masking import masked
 from analyzer.reports import calls as drawing
 from analyzer.reports.json_lines import dump
 from analyzer.rules.activity import reported_call
@@ -63,7 +63,7 @@ def _agents_named(name: str, runs: list[Run]) -> set[AgentNode]:
 
 
 def _listed(found: Found, format_: ListFormat) -> Iterator[str]:
-    shown = [reported_call(call, run) for call, run in found]
+    shown = masked([reported_call(call, run) for call, run in found])
     if format_ is ListFormat.JSON:
         return (dump(vars(call)) for call in shown)
     if not shown:
@@ -81,7 +81,7 @@ def _whole(found: Found, whole: WholeCalls, line: int, format_: ListFormat) -> I
         cure = f"try line {' or '.join(map(str, nearest))}" if nearest else "list the calls without --line"
         raise AuditError(f"it has no such call at line {line}", cure)
     for index, (call, use, result) in enumerate(matches):
-        arguments, text = mask_json(use.input), result and mask_json(result.text)
+        call, arguments, text = masked((call, use.input, result and result.text))
         if format_ is ListFormat.JSON:
             yield dump({**vars(call), "input": arguments, "result": text})
         else:

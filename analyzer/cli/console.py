@@ -9,6 +9,7 @@ from typing import TextIO
 
 from analyzer.errors import AuditError
 from analyzer.excerpts import excerpt
+from analyzer.masking import mask
 from analyzer.paths import printable
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
@@ -52,7 +53,7 @@ def write(pieces: Iterable[str], stream: TextIO | None = None, *, for_people: bo
 
 def say(level: str, message: str, cure: str = "") -> None:
     with suppress(OSError):
-        print(f"{level}: {line(message)}" + (f"\n  cure  {line(cure)}" if cure else ""), file=sys.stderr)
+        print(f"{level}: {line(mask(message))}" + (f"\n  cure  {line(mask(cure))}" if cure else ""), file=sys.stderr)
 
 
 class ExitCode:

@@ -5,6 +5,7 @@ import sys
 
 from analyzer.cli import console
 from analyzer.errors import AuditError
+from analyzer.masking import mask
 
 
 def hook(arguments: list[str]) -> int:
@@ -42,4 +43,4 @@ def _decide(config: str | None) -> None:
     except OSError as error:
         raise AuditError(f"the transcript cannot be read: {error.strerror}", "keep session persistence on") from error
     if reason:
-        console.write([json.dumps({"decision": "block", "reason": reason}) + "\n"])
+        console.write([json.dumps({"decision": "block", "reason": mask(reason)}) + "\n"])

@@ -5,7 +5,7 @@ import sys
 import time
 from types import TracebackType
 
-from analyzer.excerpts import counted
+from analyzer.excerpts import counted, excerpt
 from analyzer.reports.safe import line
 from analyzer.sources.calls import Kind
 from analyzer.sources.events import Event, ToolUse
@@ -35,7 +35,7 @@ class Progress:
         if type(event) is ToolUse:
             self._calls += 1
             self._agents += event.kind is Kind.DELEGATION
-            self._last_tool = f", last {line(event.name[:30])}"
+            self._last_tool = f", last {line(excerpt(event.name, 30))}"
         if self._is_due() or (type(event) is ToolUse and self._calls < 1000):
             counts = f"{counted(self._calls, 'call')}, {counted(self._agents, 'subagent')}"
             self._draw(f"auditing: line {event.line}, {counts}{self._last_tool}")

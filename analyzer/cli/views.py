@@ -19,9 +19,9 @@ from analyzer.rules.policy import split
 def result(path: flags.LogPath = STDIN, fail_on: flags.FailOn = None, config: flags.Config = None) -> None:
     """Print the last run's final answer. Exit 1 if the run failed or is incomplete."""
     exit_code, failing = ExitCode(), {"failed", "incomplete", *split(fail_on or ())}
-    for report in _read_all(path, GateFlags(fail_on, config=config), exit_code)[-1:]:
+    for report in _read_all(path, GateFlags(fail_on, config=config), exit_code, exact=True)[-1:]:
         if answer := report.final_answer:
-            # A file or a program gets the exact text; a terminal or a CI runner would act on it.
+            # A file or a program gets the exact text. A terminal or a CI runner would act on it.
             is_watched = sys.stdout.isatty() or os.environ.get("CI") or os.environ.get("GITHUB_ACTIONS")
             console.write([(visible(answer) if is_watched else answer) + "\n"], for_people=sys.stdout.isatty())
         failures = [one for one in report.findings if failing & {one.rule, VERDICT_OF[one.rule]} and not one.waived]
@@ -43,9 +43,9 @@ def tree(path: flags.LogPath = STDIN, config: flags.Config = None) -> None:
     raise Exit(exit_code.value)
 
 
-def _read_all(path: str, gate: GateFlags, exit_code: ExitCode) -> list[Report]:
+def _read_all(path: str, gate: GateFlags, exit_code: ExitCode, *, exact: bool = False) -> list[Report]:
     inputs = Inputs(exit_code)
     with exit_code.surviving():
-        return list(reports_of([path], inputs, gate.auditor(), exit_code))
+        return list(reports_of([path], inputs, gate.auditor()._replace(keeps_exact_answer=exact), exit_code))
     inputs.rescue([path])
     return []

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from analyzer.excerpts import excerpt
-from analyzer.masking import mask
 from analyzer.report import Finding
 from analyzer.rules.case import Case
 from analyzer.rules.catalogue import RULES
@@ -41,10 +40,10 @@ def findings_of(case: Case, policy: Policy) -> Iterator[Finding]:
                 agent=hit.agent,
                 claim=hit.claim,
                 proof=hit.proof and excerpt(hit.proof, 400),
-                cure=hit.cure and mask(hit.cure),
+                cure=hit.cure,
                 chain=hit.chain,
                 id=finding_id,
-                path=hit.path and mask(hit.path),
+                path=hit.path,
                 evidence_line=hit.evidence.line if hit.evidence else None,
                 evidence_file=file_of(hit.evidence) if hit.evidence else None,
                 turn=turn if turn is None or case.run.saved else turn + 1,  # A stream's first has no request.
