@@ -370,3 +370,10 @@ def test_only_the_answer_that_a_program_asks_for_is_exact(cli):
     assert token("answer") in report.final_answer
     assert "Zq" not in json.dumps(report.to_dict())
     assert cli("result", stdin=secret_everywhere()).out == report.final_answer + "\n"
+
+
+@pytest.mark.parametrize("blanks", [170, 370])
+def test_a_call_that_is_kept_only_in_part_holds_no_half_of_a_secret(blanks):
+    command = f"psql{' ' * blanks}postgres://me:{'Zq7x' * 6}@db; if"
+    log = Log().bash(command).edit(error=command).answer("I fixed b.py.")
+    assert "Zq" not in json.dumps(log.report().to_dict())

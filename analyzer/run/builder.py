@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from analyzer import paths
+from analyzer.excerpts import opening
 from analyzer.logs.records import Lost
 from analyzer.run.conversation import CallObserver, Conversation
 from analyzer.run.model import AgentNode, AgentStatus, CallStatus, Channel, Ending, Gap, Run, State, Statement, ToolCall
@@ -113,7 +114,7 @@ class RunBuilder:
     def _on_tool_use(self, use: ToolUse) -> None:
         agent = self._speaker(use)
         agent.tools[use.name] += 1
-        call = ToolCall(use.id, use.name, use.kind, agent, use.line, self._at, use.summary[:_SUMMARY_CHARS])
+        call = ToolCall(use.id, use.name, use.kind, agent, use.line, self._at, opening(use.summary, _SUMMARY_CHARS))
         call.started = self._clock.now
         self.run.calls.append(call)
         self._waiting[id(use)] = call, use

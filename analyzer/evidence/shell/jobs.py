@@ -12,6 +12,7 @@ from analyzer.evidence.shell.powershell import parse_powershell
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.script import Script
 from analyzer.evidence.shell.steps import UnreadableError
+from analyzer.excerpts import opening
 from analyzer.logs.fields import Json
 from analyzer.run.model import NEVER_RAN, AgentNode, ToolCall
 from analyzer.settings import Settings
@@ -63,7 +64,7 @@ class Shell:
             )
             script = Script(steps, self._programs)
         except UnreadableError:
-            label = command.text[:LABEL_CHARS].partition("\n")[0]
+            label = opening(command.text, LABEL_CHARS).partition("\n")[0]
             self._add(call, at, [*confirmed, Doubt(f"`{label}`, which cannot be parsed")])
             return
         output = _ends(result.text) if result else ""

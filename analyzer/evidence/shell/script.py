@@ -18,6 +18,7 @@ from analyzer.evidence.shell.git_output import (
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.steps import UNKNOWN, Link, Step
 from analyzer.evidence.shell.tables import BUILD_OUTPUT
+from analyzer.excerpts import opening
 from analyzer.lazy import Pattern
 from analyzer.paths import basename
 from analyzer.run.model import ShellStep
@@ -102,7 +103,7 @@ class Script:
             has_failed = any(one and one.outcome is Outcome.FAILED for one in tried)
             worked = bool(succeeded) and fate in (Fate.WORKED, Fate.RAN) and not has_failed
             words = dropwhile(lambda word: "=" in word, step.words)
-            line = " ".join(words)[:LABEL_CHARS].replace(UNKNOWN, "…")
+            line = opening(" ".join(words), LABEL_CHARS).replace(UNKNOWN, "…")
             digest.append(ShellStep(line, worked, bool(intents or redirects), any(map(needs_quotes, step.words))))
         return tuple(digest)
 

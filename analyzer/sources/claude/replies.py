@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from analyzer.excerpts import opening
 from analyzer.lazy import Pattern
 from analyzer.logs.fields import Json, count, items, mapping, string
 from analyzer.sources.calls import (
@@ -64,7 +65,7 @@ class Calls:
         self._waiting.setdefault(use.id, []).append(use)
 
     def answer(self, reply: Reply) -> Iterator[Event]:
-        error = reply.text[:ERROR_CHARS] if reply.is_error else ""
+        error = opening(reply.text, ERROR_CHARS) if reply.is_error else ""
         error = error.removeprefix("<tool_use_error>").partition("</tool_use_error>")[0]
         status = status_of(error, reply.rejected_by) if reply.is_error else CallStatus.SUCCEEDED
         if (use := self._take(reply)) is None:
