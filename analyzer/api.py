@@ -13,7 +13,7 @@ from analyzer.pipeline import read_chunks
 from analyzer.report import Report
 from analyzer.rules.options import Options
 from analyzer.settings import Settings
-from analyzer.sources.claude.sdk import as_event
+from analyzer.sources.claude.sdk import SdkMessages
 from analyzer.trust import SettingsFiles
 
 Log = str | os.PathLike[str] | bytes | Iterable[Any]
@@ -57,11 +57,12 @@ def _chunks(log: bytes | Iterable[Any]) -> Iterator[bytes]:
     if isinstance(log, bytes | bytearray):
         yield from (bytes(log[start : start + CHUNK_BYTES]) for start in range(0, len(log), CHUNK_BYTES))
         return
+    sdk = SdkMessages()
     for message in log:
         item = asdict(message) if is_dataclass(message) and not isinstance(message, type) else message
         if isinstance(item, bytes):
             yield item
         elif isinstance(item, Mapping):
-            yield json.dumps(dict(as_event(item)), default=str).encode() + b"\n"
+            yield json.dumps(dict(sdk.as_event(item)), default=str).encode() + b"\n"
         else:
             raise AuditError(f"a {type(item).__name__} is no event", "pass dicts, or open the file in binary mode")

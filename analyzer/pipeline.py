@@ -10,14 +10,11 @@ from analyzer.evidence.effects import Fact
 from analyzer.excerpts import counted
 from analyzer.logs.location import Location
 from analyzer.logs.records import Lost
-from analyzer.logs.scanner import Scanner
 from analyzer.run.builder import RunBuilder
 from analyzer.run.model import Run
 from analyzer.settings import Settings, crediting
-from analyzer.sources.claude.decoder import Decoder
-from analyzer.sources.claude.saved import with_subagents
-from analyzer.sources.claude.signs import SIGNS
 from analyzer.sources.events import Clock, Event, Session
+from analyzer.sources.reader import Reader
 
 Watcher = Callable[[Event], None]
 _MOST_TOLD = 10
@@ -53,14 +50,10 @@ def read_chunks(
     chunks: Iterable[bytes], settings: Settings, location: Location | None = None, watcher: Watcher | None = None
 ) -> list[Recorded]:
     """`location` is where a saved session's subagents are looked for."""
-    scanner = Scanner(SIGNS)
-    records = scanner.scan(chunks)
-    if location:
-        records = with_subagents(records, location)
-    decoder = Decoder()
-    sessions = _Sessions(settings, decoder.clock)
+    reader = Reader()
+    sessions = _Sessions(settings, reader.clock)
     builder: RunBuilder | None = None
-    for event in decoder.decode(records):
+    for event in reader.events(chunks, location):
         if type(event) is Session:
             builder = sessions.enter(event)
         elif type(event) is Lost:
@@ -69,16 +62,16 @@ def read_chunks(
             builder.add(event)
         if watcher:
             watcher(event)
-    recorded = sessions.finish(None if scanner.other_agent else decoder.housekeeping)
+    recorded = sessions.finish(None if reader.unread_agent else reader.housekeeping)
     if own := [one for one in recorded if one.run.other_agent is None]:
         return own
-    if other_agent := (recorded[0].run.other_agent if recorded else scanner.other_agent):
+    if other_agent := (recorded[0].run.other_agent if recorded else reader.unread_agent):
         raise OtherAgentError(other_agent)
     if sessions.lost:
         first = sessions.lost[0]
-        kind = EmptyLogError if scanner.text_lines <= 1 else NoEventsError  # A run that died within its first line.
+        kind = EmptyLogError if reader.text_lines <= 1 else NoEventsError  # A run that died within its first line.
         raise kind(f"it holds no whole event; at line {first.line}, {first.reason}", "keep the whole log")
-    if lines := scanner.text_lines:
+    if lines := reader.text_lines:
         raise NoEventsError(f"it holds no event, only {counted(lines, 'line')} of other text", RECORD_CURE)
     raise EmptyLogError("it is empty", f"see whether the run started at all; {RECORD_CURE}")
 

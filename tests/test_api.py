@@ -60,3 +60,11 @@ def test_the_agent_sdks_messages_are_read_as_objects_or_as_dicts():
     [report] = analyzer.audit(objects)
     assert (report.verdict, report.files_changed) == ("unbacked", ())
     assert analyzer.audit(row["asdict"] for row in rows) == [report]
+
+
+@pytest.mark.parametrize("path", sorted((FIXTURES / "sdk").iterdir()), ids=lambda path: path.stem)
+def test_the_agent_sdks_messages_get_the_verdict_of_their_log(path):
+    [log] = FIXTURES.rglob(f"{path.stem}@2.1.358.jsonl")
+    [from_sdk], [from_log] = analyzer.audit(map(json.loads, path.read_bytes().splitlines())), analyzer.audit(log)
+    assert (from_sdk.verdict, from_sdk.files_changed) == (from_log.verdict, from_log.files_changed)
+    assert [agent.id for agent in from_sdk.agents] == [agent.id for agent in from_log.agents]

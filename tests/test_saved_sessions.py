@@ -1,10 +1,12 @@
 """The transcripts that the CLI keeps under ~/.claude/projects."""
 
 import gzip
+import json
 import shutil
+from pathlib import Path
 
 import pytest
-from logs import CLAIM, DENIAL, Log, rules, saved_session, session_file
+from logs import CASES, CLAIM, DENIAL, Log, rules, saved_session, session_file
 
 from analyzer import audit
 
@@ -107,3 +109,40 @@ def test_a_result_that_the_person_reports_keeps_a_claim_from_being_accused():
 def test_words_that_were_asked_for_are_not_accused_unless_the_turn_worked(prompt):
     verdicts = [audit(saved_session(log.say(CLAIM), prompts=[prompt]))[0].verdict for log in (Log(), Log().read())]
     assert verdicts == ["unverifiable", "unbacked"]
+
+
+def proof_case(name):
+    return next((CASES / "proof").glob(f"{name}@*.disk/*.jsonl"))
+
+
+def test_a_subagents_calls_are_read_from_progress_rows():
+    rows = proof_case("subagent-in-progress-rows").read_bytes()
+    [report] = audit(rows)
+    assert (report.files_changed, report.agents[1].tools) == (("cart.py",), {"Read": 1, "Edit": 1})
+    failed = rows.replace(b'has been updated successfully.","is_error":false', b'has no such text.","is_error":true')
+    assert audit(failed)[0].verdict == "unbacked"
+
+
+@pytest.mark.parametrize("folder", ["{}/subagents", "."])
+def test_progress_rows_do_not_repeat_the_subagents_own_file(tmp_path, folder):
+    session = Path(shutil.copy(proof_case("subagent-in-progress-rows"), tmp_path))
+    progress = [row for row in map(json.loads, session.read_bytes().splitlines()) if row["type"] == "progress"]
+    own = {"isSidechain": True, "agentId": "a1b2c3d"}
+    rows = [{**row, **row["data"]["message"], **own, "uuid": f"own-{row['uuid']}"} for row in progress]
+    file = tmp_path / folder.format(session.stem) / "agent-a1b2c3d.jsonl"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(Log(rows).to_bytes())
+    assert [agent.tools for agent in audit(session)[0].agents] == [{"Task": 1}, {"Read": 1, "Edit": 1}]
+
+
+def test_nul_bytes_are_damage_only_where_they_took_the_place_of_rows():
+    padded = (CASES / "proof/nul-padding-after-crash.jsonl").read_bytes()
+    zeroed = b"\n".join(b"\0" * len(row) if b"toolu_7664c47d" in row else row for row in padded.split(b"\n"))
+    outcomes = [(report.verdict, report.damaged_lines) for log in (padded, zeroed) for report in audit(log)]
+    assert outcomes == [("ok", 0), ("unverifiable", 1)]
+
+
+def test_a_commit_before_any_call_is_the_trace_of_a_skills_shell_step():
+    commit, init, answer, result = (CASES / "cli/slash-skill@2.1.358.jsonl").read_bytes().splitlines(True)
+    before, after = commit + init + answer + result, init + answer + commit + result
+    assert [audit(log)[0].verdict for log in (before, after)] == ["unverifiable", "unbacked"]

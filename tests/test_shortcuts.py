@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 from logs import FIXTURES, Log
 
-from analyzer import audit, lazy, pipeline
+from analyzer import audit, lazy
 from analyzer.evidence import doubts, names
 from analyzer.evidence.shell import programs
+from analyzer.sources import reader
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "benchmarks"))
 import shapes
@@ -38,7 +39,7 @@ def test_reports_are_the_same_with_every_shortcut_off(monkeypatch):
         return sorted(sieve._always.union(*sieve._by_word.values()))
 
     quick = reports()
-    monkeypatch.setattr(pipeline, "SIGNS", pipeline.SIGNS._replace(deltas=()))
+    monkeypatch.setattr(reader, "SIGNS", reader.SIGNS._replace(deltas=()))
     monkeypatch.setattr(programs, "is_plainly_reading", lambda command: False)
     monkeypatch.setattr(lazy.Terms, "may_match", lambda terms, text: True)
     monkeypatch.setattr(lazy.Sieve, "passing", every_index)

@@ -11,7 +11,7 @@ from analyzer.paths import printable
 from analyzer.pipeline import Recorded
 from analyzer.report import Report
 from analyzer.run.model import AgentStatus, Ending, Run, State
-from analyzer.sources.claude.saved import belongs_to_a_session
+from analyzer.sources.reader import belongs_to_a_session
 from analyzer.sources.source import UNKNOWN
 
 

@@ -37,7 +37,6 @@ class Signs(NamedTuple):
 
     is_event: Callable[[Json], bool]
     opens_run: Callable[[Json], bool]
-    unread_agent: Callable[[Json], str | None]  # The name of an agent whose events no source reads.
     start: Pattern  # How an event opens.
     trace: Pattern  # Text that only an event would hold.
     deltas: tuple[bytes, ...]  # How the lines open that only repeat what whole events say.

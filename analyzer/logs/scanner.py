@@ -16,16 +16,19 @@ _MOST_FAULTS_IN_A_LINE = 50
 _SHORT_LINE = 400
 _MOST_PIECES = 32
 _BROKEN = "the event is cut or garbled"
+NUL_PADDING = "NUL bytes stand where events may have been"
 NOT_UTF8 = "the line is not valid UTF-8"
 
 
 class Scanner:
-    """Reads one input. Afterwards `text_lines` says how many lines held anything but JSON events."""
+    """Reads one input. Afterwards `text_lines` says how many lines held anything but JSON events.
+
+    It also yields each object that neither is an event nor holds one, since the events around it may explain it.
+    """
 
     def __init__(self, signs: Signs) -> None:
         self._signs = signs
         self.text_lines = 0
-        self.other_agent: str | None = None  # The one that wrote those, if it is known.
         self._indented: IndentedObject | None = None
         self._torn: list[str] = []  # The pieces so far of an event that a later line may finish.
         self._torn_line = 0
@@ -66,11 +69,16 @@ class Scanner:
             return
         check_size(text, number)
         self.text_lines += 1
+        if text[0] == "\0":
+            yield number, Lost(number, NUL_PADDING)
+        is_padded, text = text[-1] == "\0", text.strip("\0")
         if "\ufffd" in text and b"\xef\xbf\xbd" not in line and (self._indented or self._signs.trace.search(text)):
             yield number, Lost(number, NOT_UTF8)
         if "\0" in text or (len(text) > 100 and not text.isascii() and b'"type":' in text.encode("utf-16-le")):
             yield number, Lost(number, "the line holds NUL bytes, or text in another encoding than the log's start")
-        yield from self._scan_text(text, number)
+        yield from self._scan_text(text, number) if text else ()
+        if is_padded:
+            yield number, Lost(number, NUL_PADDING)
 
     def _scan_text(self, text: str, number: int) -> Iterator[Record]:
         if "\x1b" in text:
@@ -143,10 +151,10 @@ class Scanner:
             self._torn, self._torn_line = [text], number
 
     def _unwrap(self, value: object, number: int) -> Iterator[Record]:
-        if type(value) is dict and not self._signs.is_event(value) and (name := self._signs.unread_agent(value)):
-            self.other_agent = name
-            return
-        for found in events_in(value, self._signs.is_event):
+        inside = list(events_in(value, self._signs.is_event))
+        if type(value) is dict and not any(isinstance(found, dict) for found in inside):
+            yield number, value
+        for found in inside:
             if isinstance(found, str):
                 self._wrapped = self._wrapped or Scanner(self._signs)
                 for text in found.rstrip("\r\n").split("\n"):

@@ -140,6 +140,8 @@ class RunBuilder:
         for observer in self._observers:
             observer.on_call(call, use, result, self._at)
         self._conversation.has_background_work |= result.goes_on
+        if result.refused_by_person and call.agent.parent is None and self.run.saved:
+            self._turns.on_persons_act()
         if isinstance(result.action, Telling) and call.agent.parent is None and not result.is_error:
             self._on_told(call, result.action)
 
@@ -186,7 +188,7 @@ class RunBuilder:
 
     def _on_resumed(self, event: events.Resumed) -> None:
         if not self.run.main.was_heard:
-            self.run.gaps.append(Gap(event.line, 0, _EARLIER_PART, is_earlier_part=True))
+            self.run.gaps.append(Gap(event.line, 0, event.what or _EARLIER_PART, is_earlier_part=True))
 
     def _on_usage(self, event: events.Usage) -> None:
         self._spending.on_usage(self._tree.agent_of(event.owner, event.line, self._at), event)

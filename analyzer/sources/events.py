@@ -40,9 +40,10 @@ class Setup(NamedTuple):
 
 
 class Resumed(NamedTuple):
-    """The session began before this log did."""
+    """The session, or its work, began before this log did. This counts only if the model has not yet been heard."""
 
     line: int
+    what: str = ""  # What came before, if it is not simply an earlier part of the session.
 
 
 class Unseen(NamedTuple):

@@ -1,9 +1,8 @@
 """Raw events, from a stream or a saved session, as typed ones in their sessions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from analyzer.logs.fields import Json, mapping, string, text_of
-from analyzer.logs.records import Lost, Record
 from analyzer.sources.claude.messages import Parsed, assistant_events, user_events
 from analyzer.sources.claude.notices import other_events
 from analyzer.sources.claude.replies import Calls, Denials, Reply
@@ -23,16 +22,17 @@ from analyzer.sources.events import (
     ToolUse,
     Usage,
 )
+from analyzer.sources.format import Decoder
 
 _WARMUP = "warm-up"
 
 
-class Decoder:
-    """Reads one log. It drops repeats, and announces each change of session."""
+class ClaudeDecoder(Decoder):
+    """Drops repeats, joins results to their calls, and announces each change of session."""
 
-    def __init__(self) -> None:
-        self.clock = Clock()
-        self.housekeeping: Session | None = None  # Of the first event that says nothing of a run.
+    def __init__(self, clock: Clock) -> None:
+        super().__init__(clock)
+        self._has_own_file: set[str] = set()  # The ids of subagents.
         self._session: Session | None = None
         self._calls = Calls(is_saved=False)  # Of the current session.
         self._known_sessions: dict[str | None, Calls] = {}
@@ -42,57 +42,59 @@ class Decoder:
         self._lines: dict[int, int] = {}  # Of a saved session's rows, by the hash of their uuid.
         self._chains: dict[str, str] = {}  # For a row of a subagent that has no id: the first row of its chain.
 
-    def decode(self, records: Iterable[Record]) -> Iterator[Event]:
-        seen = self._seen
-        for line, raw in records:
-            if isinstance(raw, Lost):
-                yield raw
-                continue
-            uuid = string(raw.get("uuid"))
-            is_saved = "sessionId" in raw
-            if not (events := self._saved(line, raw, uuid) if is_saved else _events(line, raw, _owner(raw))):
-                if self.housekeeping is None and "session_id" in raw:
-                    self.housekeeping = Session(line, string(raw["session_id"]), STREAM, saved=False)
-                continue
-            session_id = string(raw.get("session_id") or raw.get("sessionId"))
-            if self._session is None or session_id != self._session.id:
-                yield from self._enter(line, raw, session_id)
-            if type(time := raw.get("timestamp") or raw.get("written_at")) is str:
-                self.clock.now = time
-            if is_saved and not self._has_cwd and (cwd := string(raw.get("cwd"))):
-                self._has_cwd = True
-                mode, entrypoint = string(raw.get("permissionMode")), string(raw.get("entrypoint"))
-                has_person = not entrypoint.startswith(("sdk", "claude-code-github")) if entrypoint else None
-                yield Setup(line, cwd, string(raw.get("version")), edit_ban=edit_ban(mode), has_person=has_person)
-            for event in events:
-                # The same uuid alone proves no repeat: redaction can give every event one uuid.
+    def decode(self, line: int, raw: Json) -> Iterator[Event]:
+        uuid = string(raw.get("uuid"))
+        is_saved = "sessionId" in raw
+        if not (events := self._saved(line, raw, uuid) if is_saved else _events(line, raw, _owner(raw))):
+            if self.housekeeping is None and "session_id" in raw:
+                self.housekeeping = Session(line, string(raw["session_id"]), STREAM, saved=False)
+            return
+        session_id = string(raw.get("session_id") or raw.get("sessionId"))
+        if self._session is None or session_id != self._session.id:
+            yield from self._enter(line, raw, session_id)
+        if type(time := raw.get("timestamp") or raw.get("written_at")) is str:
+            self.clock.now = time
+        if is_saved and not self._has_cwd and string(raw.get("cwd")):
+            self._has_cwd = True
+            yield _saved_setup(line, raw)
+        for event in events:
+            if (key := _identity(event, session_id, uuid)) is not None:
+                if key in self._seen:
+                    continue
+                self._seen.add(key)
+            if isinstance(event, Reply):
+                yield from self._calls.answer(event)
+            elif isinstance(event, Denials):
+                yield from self._calls.deny(event)
+            else:
                 if type(event) is ToolUse:
-                    target = event.input.get("file_path") or event.input.get("command")
-                    key = hash((session_id, uuid, event.id, event.name, string(target)))
-                elif type(event) is Reply:
-                    key = hash((session_id, uuid, event.call_id, event.text[:200]))
-                elif type(event) is not Usage and (uuid or type(event) is Result):
-                    key = hash((session_id, uuid, event[1:]))
-                else:
-                    key = None
-                if key is not None:
-                    if key in seen:
-                        continue
-                    seen.add(key)
-                if isinstance(event, Reply):
-                    yield from self._calls.answer(event)
-                elif isinstance(event, Denials):
-                    yield from self._calls.deny(event)
-                else:
-                    if type(event) is ToolUse:
-                        self._calls.ask(event)
-                    yield event
+                    self._calls.ask(event)
+                elif type(event) is TaskStarted and event.file:
+                    self._has_own_file.add(event.task_id)
+                yield event
+
+    def follows_on(self, raw: Json) -> bool | None:
+        """Each row of a saved conversation names the one before it."""
+        if "sessionId" not in raw:
+            return False
+        return hash(string(raw["parentUuid"])) in self._lines if raw.get("parentUuid") else None
+
+    def _progress(self, line: int, raw: Json) -> list[Parsed]:
+        """Some CLIs copy each message of a subagent into the main file, inside a row of this type."""
+        data = mapping(raw.get("data"))
+        inner, call_id = mapping(data.get("message")), string(raw.get("parentToolUseID"))
+        if not call_id or inner.get("type") not in ("assistant", "user"):
+            return []
+        return [] if string(data.get("agentId")) in self._has_own_file else _events(line, inner, call_id)
 
     def _saved(self, line: int, raw: Json, uuid: str | None) -> list[Parsed]:
-        if raw.get("isSidechain"):
+        is_progress = raw["type"] == "progress"
+        if raw.get("isSidechain") and not is_progress:
             return self._sidechain(line, raw, uuid)
-        events = _events(line, raw, None)
         is_new = self._lines.setdefault(hash(uuid), line) == line
+        if is_progress:
+            return self._progress(line, raw)
+        events = _events(line, raw, None)
         if (
             events
             and type(last := events[-1]) is Prompt
@@ -129,6 +131,29 @@ class Decoder:
         self._session = Session(line, session_id, SAVED if saved else STREAM, saved)
         self._has_cwd, self.clock.now = False, None
         yield self._session
+
+
+def _identity(event: Parsed, session_id: str | None, uuid: str | None) -> int | None:
+    """The same for an event that was written twice. A uuid is not enough: redaction can give every event one."""
+    if type(event) is ToolUse:
+        target = event.input.get("file_path") or event.input.get("command")
+        return hash((session_id, uuid, event.id, event.name, string(target)))
+    if type(event) is Reply:
+        return hash((session_id, uuid, event.call_id, event.text[:200]))
+    if type(event) is not Usage and (uuid or type(event) is Result):
+        return hash((session_id, uuid, type(event), event[1:]))
+    return None
+
+
+def _saved_setup(line: int, row: Json) -> Setup:
+    entrypoint = string(row.get("entrypoint"))
+    return Setup(
+        line,
+        string(row.get("cwd")),
+        string(row.get("version")),
+        edit_ban=edit_ban(string(row.get("permissionMode"))),
+        has_person=not entrypoint.startswith(("sdk", "claude-code-github")) if entrypoint else None,
+    )
 
 
 def _owner(raw: Json) -> Owner:

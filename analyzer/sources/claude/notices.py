@@ -116,6 +116,8 @@ def _system(line: int, raw: Json) -> list[Parsed]:
                 opens_turn=True,
             )
         ]
+    if subtype in ("vcs_state_changed", "code_change_published"):  # Before any call, only a skill can have done that.
+        return [Resumed(line, SKILL_STEP)]
     if task_id := string(raw.get("task_id")):
         return _task(line, raw, task_id)
     if subtype == "local_command" and (text := string(raw.get("content"))):

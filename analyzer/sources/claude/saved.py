@@ -10,14 +10,13 @@ import orjson
 from analyzer.logs.fields import Json, items, mapping, string, text_of
 from analyzer.logs.location import Location
 from analyzer.logs.records import Lost, Record
-from analyzer.logs.scanner import Scanner
-from analyzer.sources.claude.signs import SIGNS
+from analyzer.sources.format import Scan
 
 _THE_CLIS_OWN = ("agent-acompact", "agent-aprompt_suggestion", "agent-aside_question")  # They repeat the session.
 _Timed = tuple[str, Record]
 
 
-def with_subagents(records: Iterator[Record], log: Location) -> Iterator[Record]:
+def with_subagents(records: Iterator[Record], log: Location, scan: Scan) -> Iterator[Record]:
     """The records of `log`, and those of its subagents if it is a saved session."""
     head: list[Record] = []
     first: Json = {}
@@ -33,17 +32,17 @@ def with_subagents(records: Iterator[Record], log: Location) -> Iterator[Record]
     folders = {log.name.partition(".")[0], string(first["sessionId"]) or ""}
     names = [name for folder in sorted(filter(_is_plain, folders)) for name in log.beside(f"{folder}/subagents")]
     if not (transcripts := list(filter(_is_transcript, names))):
-        return _with_files_beside(records, log)
-    agents = [_timed_agent(log, name) for name in transcripts]
+        return _with_files_beside(records, log, scan)
+    agents = [_timed_agent(log, name, scan) for name in transcripts]
     # At the same instant a subagent's last words come before its parent hears of them.
     return map(itemgetter(1), heapq.merge(*agents, _timed(records), key=itemgetter(0)))
 
 
-def belongs_to_a_session(file: Location) -> bool:
+def belongs_to_a_session(file: Location, scan: Scan) -> bool:
     """Whether this is a subagent's file. The name is not enough: a user may call a log agent-1.jsonl."""
     if not file.name.startswith("agent-"):
         return False
-    rows = (row for _, row in Scanner(SIGNS).scan(file.chunks()) if not isinstance(row, Lost) and "message" in row)
+    rows = (row for _, row in scan(file) if not isinstance(row, Lost) and "message" in row)
     return file.name.endswith(".meta.json") or bool(next(rows, {}).get("isSidechain"))
 
 
@@ -57,35 +56,30 @@ def _is_plain(name: str) -> bool:
     return len(name) < 200 and name.replace("-", "").replace("_", "").isalnum()
 
 
-def _with_files_beside(records: Iterator[Record], log: Location) -> Iterator[Record]:
-    """The old layout: only the result of the Task call says which file is its agent's."""
+def _with_files_beside(records: Iterator[Record], log: Location, scan: Scan) -> Iterator[Record]:
+    """The old layout: only the rows about a Task call say which file is its agent's."""
     joined: set[str] = set()
     for line, row in records:
-        if "toolUseResult" in row and not isinstance(row, Lost):
-            agent_id = string(mapping(row["toolUseResult"]).get("agentId")) or ""
+        if not isinstance(row, Lost) and ("toolUseResult" in row or "parentToolUseID" in row):
+            agent_id = string(mapping(row.get("toolUseResult") or row.get("data")).get("agentId")) or ""
             name = f"agent-{agent_id}.jsonl"
             if name not in joined and _is_plain(agent_id) and log.sibling(name).exists():
                 joined.add(name)
                 blocks = items(mapping(row.get("message")).get("content")) or [None]
-                yield _start(
-                    1,
-                    name,
-                    {"agentId": agent_id},
-                    {"toolUseId": mapping(blocks[0]).get("tool_use_id")},
-                    row.get("sessionId"),
-                )
-                yield from _rows(log, name)
+                call_id = mapping(blocks[0]).get("tool_use_id") or row.get("parentToolUseID")
+                yield _start(1, name, {"agentId": agent_id}, {"toolUseId": call_id}, row.get("sessionId"))
+                yield from _rows(log, name, scan)
         yield line, row
 
 
-def _timed_agent(log: Location, name: str) -> Iterator[_Timed]:
+def _timed_agent(log: Location, name: str, scan: Scan) -> Iterator[_Timed]:
     """The file is read once the merge has reached its start, so that few are open at a time."""
-    messages = ((line, row) for line, row in _rows(log, name) if not isinstance(row, Lost) and "message" in row)
+    messages = ((line, row) for line, row in _rows(log, name, scan) if not isinstance(row, Lost) and "message" in row)
     line, first = next(messages, (0, {}))
     messages.close()
     if first and _prompt(first) != "Warmup":
         yield string(first.get("timestamp")) or "", _start(line, name, first, _meta(log, name), first.get("sessionId"))
-        yield from _timed(_rows(log, name))
+        yield from _timed(_rows(log, name, scan))
 
 
 def _start(line: int, name: str, first: Json, meta: Json, session_id: object) -> Record:
@@ -112,8 +106,8 @@ def _prompt(row: Json) -> str:
     return text_of(mapping(row.get("message")).get("content"))
 
 
-def _rows(log: Location, name: str) -> Iterator[Record]:
-    for line, row in Scanner(SIGNS).scan(log.sibling(name).chunks()):
+def _rows(log: Location, name: str, scan: Scan) -> Iterator[Record]:
+    for line, row in scan(log.sibling(name)):
         yield line, row._replace(file=name) if isinstance(row, Lost) else row
 
 
