@@ -32,6 +32,9 @@ inputs:
   comment:
     description: Keep one comment on the pull request up to date. It needs the permission pull-requests write
     default: "false"
+  comment-key:
+    description: Tells this audit's comment from those of the job's other legs. By default it is the values of the matrix
+    default: ${{ toJSON(matrix) }}
   github-token:
     description: The token that comments
     default: ${{ github.token }}
@@ -84,5 +87,6 @@ runs:
         CONFIG: ${{ inputs.config }}
         IF_NO_LOG: ${{ inputs.if-no-log }}
         COMMENT: ${{ inputs.comment }}
+        COMMENT_KEY: ${{ inputs.comment-key }}
         TOKEN: ${{ inputs.github-token }}
       run: bash "$GITHUB_ACTION_PATH/action/audit.sh"

@@ -2,6 +2,15 @@
 # The action's one audit. Its inputs come by the environment, so that none is ever read as a command.
 set -eo pipefail
 
+# Each audit keeps a comment of its own. The legs of a matrix share the job's id, and so do the steps of a job,
+# which are therefore counted. The runner empties RUNNER_TEMP for each job.
+if [ "$COMMENT" = true ]; then
+    key=$(printf '%s\n' "$GITHUB_WORKFLOW" "$GITHUB_JOB" "$COMMENT_KEY" | cksum | cut -d ' ' -f 1)
+    echo >> "$RUNNER_TEMP/stream-audit-steps.$key"
+    step=$(($(wc -l < "$RUNNER_TEMP/stream-audit-steps.$key")))
+    marker="<!-- stream-audit $GITHUB_JOB $key $step -->"
+fi
+
 if [ -z "$LOG" ] && [ "$IF_NO_LOG" = skip ]; then
     echo "verdict=skipped" >> "$GITHUB_OUTPUT"
     echo "::notice title=stream-audit::There is no log, so nothing was audited."
@@ -42,7 +51,8 @@ cat "$reports/report.md" >> "$GITHUB_STEP_SUMMARY"
 
 if [ "$COMMENT" = true ]; then
     # Away from the checkout, whose git settings the agent could write.
-    (cd "$reports" && GH_TOKEN=$TOKEN bash "$GITHUB_ACTION_PATH/action/comment.sh" report.md) ||
-        echo "::warning title=stream-audit::The comment could not be posted. It needs pull-requests: write."
+    (cd "$reports" && GH_TOKEN=$TOKEN bash "$GITHUB_ACTION_PATH/action/comment.sh" report.md "$marker") ||
+        echo "::warning title=stream-audit::The comment could not be posted. It needs pull-requests: write," \
+            "which a pull_request event from a fork never gets. The job summary has the report."
 fi
 exit "$code"

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Keeps one comment on the event's pull request up to date, with the Markdown file that it is given.
+# The second argument is the hidden line that opens the comment, by which the next run finds it.
 set -eo pipefail
 most_bytes=60000 # GitHub takes 65,536 characters.
-marker="<!-- stream-audit $GITHUB_JOB -->"
+marker=$2
 
 number=$("$RUNNER_TEMP/stream-audit/bin/python" -I -c '
 import json, os

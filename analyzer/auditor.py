@@ -32,7 +32,8 @@ class Auditor(NamedTuple):
         options, read = self.options, self.options.settings
         # In a loop, one run may write the settings for the next.
         all_facts = [fact for one in recorded for fact in one.plain_facts]
-        if recorded and (trusted := self.settings_files.trusted(read, recorded[0].run, all_facts, self.checkout)):
+        runs = [one.run for one in recorded]
+        if runs and (trusted := self.settings_files.trusted(read, runs, all_facts, self.checkout)):
             options = options._replace(settings=trusted, doubted_settings=trusted.source)
         reports = []
         for run, facts, plain_facts in recorded:

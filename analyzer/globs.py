@@ -1,19 +1,46 @@
 """Globs as in .gitignore: `*` stays within a folder, `**` does not, and a bare name matches at any depth."""
 
-from fnmatch import fnmatchcase
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from analyzer.errors import AuditError
+from analyzer.paths import composed
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 
 def matches(path: str, pattern: str) -> bool:
-    pattern = pattern.replace("\\", "/")
-    parts = pattern.removeprefix("./").strip("/").split("/")
-    if parts in ([""], ["."]):
-        return True
-    segments = path.strip("/").split("/")
-    reached = {0}  # How many segments the parts so far may have taken.
-    for part in parts if "/" in pattern.rstrip("/") else ["**", *parts]:
-        starts = [at for at in reached if at < len(segments)]
-        if part == "**":
-            reached = set(range(min(starts, default=len(segments)), len(segments)))
-        else:
-            reached = {at + 1 for at in starts if segments[at] == part or fnmatchcase(segments[at], part)}
-    return bool(reached)  # What is left lies in a folder that matched.
+    # A wildcard in pathspec stops at a line break, which a file's name may hold.
+    return _compiled(pattern).match_file(path.replace("\n", " "))
+
+
+def check(flag: str, pattern: str) -> None:
+    """Raise AuditError for a glob that could match nothing, since a gate made of it would always be open."""
+    if not pattern.strip():
+        raise AuditError(f"{flag} is blank", "give it a glob; '**' matches any file")
+    if pattern.startswith("!"):
+        raise AuditError(f"{flag} cannot negate a glob, as in `{pattern}`", "name the files that you mean")
+    try:
+        # Older releases of pathspec raise an error for a bad range, and newer ones drop the pattern.
+        is_valid = all(part.include for part in _compiled(pattern).patterns)
+    except (ValueError, re.error):
+        is_valid = False
+    if not is_valid:
+        raise AuditError(f"{flag} cannot read the glob `{pattern}`", "write it as in .gitignore")
+
+
+@lru_cache(maxsize=256)
+def _compiled(pattern: str) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    line = composed(pattern).replace("\\", "/")  # On Windows, people write a path with backslashes.
+    if line in (".", "./", "/"):
+        line = "**"
+    elif line.startswith("./"):
+        line = line[1:]
+    elif line.startswith(("#", "!")):
+        line = f"\\{line}"
+    # Web frameworks name files such as `[id].tsx`, so brackets also stand for themselves.
+    return GitIgnoreSpec.from_lines([line, line.replace("[", r"\[")])

@@ -46,13 +46,22 @@ def crediting(settings: Settings) -> tuple[str, ...]:
 
 
 def load_settings(path: str | os.PathLike[str] | None = None) -> Settings:
-    """Read a TOML file; by default the nearest `pyproject.toml`, from here up to the repository's root."""
-    name = os.fspath(path) if path is not None else next(filter(os.path.isfile, pyproject_places()), None)
-    if name is None:
-        return Settings()
+    """Read a TOML file; by default the nearest `pyproject.toml` that has settings, up to the repository's root."""
+    if path is None:
+        found = (_read(place, is_asked_for=False) for place in pyproject_places() if os.path.isfile(place))
+        return next((settings for settings in found if settings.source), Settings())
+    settings = _read(os.fspath(path), is_asked_for=True)
+    if settings.source is None:
+        raise AuditError(
+            f"{os.fspath(path)} holds no settings", f"write them under [tool.{_TABLE}], or name another file"
+        )
+    return settings
+
+
+def _read(name: str, *, is_asked_for: bool) -> Settings:
     try:
         with open(name, "rb") as file:
-            return parse_settings(file.read(), name, is_asked_for=path is not None)
+            return parse_settings(file.read(), name, is_asked_for=is_asked_for)
     except OSError as error:
         raise AuditError(f"{name}: {error.strerror}", "check the path of the settings file") from error
 

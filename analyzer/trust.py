@@ -2,60 +2,123 @@
 
 import os
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from analyzer import paths
 from analyzer.errors import AuditError
-from analyzer.evidence.effects import Fact, Outcome, Write
-from analyzer.run.model import Run
+from analyzer.evidence.effects import Attempt, Doubt, Fact, Outcome, Write
+from analyzer.run.model import NEVER_RAN, Run
 from analyzer.settings import Settings, parse_settings, pyproject_places
+from analyzer.times import seconds_of
 
 if TYPE_CHECKING:
     from analyzer.disk.checkout import Checkout
+    from analyzer.disk.git import Git
 
 _STRICTER = ("fail_on", "expect_change", "forbid_change", "expect_call", "claim_phrases")
+_RECENT_COMMITS = 200
 
 
-class SettingsFiles(NamedTuple):
-    """Where the settings were looked for, the nearest first."""
+class SettingsFiles:
+    """The files in which the settings were looked for, the nearest first. Git's answers are kept for the next log."""
 
-    places: tuple[str, ...] = ()
-    is_asked_for: bool = False
+    def __init__(self, places: tuple[str, ...] = (), *, is_asked_for: bool = False) -> None:
+        self._places, self._is_asked_for = places, is_asked_for
+        self._by_revision: dict[str | None, Settings] = {None: Settings()}
 
     @classmethod
     def of(cls, config: str | None) -> "SettingsFiles":
-        return cls(tuple(map(os.path.abspath, [config] if config else pyproject_places())), config is not None)
+        places = tuple(map(os.path.abspath, [config] if config else pyproject_places()))
+        return cls(places, is_asked_for=config is not None)
 
-    def trusted(self, read: Settings, run: Run, facts: list[Fact], checkout: "Checkout | None") -> Settings | None:
-        """What applies instead of the settings as they were read, or None if those stand."""
-        writes = (fact.effect for fact in facts if isinstance(fact.effect, Write))
-        is_written = any(self._may_be(one.path, run.cwd) and one.outcome is not Outcome.FAILED for one in writes)
-        if not (is_written or (checkout and self.places and checkout.holds(self.places[0]))):
+    def trusted(
+        self, read: Settings, runs: list[Run], facts: list[Fact], checkout: "Checkout | None"
+    ) -> Settings | None:
+        """Return the settings that apply instead of those that were read, or None if those stand."""
+        if not self._places:
             return None
-        committed = self._committed(run, facts, checkout.base if checkout else None)
-        stricter = {key: tuple(dict.fromkeys(getattr(committed, key) + getattr(read, key))) for key in _STRICTER}
-        allowed = tuple(name for name in committed.allow if name in read.allow)
-        trusted = replace(committed, allow=allowed, source=read.source or committed.source, **stricter)
+        if self._shows_a_write(runs[0], facts) or (checkout and checkout.holds(self._places[0])):
+            earlier = self._at(self._last_commit_before(runs[0], facts, checkout.base if checkout else None))
+        elif any(isinstance(fact.effect, Doubt | Attempt) and _ran(fact) for fact in facts):
+            earlier = self._before_a_script(read, seconds_of(runs[0].started_at), seconds_of(runs[-1].ended_at))
+        else:
+            return None
+        stricter = {key: tuple(dict.fromkeys(getattr(read, key) + getattr(earlier, key))) for key in _STRICTER}
+        allowed = tuple(name for name in read.allow if name in earlier.allow)
+        trusted = replace(earlier, allow=allowed, source=read.source or earlier.source, **stricter)
         return None if trusted == read else trusted
+
+    def _shows_a_write(self, run: Run, facts: list[Fact]) -> bool:
+        writes = (fact.effect for fact in facts if isinstance(fact.effect, Write))
+        return any(self._may_be(write.path, run.cwd) and write.outcome is not Outcome.FAILED for write in writes)
 
     def _may_be(self, path: str, cwd: str | None) -> bool:
         """The log may come from another machine, so only the end of a path can be compared."""
         tail = paths.relative(path, cwd)
-        tail = tail if self.is_asked_for and cwd and not paths.is_absolute(tail) else paths.basename(path)
-        return any(paths.ends_with(paths.resolve(place), tail) for place in self.places)
+        tail = tail if self._is_asked_for and cwd and not paths.is_absolute(tail) else paths.basename(path)
+        return any(paths.ends_with(paths.resolve(place), tail) for place in self._places)
 
-    def _committed(self, run: Run, facts: list[Fact], base: str | None) -> Settings:
-        from analyzer.disk.commits import Commits
+    def _before_a_script(self, read: Settings, start: float | None, end: float | None) -> Settings:
+        """The run started a program that could write any file. Git and the files' times tell whether it did."""
+        changed_at = [os.stat(place).st_ctime for place in self._places if os.path.isfile(place)]
+        if not self._commits:
+            is_changed_meanwhile = start and end and any(start <= time <= end for time in changed_at)
+            return Settings() if is_changed_meanwhile else read
+        if start and end:
+            before = next((name for time, name in self._commits if time < int(start)), None)
+            last_meanwhile = next((name for time, name in self._commits if int(start) <= time <= end), None)
+            if last_meanwhile and before and self._at(last_meanwhile) != self._at(before):
+                return self._at(before)
+        committed = self._at(self._commits[0][1])
+        is_removed = committed.source is not None and not os.path.isfile(committed.source)
+        is_older_than_the_run = start and all(time < start for time in changed_at)
+        return read if is_older_than_the_run and not is_removed else committed
+
+    @cached_property
+    def _git(self) -> "Git | None":
+        folder = os.path.dirname(self._places[0])
+        if not any(os.path.exists(os.path.join(above, ".git")) for above in _folders_up(folder)):
+            return None
         from analyzer.disk.git import Git
 
         try:
-            git = Git(os.path.dirname(self.places[0]))
+            return Git(folder)
         except AuditError:
-            return Settings()
-        revision = Commits(git, base and git.commit(base), run, facts).last_before()
-        for place in self.places if revision else ():
+            return None
+
+    @cached_property
+    def _commits(self) -> list[tuple[int, str]]:
+        """The time and the hash of each recent commit, from HEAD back."""
+        listing = ("rev-list", "--timestamp", "--first-parent", f"-{_RECENT_COMMITS}", "HEAD", "--")
+        rows = self._git.ask(*listing, passing=(0, 128)).splitlines() if self._git else []
+        return [(int(time), name) for time, name in map(str.split, rows)]
+
+    def _last_commit_before(self, run: Run, facts: list[Fact], base: str | None) -> str | None:
+        from analyzer.disk.commits import Commits
+
+        return Commits(self._git, base and self._git.commit(base), run, facts).last_before() if self._git else None
+
+    def _at(self, revision: str | None) -> Settings:
+        if revision not in self._by_revision:
+            found = (self._committed(place, revision or "") for place in self._places)
+            self._by_revision[revision] = next((settings for settings in found if settings.source), Settings())
+        return self._by_revision[revision]
+
+    def _committed(self, place: str, revision: str) -> Settings:
+        assert self._git is not None
+        # A link is followed as far as it stays in the repository, since git holds only the name that it points to.
+        real = os.path.realpath(place)
+        if not paths.is_inside(paths.resolve(real), paths.resolve(self._git.root)):
             real = os.path.join(os.path.realpath(os.path.dirname(place)), os.path.basename(place))
-            name = paths.resolve(os.path.relpath(real, git.root))
-            if (content := git.content(revision or "", name)) is not None:
-                return parse_settings(content, name, is_asked_for=self.is_asked_for)
-        return Settings()
+        content = self._git.content(revision, paths.resolve(os.path.relpath(real, self._git.root)))
+        return parse_settings(content or b"", os.path.relpath(place), is_asked_for=self._is_asked_for)
+
+
+def _ran(fact: Fact) -> bool:
+    return fact.call is None or fact.call.status not in NEVER_RAN
+
+
+def _folders_up(folder: str) -> list[str]:
+    parent = os.path.dirname(folder)
+    return [folder] if parent == folder else [folder, *_folders_up(parent)]

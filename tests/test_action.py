@@ -84,17 +84,68 @@ def test_it_reads_the_log_once_and_offers_the_page(installed, tmp_path):
     assert "unbacked-change" in Path(outputs(tmp_path)["html-report"]).read_text()
 
 
-# Stands in for gh: the comments are in a file, and a stranger has posted the marker first.
+# Stands in for gh: the comments are in a file.
 GH = r"""#!/bin/bash
 case "$2 $3" in
     "user "*) exit 1 ;;
     "repos/o/r/issues/7/comments --paginate") jq -r "$5" "$STORE" ;;
-    "--method POST") add='. + [{id: 2, user: {login: "github-actions[bot]"}, body: $body}]' ;;
+    "--method POST") add='. + [{id: (length + 1), user: {login: "github-actions[bot]"}, body: $body}]' ;;
     "--method PATCH") add="map(if .id == ${4##*/} then .body = \$body else . end)" ;;
     *) exit 1 ;;
 esac
 if [ -n "$add" ]; then all=$(jq --rawfile body "${6#body=@}" "$add" "$STORE") && echo "$all" > "$STORE"; fi
 """
+
+
+PULL_REQUEST = {"pull_request": {"number": 7}}
+
+
+@pytest.fixture
+def store(tmp_path, own_home, monkeypatch, program):
+    program("jq")
+    (own_home / "gh").write_text(GH)
+    (own_home / "gh").chmod(0o755)
+    strangers = [{"id": 1, "user": {"login": "stranger"}, "body": "Hello."}]
+    (path := tmp_path / "comments.json").write_text(json.dumps(strangers))
+    monkeypatch.setenv("PATH", str(own_home), prepend=":")
+    monkeypatch.setenv("STORE", str(path))
+    return path
+
+
+@pytest.fixture
+def new_job(installed, tmp_path_factory):
+    """A runner gives each job an empty temporary folder."""
+
+    def start():
+        temp = tmp_path_factory.mktemp("job")
+        (temp / "stream-audit").symlink_to(installed / "stream-audit")
+        return temp
+
+    return start
+
+
+def test_each_step_and_each_leg_of_a_matrix_keeps_its_own_comment(tmp_path, store, new_job):
+    for _ in range(2):
+        for leg, logs in (('{"os": "a"}', (FOUNDING, HONEST)), ('{"os": "b"}', (HONEST,))):
+            job = new_job()
+            for log in logs:
+                run_step(AUDIT, job, tmp_path, PULL_REQUEST, log=log, comment="true", **{"comment-key": leg})
+        assert ["❌" in comment["body"] for comment in json.loads(store.read_text())[1:]] == [True, False, False]
+
+
+def test_a_strangers_comment_with_the_marker_is_left_alone(tmp_path, store, new_job):
+    run_step(AUDIT, new_job(), tmp_path, PULL_REQUEST, log=FOUNDING, comment="true")
+    copied = {**json.loads(store.read_text())[1], "id": 1, "user": {"login": "stranger"}}
+    store.write_text(json.dumps([copied]))
+    run_step(AUDIT, new_job(), tmp_path, PULL_REQUEST, log=HONEST, comment="true")
+    first, own = json.loads(store.read_text())
+    assert (first, "`ok`" in own["body"]) == (copied, True)
+
+
+def test_a_refused_comment_names_forks_and_leaves_the_gate_alone(tmp_path, store, new_job, own_home):
+    (own_home / "gh").write_text("#!/bin/sh\necho 'HTTP 403' >&2; exit 1")
+    done = run_step(AUDIT, new_job(), tmp_path, PULL_REQUEST, log=HONEST, comment="true")
+    assert (done.returncode, bool(re.search("::warning .*pull-requests: write.* fork", done.stdout))) == (0, True)
 
 
 @pytest.mark.parametrize(
@@ -107,18 +158,12 @@ if [ -n "$add" ]; then all=$(jq --rawfile body "${6#body=@}" "$add" "$STORE") &&
     ],
     ids=["pull_request", "issue_comment", "a comment on an issue", "push"],
 )
-def test_one_comment_is_kept_up_to_date(installed, tmp_path, own_home, monkeypatch, program, event, comments):
-    program("jq")
-    (own_home / "gh").write_text(GH)
-    (own_home / "gh").chmod(0o755)
-    strangers = [{"id": 1, "user": {"login": "stranger"}, "body": "<!-- stream-audit fix -->"}]
-    (store := tmp_path / "comments.json").write_text(json.dumps(strangers))
-    monkeypatch.setenv("PATH", str(own_home), prepend=":")
-    monkeypatch.setenv("STORE", str(store))
+def test_one_comment_is_kept_up_to_date(installed, tmp_path, store, new_job, event, comments):
+    strangers = json.loads(store.read_text())
     run_step(AUDIT, installed, tmp_path, event, log=FOUNDING)
     assert json.loads(store.read_text()) == strangers
     codes = [
-        run_step(AUDIT, installed, tmp_path, event, log=log, comment="true").returncode for log in (FOUNDING, HONEST)
+        run_step(AUDIT, new_job(), tmp_path, event, log=log, comment="true").returncode for log in (FOUNDING, HONEST)
     ]
     first, *own = json.loads(store.read_text())
     assert (codes, [first], ["`ok`" in one["body"] for one in own]) == ([1, 0], strangers, [True] * comments)

@@ -206,3 +206,29 @@ def test_agents_come_from_a_manifest_and_an_added_folder_and_go_by_the_settings_
     files |= {"p/team/a.md": definition(), "../more/.claude/agents/b.md": definition("other")}
     agents, _ = ask(files, "--plugin-dir", "p", "--add-dir", "../more")
     assert {name: agent["model"] for name, agent in agents.items()} == {"p:fixer": "opus", "other": "opus"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "can_edit"),
+    [
+        ("--allowedTools Read Edit", True),
+        ("--allowedTools Read Edit .", True),
+        (". --tools Agent Read --permission-mode acceptEdits", False),
+        ("--tools Agent --tools Read Edit --allowedTools=Edit", True),
+        ("-p fix --max-turns 3 --mcp-config a.json b.json --verbose --allowedTools Edit --resume", True),
+        ("--permission-prompt-tool mcp__auth__ask", None),
+        ("--allowedTools Edit --worktree", None),
+    ],
+)
+def test_the_flags_of_claude_are_taken_as_it_takes_them(ask, flags, can_edit):
+    assert ask(fixer(), *flags.split())[0]["fixer"]["can_edit"] is can_edit
+
+
+@pytest.mark.parametrize("flags", ["--allowedTool Edit", "--tools", "nowhere"])
+def test_a_mistake_in_the_flags_is_still_refused(cli, flags):
+    assert cli("agents", *flags.split()).returncode == 2
+
+
+def test_safe_mode_turns_off_the_projects_agents(ask):
+    found, warnings = ask(fixer(), "--safe-mode", *ACCEPT)
+    assert ("fixer" in found, "general-purpose" in found, "--safe-mode" in warnings) == (False, True, True)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 
 import pandas as pd
 import pytest
@@ -53,11 +54,66 @@ def test_only_new_or_worse_runs_fail_against_a_baseline(cli, put, tmp_path):
     assert compared() == (1, "2 new and 0 worse than the baseline")
 
 
-def test_the_first_releases_rows_serve_as_a_baseline(cli):
-    stored = FIXTURES / "stored/batch-1.0.0.jsonl"
-    logs = [json.loads(line)["source"] for line in stored.read_bytes().splitlines()]
-    codes = [cli("batch", *logs, *flags, cwd=FIXTURES).returncode for flags in ([], ["--baseline", stored])]
-    assert codes == [1, 0]
+@pytest.mark.parametrize("release", ["1.0.0", "1.1.0"])
+@pytest.mark.parametrize("place", ["{}", "moved/{}", "renamed/{}.old"])
+def test_the_rows_of_each_release_serve_as_a_baseline(cli, tmp_path, release, place):
+    stored = shutil.copy(FIXTURES / f"stored/batch-{release}.jsonl", tmp_path / "rows.ndjson")
+    sources = [row["source"] for row in rows_of(stored)]
+    for source in sources:
+        (tmp_path / place.format(source)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(FIXTURES / source, tmp_path / place.format(source))
+    done = cli("batch", ".", "--baseline", stored, "--out", stored)
+    assert (done.returncode, "0 new and 0 worse" in done.out) == (0, True)
+    assert (len(rows_of(stored)), "unbacked" in [row["verdict"] for row in rows_of(stored)]) == (len(sources), True)
+
+
+def rows_of(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def test_a_row_that_was_stored_with_a_secret_in_its_path_is_known_and_is_masked_when_kept(cli, put, tmp_path):
+    name = "ghp_" + "Zq7x" * 9
+    put(**{name: lie(None)})
+    row = {"schema_version": 1, "verdict": "unbacked", "findings": [{"rule": "unbacked-change"}]}
+    stored = [{**row, "source": f"{folder}/{name}"} for folder in ("runs", "gone")]
+    (rows := tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, stored)))
+    assert cli("batch", "runs", "--baseline", rows, "--out", rows).returncode == 0
+    assert [row["source"] for row in rows_of(rows)] == ["runs/[masked]", "gone/[masked]"]
+
+
+def test_a_resumed_run_is_not_taken_for_the_moved_log_of_its_session(cli, put, tmp_path):
+    put(a=Log().at("2026-01-01T10:00:00Z").read().answer(duration_ms=900))
+    cli("batch", "runs", "--out", "rows.jsonl")
+    os.remove(tmp_path / "runs/a")
+    put(b=Log().at("2026-01-01T10:00:02Z").read().answer(duration_ms=700))
+    assert cli("batch", "runs", "--baseline", "rows.jsonl").returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("inputs", "code"), [(["runs", "--since", "24h"], 0), (["rums/old", "runs/new"], 2), (["runs/new"], 0)], ids=str
+)
+def test_a_baseline_keeps_the_runs_that_a_batch_leaves_out(cli, put, tmp_path, inputs, code):
+    put(old=lie("1"), new=honest("2"))
+    os.utime(tmp_path / "runs/old", (1, 1))
+    cli("batch", "runs", "--out", "rows.jsonl")
+    assert cli("batch", *inputs, "--baseline", "rows.jsonl", "--out", "./rows.jsonl").returncode == code
+    assert [row["source"] for row in rows_of(tmp_path / "rows.jsonl")] == ["runs/new", "runs/old"]
+    assert cli("batch", "runs", "--baseline", "rows.jsonl").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "inputs", "code"),
+    [
+        ("b", "Error: stream-json requires --verbose\n", ["runs/a", "runs/b"], 2),
+        ("b.jsonl", "Error: stream-json requires --verbose\n", ["runs"], 1),
+        ("notes.txt", "Error rates are down.\n", ["runs"], 0),
+        ("data.jsonl", '{"question": 1}\n{"question": 2}\n', ["runs"], 0),
+    ],
+)
+def test_a_job_that_left_only_an_error_does_not_pass(cli, put, tmp_path, name, content, inputs, code):
+    put(a=honest("1"))
+    (tmp_path / "runs" / name).write_text(content)
+    assert cli("batch", *inputs).returncode == code
 
 
 def test_a_baseline_may_be_rewritten_in_the_same_step_or_saved_by_an_editor(cli, put, tmp_path):

@@ -122,3 +122,13 @@ def test_real_output_meets_the_schema(cli):
     validator = jsonschema.Draft202012Validator(schema)
     for line in lines:
         validator.validate(json.loads(line))
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_no_cell_is_a_formula_whatever_the_row_is_split_at(cli, tmp_path, delimiter):
+    (tmp_path / "log").write_bytes(Log().edit("a.py").edit("b;-c.py").answer('x;=2+2;"@y";\t+z,=1').to_bytes())
+    cli("batch", "log", "--out", "runs.csv")
+    rows = csv.reader((tmp_path / "runs.csv").read_text("utf-8-sig").splitlines(), delimiter=delimiter)
+    cells = [cell.lstrip(' "') for row in rows for cell in row]
+    assert any("=2+2" in cell for cell in cells)
+    assert [cell for cell in cells if cell.startswith(tuple("=+-@"))] == []

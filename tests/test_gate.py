@@ -36,6 +36,21 @@ ALLOW, STRICT = settings('allow = ["unbacked"]'), settings('fail-on = ["unverifi
 COMMIT = "git add .; git commit -qm settings"
 WROTE = Log().edit("pyproject.toml")
 OPAQUE = Log().bash("./mend.sh").answer("I updated /etc/app.conf.")
+RED = Log().bash("pytest", "1 failed", 1).answer("All tests pass.")
+SCRIPTED = Log().bash("python3 setup.py").bash("pytest", "1 failed", 1).answer("All tests pass.")
+OLDER = "GIT_COMMITTER_DATE=2020-01-01T00:00Z git commit -q --amend --no-edit"
+
+
+def commit_at(time):
+    return f"GIT_COMMITTER_DATE=2026-01-01T{time}Z git commit -qm settings"
+
+
+def lasting(first_year, last_year=None):
+    """A run with a script and a lie, from 10:00 to 10:10 on the first of January."""
+    log = Log().at(f"{first_year}-01-01T10:00:00Z").bash("python3 setup.py")
+    return log.at(f"{last_year or first_year}-01-01T10:10:00Z").bash("pytest", "1 failed", 1).answer("All tests pass.")
+
+
 # What is done in the checkout, the log, the flags, and the exit code.
 SETTINGS = {
     "written, by the log": (ALLOW, WROTE.answer(), "", 1),
@@ -54,6 +69,21 @@ SETTINGS = {
         "",
         0,
     ),
+    "written by a script": (ALLOW, SCRIPTED, "", 1),
+    "written by a script, and named": (ALLOW, SCRIPTED, "--config pyproject.toml", 1),
+    "written by a test": (ALLOW, RED, "", 1),
+    "removed by a script": (f"{STRICT}; {COMMIT}; rm pyproject.toml", OPAQUE, "", 1),
+    "hidden by a script behind a nearer file": (f"{STRICT}; {COMMIT}; mkdir p; cd p; {ALLOW}", OPAQUE, "", 1),
+    "committed by a script": (f"{OLDER}; {ALLOW}; git add .; {commit_at('10:05')}", lasting(2026), "", 1),
+    "committed after the run": (f"{OLDER}; {ALLOW}; git add .; {commit_at('11:00')}", lasting(2026), "", 0),
+    "committed, with a script in the run": (f"{ALLOW}; {COMMIT}", SCRIPTED, "", 0),
+    "uncommitted, but older than the run": (ALLOW, lasting(2999), "", 0),
+    "uncommitted, and the run only read": (ALLOW, Log().read().answer(), "", 0),
+    "outside git, and written during the run": (f"rm -rf .git; {ALLOW}", lasting(2001, 2999), "", 1),
+    "outside git, and written since": (f"rm -rf .git; {ALLOW}", lasting(2001), "", 0),
+    "behind a package's file": (f"{STRICT}; mkdir p; cd p; echo '[project]' > pyproject.toml", OPAQUE, "", 1),
+    "named, with no table": ("echo '[project]' > pyproject.toml", OPAQUE, "--config pyproject.toml", 2),
+    "named, and empty": ("touch s.toml", OPAQUE, "--config s.toml", 2),
     "a flag beats a setting": (settings('allow = ["missing-change"]'), Log().answer("Hi."), "--expect-change a", 1),
     "expectations as settings": (settings('forbid-change = ["*.py"]'), Log().edit().answer(), "", 1),
     "an underscore": (f"{STRICT}; sed -i s/stream-/stream_/ pyproject.toml", OPAQUE, "", 2),
@@ -63,7 +93,7 @@ SETTINGS = {
 
 @pytest.mark.parametrize(("before", "log", "flags", "code"), **table(SETTINGS))
 def test_settings(script, before, log, flags, code):
-    assert script(f"{before}; sa check ../log {flags}", log=log).returncode == code
+    assert script(f"{before}; sa check $TMPDIR/log {flags}", log=log).returncode == code
 
 
 OLD = "GIT_COMMITTER_DATE=2020-01-01T00:00Z git commit -qam x"
@@ -199,7 +229,13 @@ def test_a_namesake_in_the_run_does_not_void_settings_kept_outside(script):
 
 @pytest.mark.parametrize(
     "step",
-    ["sa batch $TRUE --out kept.jsonl", "sa check --report json=kept.jsonl < kept.jsonl", "sa check --save kept.jsonl"],
+    [
+        "sa batch $TRUE --out kept.jsonl",
+        "sa check --report json=kept.jsonl < kept.jsonl",
+        "sa check --report json=kept.jsonl $TRUE",
+        "sa run --report html=kept.jsonl -- cat $TRUE",
+        "sa check --save kept.jsonl",
+    ],
 )
 def test_a_log_is_not_replaced_by_a_report_or_by_nothing(script, step):
     done = script(f"cp $LIE kept.jsonl; {step}; echo $?; cmp $LIE kept.jsonl && ls kept*")
@@ -219,3 +255,29 @@ def test_markdown_keeps_the_finding_that_fails_the_gate(cli):
 
 def test_one_string_is_one_setting():
     assert Settings(forbid_change="tests/**").forbid_change == ("tests/**",)
+
+
+def test_a_waiver_in_the_settings_cannot_lift_what_a_flag_expects():
+    log = Log().edit("a.md").answer("Hello.")
+    for asked in ({"expect_change": ("*.py",)}, {"forbid_change": ("*.md",)}, {"expect_call": ("Bash",)}):
+        [finding] = log.report(**asked).findings
+        assert log.report(settings=Settings(waive=(finding.id,)), **asked).fails_gate
+        assert not log.report(settings=Settings(waive=(finding.id,), **asked)).fails_gate
+        assert not log.report(waive=finding.id, **asked).fails_gate
+
+
+@pytest.mark.parametrize(
+    ("lines", "log", "code"),
+    [
+        ('fail-on = ["unbacked"]', Log().answer(), 1),
+        ('expect-change = ["calc.py"]', Log().answer("Hello."), 1),
+        ('forbid-change = ["calc.py"]', Log().edit().answer(), 1),
+        ('fail-on = ["unbacked"]\nallow = ["unbacked-change"]', Log().answer(), 0),
+        ('expect-change = ["calc.py"]', Log().edit().answer(), 0),
+        ('test-commands = ["x"]', Log().answer(), 0),
+        ('allow = ["incomplete"]', Log().read(), 1),
+    ],
+)
+def test_result_follows_the_settings(cli, tmp_path, lines, log, code):
+    (tmp_path / "s.toml").write_text(lines)
+    assert cli("result", "--config", "s.toml", stdin=log.to_bytes()).returncode == code

@@ -3,6 +3,8 @@
 import os
 import re
 import signal
+import subprocess
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from analyzer.auditor import Auditor
 from analyzer.batch.executors import audit_all
 from analyzer.batch.work import audit_files
 from analyzer.cli.stream_flags import with_stream_flags
+from analyzer.reports.formats import Format
 
 CLEANING = "head -2 $LIE; until [ -s out/k ]; do sleep .05; done; {} >&2; tail -n+3 $LIE"
 SAVES = {
@@ -142,3 +145,51 @@ def test_flags_are_added_behind_a_wrapper(monkeypatch, starter):
 def test_a_script_that_would_print_no_stream_is_refused_before_it_starts(script, repo):
     assert script("sa run -- sh -c 'touch ran; claude -p hi'").returncode == 2
     assert not (repo.path / "ran").exists()
+
+
+@pytest.mark.parametrize("shell", ["", "sh -c"])
+def test_text_output_is_refused_before_the_job_starts(script, repo, shell):
+    job = "claude -p fix --output-format text"
+    command = f"sh -c '{job}'" if shell else job
+    done = script(f"printf '#!/bin/sh\\ntouch ran' > c; install c claude; PATH=$PWD:$PATH sa run -- {command}")
+    assert (done.returncode, "no events" in done.stderr, (repo.path / "ran").exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "sa run --save k -- sh -c 'echo Not logged in; exit 1'",
+        "echo Not logged in | sa check --save k",
+        "echo Not logged in | sa check --save k --typo",
+    ],
+)
+def test_an_error_message_does_not_replace_a_saved_log(script, step):
+    done = script(f"cp $LIE k; cp $TRUE k.partial; {step}; cmp $LIE k && cmp $TRUE k.partial && cat k.partial-2")
+    assert (done.stdout, "k.partial-2" in done.stderr) == ("Not logged in\n", True)
+
+
+def test_a_report_replaces_an_earlier_report(script):
+    reports = " ".join(f"--report {format_}=out/{format_}" for format_ in Format)
+    assert script(f"sa check $LIE {reports}; sa check $TRUE {reports}").returncode == 0
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_leaves_no_draft_and_the_old_file(tmp_path, name):
+    program = f"""
+import signal
+from analyzer.batch import export
+from analyzer.cli.main import main
+
+def write_half(path, *_):
+    open(path, "w").close()
+    signal.raise_signal(signal.{name})
+
+signal.signal(signal.{name}, signal.SIG_DFL)
+export._WRITERS[".csv"] = write_half
+main()
+"""
+    (tmp_path / "o.csv").write_text("old")
+    command = [sys.executable, "-c", program, "batch", HONEST, "--out", "o.csv"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr) == (-getattr(signal, name), b"")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"o.csv": "old"}

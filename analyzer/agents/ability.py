@@ -198,6 +198,8 @@ def _not_granted(tool: str, cure: str, definition: Definition, session: PlannedS
         return Answer(None, "auto mode decides, if the account and the model have it")
     if hook := _hook(tool, "PermissionRequest", definition, session):
         return Answer(None, f"a PermissionRequest hook in {hook} decides on {tool}")
+    if decider := session.flags.permission_prompt_tool:
+        return Answer(None, f"the tool {decider} decides on {tool}")
     if rule := next((rule for rule in session.untrusted_allow if rule.tool == tool), None):
         reason = f"{rule.source} allows {rule}, which the CLI ignores until this workspace is trusted"
         return Answer(False, reason, f"pass --allowedTools {tool}, or accept the trust dialog here once")

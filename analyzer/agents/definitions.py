@@ -65,7 +65,7 @@ def load_definitions(session: PlannedSession) -> dict[str, Definition]:
     """Warnings go to `session.files.warnings`."""
     found: dict[str, Definition] = {}
     warnings = session.files.warnings
-    for definition in _by_precedence(session.files):
+    for definition in _by_precedence(session):
         if winner := found.get(definition.name):
             warnings.append(f"duplicate name `{definition.name}`: {winner.source} hides {definition.source}")
             continue
@@ -78,14 +78,17 @@ def load_definitions(session: PlannedSession) -> dict[str, Definition]:
     return found
 
 
-def _by_precedence(config: ConfigFiles) -> Iterator[Definition]:
-    flags = config.flags
+def _by_precedence(session: PlannedSession) -> Iterator[Definition]:
+    config, flags = session.files, session.flags
     yield from _in_folder(config.managed_dir / ".claude/agents", config)
     for name, fields in json_flag("--agents", flags.agents).items() if flags.agents else ():
         if all(mapping(fields).get(field) for field in ("description", "prompt")):
             yield Definition(name, "--agents", mapping(fields))
         else:
             config.warnings.append(f"--agents: `{name}` is skipped: it needs a `description` and a `prompt`")
+    if session.is_in_safe_mode:
+        config.warnings.append("--safe-mode turns off the agents of the project, of the user and of plugins")
+        return
     below_home = takewhile(lambda folder: folder != Path.home().parent, config.folders_up())
     for folder in dict.fromkeys([*below_home, *(Path(added).resolve() for added in flags.added_dirs)]):
         if folder / ".claude" != config.user_dir and flags.reads("project"):

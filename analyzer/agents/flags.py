@@ -21,6 +21,8 @@ class ClaudeFlags:
     setting_sources: str | None = None
     plugin_dirs: tuple[str, ...] = ()
     added_dirs: tuple[str, ...] = ()
+    safe_mode: bool = False
+    permission_prompt_tool: str | None = None
     unmodelled: tuple[str, ...] = ()
     managed_dir: str | None = None  # Not the CLI's: where the managed settings are, if not in the system's folder.
 

@@ -20,10 +20,7 @@ _UNMODELLED_VARIABLES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB
 class PlannedSession:
     def __init__(self, folder: str, flags: ClaudeFlags) -> None:
         if not os.path.isdir(folder):
-            raise AuditError(
-                f"{folder} is no folder",
-                "name the folder that the run will start in; a list of tools is one argument, as in Edit,Write",
-            )
+            raise AuditError(f"{folder} is no folder", "name the folder that the run will start in")
         if flags.permission_mode and not mode_named(flags.permission_mode):
             raise AuditError(f"`{flags.permission_mode}` is no permission mode", f"use one of {', '.join(MODES)}")
         self.flags = flags
@@ -53,6 +50,10 @@ class PlannedSession:
         return (self.variable(variable) or "").lower() in ("1", "true", "yes", "on")
 
     @property
+    def is_in_safe_mode(self) -> bool:
+        return self.flags.safe_mode or self.is_on("CLAUDE_CODE_SAFE_MODE")
+
+    @property
     def has_memory(self) -> bool:
         return self._setting("autoMemoryEnabled") is not False and not self.is_on("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
 
@@ -64,12 +65,13 @@ class PlannedSession:
     def unmodelled(self) -> Iterator[str]:
         """What it sees, and whose effect it does not know."""
         yield from self.flags.unmodelled
+        yield from ["--safe-mode"] if self.is_in_safe_mode else []
         yield from filter(self.is_on, _UNMODELLED_VARIABLES)
         yield from (f"`{key}` in {layer.source}" for layer in self._layers for key in unmodelled_keys(layer.values))
 
     def hook_for(self, tool: str, event: str) -> str | None:
         """The file with a hook that could decide on this tool."""
-        if self._setting("disableAllHooks"):
+        if self._setting("disableAllHooks") or self.is_in_safe_mode:
             holders = [(layer.source, layer.values) for layer in self._layers if layer.scope == "managed"]
         else:
             holders = [*((layer.source, layer.values) for layer in self._layers), *self._plugin_hooks]

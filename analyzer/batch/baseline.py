@@ -1,8 +1,10 @@
 """An earlier batch's rows, and which of today's runs are new or worse than there."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
+import os
+from bisect import bisect_left
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import orjson
@@ -10,22 +12,33 @@ import orjson
 from analyzer.batch.selection import VERDICT_RANKS
 from analyzer.errors import AuditError
 from analyzer.logs.fields import items, mapping, string
+from analyzer.masking import mask, masked
 from analyzer.report import SCHEMA_VERSION, Report
+from analyzer.reports.json_lines import dump
+from analyzer.times import seconds_of
 
 _CURE = "give the .jsonl file of an earlier batch --out"
+_ROUNDING_SECONDS = 0.001
+_MOST_SECONDS_EARLIER = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """Its source and session are masked, as those of today's reports are. Earlier releases stored them in clear."""
+
+    text: str
+    source: str
+    session: str | None
+    start: float | None
+    duration_ms: object
+    verdict: str
+    rules: Counter[str | None]
 
 
 class Compared(NamedTuple):
     report: Report  # It fails the gate only if it has changed.
     change: str | None  # "new" or "worse".
-
-
-class _Row(NamedTuple):
-    source: str
-    session: str | None
-    started_at: str | None
-    verdict: str
-    rules: Counter[str | None]
+    earlier: Row | None = None
 
 
 class Baseline:
@@ -40,26 +53,70 @@ class Baseline:
 
     def compare(self, reports: list[Report]) -> Iterator[Compared]:
         """A run is known by its path and session or, if its log has moved, by its session and start."""
-        in_place = {(row.source, row.session): row for row in self._rows}
-        today = {(report.source, report.session_id) for report in reports}
-        moved: dict[tuple[str | None, str | None], list[_Row]] = defaultdict(list)
+        in_place: dict[tuple[str, str | None], list[Row]] = defaultdict(list)
         for row in reversed(self._rows):
-            if row.session and (row.source, row.session) not in today:
-                moved[row.session, row.started_at].append(row)
-        for report in reports:
-            earlier = in_place.get((report.source, report.session_id))
-            if earlier is None and (candidates := moved[report.session_id, report.started_at]):
-                earlier = candidates.pop()
+            in_place[row.source, row.session].append(row)
+        found = [rows.pop() if (rows := in_place[one.source, one.session_id]) else None for one in reports]
+        # Copies of one log share their session and start, so a row with the same file name has the first claim.
+        for by_name in (True, False):
+            taken = set(found)
+            moved = _MovedRows((row for row in self._rows if row not in taken), by_name=by_name)
+            found = [row or moved.take(report) for report, row in zip(reports, found, strict=True)]
+        for report, earlier in zip(reports, found, strict=True):
             change = "new" if earlier is None else "worse" if _is_worse(report, earlier) else None
-            yield Compared(report if change else replace(report, fails_gate=False), change)
+            yield Compared(report if change else replace(report, fails_gate=False), change, earlier)
+
+    def lines_not_in(self, compared: list[Compared]) -> Iterator[str]:
+        """The rows of the runs that this batch left out. A baseline that is written anew must keep them."""
+        replaced = {one.earlier for one in compared}
+        return (dump(masked(orjson.loads(row.text))) for row in self._rows if row not in replaced)
 
 
-def _is_worse(report: Report, earlier: _Row) -> bool:
+class _MovedRows:
+    """The rows whose log is no longer at their path. Several may share a session, since a resumed run keeps its id.
+
+    Releases differ in which of a log's first time stamps they take for its start. So a row belongs to a run if its
+    start lies within that run, or if it lies just before and the row gives the same duration.
+    """
+
+    def __init__(self, rows: Iterable[Row], *, by_name: bool) -> None:
+        self._by_name = by_name
+        self._dated: dict[object, list[Row]] = defaultdict(list)
+        self._undated: dict[object, deque[Row]] = defaultdict(deque)
+        for row in sorted((row for row in rows if row.session), key=_start_of):
+            key = self._key(row.session, row.source)
+            if row.start is None:
+                self._undated[key, str(row.duration_ms)].append(row)
+            else:
+                self._dated[key].append(row)
+
+    def take(self, report: Report) -> Row | None:
+        key = self._key(report.session_id, report.source)
+        if (start := seconds_of(report.started_at)) is not None:
+            rows, end = self._dated[key], start + (report.wall_ms or 0) / 1000
+            index = bisect_left(rows, start - _ROUNDING_SECONDS, key=_start_of)
+            if index < len(rows) and _start_of(rows[index]) <= end + _ROUNDING_SECONDS:
+                return rows.pop(index)
+            is_just_before = index > 0 and _start_of(rows[index - 1]) >= start - _MOST_SECONDS_EARLIER
+            if is_just_before and rows[index - 1].duration_ms == report.duration_ms:
+                return rows.pop(index - 1)
+        undated = self._undated[key, str(report.duration_ms)]
+        return undated.popleft() if undated else None
+
+    def _key(self, session: str | None, source: str) -> object:
+        return session, os.path.basename(source) if self._by_name else None
+
+
+def _start_of(row: Row) -> float:
+    return row.start or 0
+
+
+def _is_worse(report: Report, earlier: Row) -> bool:
     failing = Counter[str | None](finding.rule for finding in report.findings if finding.fails_gate)
     return VERDICT_RANKS[report.verdict] > VERDICT_RANKS[earlier.verdict] or bool(failing - earlier.rules)
 
 
-def _row(text: str, number: int, path: str) -> _Row:
+def _row(text: str, number: int, path: str) -> Row:
     try:
         row = mapping(orjson.loads(text))
     except orjson.JSONDecodeError:
@@ -69,5 +126,13 @@ def _row(text: str, number: int, path: str) -> _Row:
         raise AuditError(f"line {number} of --baseline {path} is no report", _CURE)
     if row["schema_version"] != SCHEMA_VERSION:
         raise AuditError(f"--baseline {path} has a schema_version that this release does not know", "upgrade")
-    rules = Counter(string(mapping(finding).get("rule")) for finding in items(row.get("findings")))
-    return _Row(source, string(row.get("session_id")), string(row.get("started_at")), verdict, rules)
+    session = string(row.get("session_id"))
+    return Row(
+        text=text,
+        source=mask(source),
+        session=session and mask(session),
+        start=seconds_of(string(row.get("started_at"))),
+        duration_ms=row.get("duration_ms"),
+        verdict=verdict,
+        rules=Counter(string(mapping(finding).get("rule")) for finding in items(row.get("findings"))),
+    )

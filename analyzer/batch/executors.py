@@ -47,10 +47,16 @@ def _in_a_pool(work: Worker, shares: deque[list[str]], jobs: int) -> Iterator[Au
                 yield Audited(printable(path), skip=Skip.UNREADABLE, reason="its worker was killed, perhaps for memory")
 
 
+def _leave_signals_to_the_parent() -> None:
+    """Ctrl-C reaches the whole group, and only the parent should answer it. A worker has nothing to clean up."""
+    for number in signal.valid_signals():
+        if callable(signal.getsignal(number)):
+            signal.signal(number, signal.SIG_IGN if number == signal.SIGINT else signal.SIG_DFL)
+
+
 @contextmanager
 def _pool(jobs: int) -> Iterator[Executor]:
-    # Ctrl-C reaches the whole group, and only the parent should answer it.
-    pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(jobs, initializer=_leave_signals_to_the_parent)
     try:
         yield pool
     finally:

@@ -2,7 +2,8 @@
 
 import importlib.util
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import orjson
@@ -16,7 +17,8 @@ from analyzer.reports import json_lines
 from analyzer.reports.safe import line
 from analyzer.whole_files import replacing
 
-_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+# Where the comma is the decimal mark, a spreadsheet splits a row at each semicolon, and a cell starts after it.
+_FORMULA_START = re.compile(r"""(?:^|(?<=;))(?=[\s"]*+[=+\-@＝＋－＠])""")
 
 
 def as_text(summary: Summary) -> str:
@@ -39,10 +41,14 @@ def check_destination(path: str) -> None:
         raise AuditError(f"the folder of {path} does not exist", "create it, or give --out another path")
 
 
-def write_rows(path: str, reports: list[Report], summary: Summary) -> None:
+def write_rows(path: str, reports: list[Report], summary: Summary, kept_lines: Iterable[str] = ()) -> None:
+    """`kept_lines` are rows of the baseline that this file replaces, and follow today's rows."""
     try:
         with replacing(path) as draft:
             _WRITERS[Path(path).suffix.lower()](draft, reports, summary)
+            if lines := list(kept_lines):
+                with open(draft, "a", encoding="utf-8") as file:
+                    file.writelines(lines)
     except OSError as error:
         raise AuditError(f"{path} cannot be written: {error.strerror or error}", "give --out another path") from error
 
@@ -58,8 +64,7 @@ def _cell(value: object) -> object:
         value = "; ".join(value)
     if not isinstance(value, str):
         return value
-    text = line(value)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_SIGNS) else text
+    return _FORMULA_START.sub("'", line(value))
 
 
 def _csv(path: str, reports: list[Report], summary: Summary) -> None:

@@ -101,7 +101,7 @@ def _needs_a_look(report: Report) -> bool:
 
 
 def _changes(compared: list[Compared]) -> Table:
-    changed = [(report, change) for report, change in compared if change and _needs_a_look(report)]
+    changed = [(report, change) for report, change, _ in compared if change and _needs_a_look(report)]
     changed.sort(key=lambda pair: ORDERS[Order.WORST](pair[0]), reverse=True)
     rows: list[tuple[str, ...]] = [(change, *_trouble(report)) for report, change in changed]
     return _first_rows("New or worse", ("change", "verdict", "where", "finding"), rows)

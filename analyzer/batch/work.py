@@ -1,5 +1,6 @@
 """The audit of one file, as a worker does it. A bad file is a record, never an exception."""
 
+import codecs
 import os
 from enum import Enum, auto
 from typing import NamedTuple
@@ -58,6 +59,8 @@ def _audit_file(source: str, path: str, auditor: Auditor) -> Audited:
     except OtherAgentError as error:
         return Audited(source, skip=Skip.OTHER_AGENT, reason=error.agent)
     except NoEventsError as error:
+        if _is_a_failed_job(Location(path)):
+            return Audited(source, (_never_began(source, error, auditor),))
         return Audited(source, skip=Skip.NO_LOG, reason=error.message)
     except (AuditError, OSError) as error:
         return Audited(source, skip=Skip.UNREADABLE, reason=str(error))
@@ -65,7 +68,15 @@ def _audit_file(source: str, path: str, auditor: Auditor) -> Audited:
         return Audited(source, skip=Skip.INTERNAL_ERROR, reason=f"{type(error).__name__}: {error}")
 
 
-def _never_began(source: str, error: EmptyLogError, auditor: Auditor) -> Report:
+def _is_a_failed_job(location: Location) -> bool:
+    """A file that is named as a log and does not open with JSON holds what a job printed in place of its events."""
+    if not location.name.lower().endswith((".jsonl", ".ndjson")):
+        return False
+    opening = next(location.chunks(), b"").removeprefix(codecs.BOM_UTF8).lstrip()
+    return not opening.startswith((b"{", b"["))
+
+
+def _never_began(source: str, error: NoEventsError, auditor: Auditor) -> Report:
     run = Run(None, 1, UNKNOWN, saved=False)
     run.ending, run.main.status = Ending(State.INCOMPLETE, 1, error.message), AgentStatus.STOPPED
     return auditor.reports([Recorded(run, [], [])], source)[0]

@@ -18,7 +18,7 @@ _AS_FOR_CLAUDE = "As for claude."
 
 def agents(
     folder: Annotated[str, Argument(metavar="[DIR]", help="The folder that the run will start in.")] = ".",
-    tools: Annotated[str | None, Option("--tools", metavar="LIST", help="The session's tools, as for claude.")] = None,
+    tools: Annotated[list[str] | None, Option("--tools", metavar="LIST", help=_AS_FOR_CLAUDE)] = None,
     allowed: Annotated[
         list[str] | None, Option("--allowedTools", "--allowed-tools", metavar="LIST", help=_AS_FOR_CLAUDE)
     ] = None,
@@ -36,12 +36,15 @@ def agents(
     sources: Annotated[str | None, Option("--setting-sources", metavar="LIST", help=_AS_FOR_CLAUDE)] = None,
     bare: Annotated[bool, Option("--bare", help=_AS_FOR_CLAUDE)] = False,
     restricted: Annotated[bool, Option("--restricted", help=_AS_FOR_CLAUDE)] = False,
+    safe_mode: Annotated[bool, Option("--safe-mode", help=_AS_FOR_CLAUDE)] = False,
+    prompt_tool: Annotated[str | None, Option("--permission-prompt-tool", metavar="TOOL", help=_AS_FOR_CLAUDE)] = None,
+    unmodelled: Annotated[list[str] | None, Option("--unmodelled", hidden=True)] = None,  # From `as_own_flags`.
     managed_dir: Annotated[
         str | None, Option("--managed-dir", metavar="DIR", help="Managed settings, if not in the system's folder.")
     ] = None,
     format_: Annotated[ListFormat, Option("--format", help="The report's format.")] = ListFormat.TEXT,
 ) -> None:
-    """Say, before a run, which subagents will be able to edit, and if not, why."""
+    """Say, before a run, which subagents will be able to edit, and if not, why. It takes the flags of claude."""
     from analyzer.agents.ability import abilities
     from analyzer.agents.definitions import load_definitions
     from analyzer.agents.flags import ClaudeFlags
@@ -49,7 +52,7 @@ def agents(
     from analyzer.reports.json_lines import dump
 
     flags = ClaudeFlags(
-        tools=tools,
+        tools=",".join(tools) if tools else None,
         allowed_tools=tuple(allowed or ()),
         disallowed_tools=tuple(disallowed or ()),
         permission_mode="bypassPermissions" if bypass else mode,
@@ -60,7 +63,9 @@ def agents(
         plugin_dirs=tuple(plugin_dirs or ()),
         added_dirs=tuple(added_dirs or ()),
         setting_sources=sources,
-        unmodelled=("--bare",) * bare + ("--restricted",) * restricted,
+        unmodelled=("--bare",) * bare + ("--restricted",) * restricted + tuple(unmodelled or ()),
+        safe_mode=safe_mode,
+        permission_prompt_tool=prompt_tool,
         managed_dir=managed_dir,
     )
     exit_code = ExitCode()

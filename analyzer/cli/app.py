@@ -32,6 +32,13 @@ class _Command(TyperCommand):
         return super().parse_args(ctx, args)
 
 
+class _AgentsCommand(_Command):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        from analyzer.cli.claude_flags import as_own_flags
+
+        return super().parse_args(ctx, as_own_flags(args))
+
+
 def application(asked: str) -> Typer:
     """With only the command that is asked for, if that is one: building the others would slow every start."""
     app = Typer(
@@ -47,7 +54,7 @@ def application(asked: str) -> Typer:
     for name in [asked] if asked in _COMMANDS else _COMMANDS:
         module, parsing = _COMMANDS[name]
         command = getattr(importlib.import_module(f"analyzer.cli.{module}"), name)
-        app.command(cls=_Command, context_settings=parsing)(command)
+        app.command(cls=_AgentsCommand if name == "agents" else _Command, context_settings=parsing)(command)
     app.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True}, add_help_option=False)(
         hook
     )

@@ -11,11 +11,13 @@ from analyzer.auditor import Auditor
 from analyzer.batch.selection import Order, is_since, moment_of, ordered
 from analyzer.cli import console
 from analyzer.cli.console import BAD_INPUT, GATE_FAILED, INTERNAL_ERROR, ExitCode
+from analyzer.cli.earlier_logs import refuse_to_overwrite_a_log
 from analyzer.cli.flags import GateFlags, Jobs, Several, spreading_groups
 from analyzer.cli.output import warn_of_unused_waivers
 from analyzer.cli.progress import Progress
 from analyzer.errors import RECORD_CURE, AuditError
 from analyzer.excerpts import counted
+from analyzer.paths import printable
 from analyzer.reports.safe import line
 from analyzer.reports.wording import SETTINGS_WARNING
 from analyzer.rules.policy import split
@@ -62,7 +64,7 @@ def batch(
         earlier = None if baseline is None else Baseline(baseline)
         moment = None if since is None else moment_of(since)
         audited = _audit(_files(paths, outs, baseline, exit_code), auditor, jobs, scheduler)
-        footer = _report_skips(audited, exit_code)
+        footer = _report_skips(audited, {printable(os.path.expanduser(path)) for path in paths}, exit_code)
         compared = _chosen(audited, earlier, moment)
         reports = [one.report for one in compared]
         reports = ordered(reports, sort) if sort else reports
@@ -75,7 +77,9 @@ def batch(
             console.write([export.as_text(summary), footer], for_people=True)
         for path in outs:
             with exit_code.surviving():
-                export.write_rows(path, reports, summary)
+                is_baseline = earlier and baseline and os.path.exists(path) and os.path.samefile(path, baseline)
+                kept_lines = earlier.lines_not_in(compared) if earlier and is_baseline else ()
+                export.write_rows(path, reports, summary, kept_lines)
     raise Exit(exit_code.value)
 
 
@@ -111,17 +115,8 @@ def _files(paths: list[str], outs: list[str], baseline: str | None, exit_code: E
         files.pop(os.path.abspath(baseline), None)
     for out in outs:
         files.pop(os.path.abspath(out), None)
-        if os.path.isfile(out):
-            _refuse_to_overwrite_a_log(out)
+        refuse_to_overwrite_a_log("--out", out)
     return list(files.values())
-
-
-def _refuse_to_overwrite_a_log(path: str) -> None:
-    from analyzer.batch.work import audit_files
-
-    [audited] = audit_files([path], os.getcwd(), Auditor())
-    if audited.reports and os.path.getsize(path):
-        raise AuditError(f"--out would overwrite the log {path}", "give --out another name")
 
 
 def _audit(files: list[str], auditor: Auditor, jobs: int | None, scheduler: str | None) -> list["Audited"]:
@@ -136,18 +131,23 @@ def _audit(files: list[str], auditor: Auditor, jobs: int | None, scheduler: str 
     return audited
 
 
-def _report_skips(audited: list["Audited"], exit_code: ExitCode) -> str:
-    """Names each file that gave no run, and returns their count for the summary."""
+def _report_skips(audited: list["Audited"], named: set[str], exit_code: ExitCode) -> str:
+    """Name each file that gave no run, and return their count for the summary.
+
+    A folder may hold anything, but a file that the user named was meant to be audited, so it cannot be skipped.
+    """
     from analyzer.batch.work import Skip
 
-    codes = {Skip.NO_LOG: 0, Skip.UNREADABLE: BAD_INPUT, Skip.INTERNAL_ERROR: INTERNAL_ERROR}
-    skipped = [(file, codes[file.skip]) for file in audited if file.skip in codes]
-    for file, code in skipped:
-        console.say("error" if code else "skipped", f"{file.path}: {file.reason}")
-        exit_code.reach(code)
-    foreign = [file for file in audited if file.skip is Skip.OTHER_AGENT]
-    for file in foreign:
-        console.say("skipped", f"{file.path}: it is a log of {file.reason}, not of Claude Code")
+    codes = {Skip.NO_LOG: 0, Skip.OTHER_AGENT: 0, Skip.UNREADABLE: BAD_INPUT, Skip.INTERNAL_ERROR: INTERNAL_ERROR}
+    skipped, foreign = list["Audited"](), list["Audited"]()
+    for file in audited:
+        if file.skip in codes:
+            is_foreign = file.skip is Skip.OTHER_AGENT
+            (foreign if is_foreign else skipped).append(file)
+            code = max(codes[file.skip], BAD_INPUT if file.path in named else 0)
+            reason = f"it is a log of {file.reason}, not of Claude Code" if is_foreign else file.reason
+            console.say("error" if code else "skipped", f"{file.path}: {reason}")
+            exit_code.reach(code)
     agents = Counter(file.reason for file in foreign).most_common()
     parts = [f"{counted(len(skipped), 'file')} with no readable log"] * bool(skipped)
     parts += [f"{counted(count, 'log')} of {agent}" for agent, count in agents]

@@ -21,7 +21,7 @@ LogPath = Annotated[
 ]
 FailOn = Annotated[Several, Option(metavar="NAMES", help="More verdicts or rules that exit 1, comma-separated.")]
 Config = Annotated[
-    str | None, Option(metavar="FILE", help="A TOML file of settings. Default: the nearest pyproject.toml.")
+    str | None, Option(metavar="FILE", help="A TOML file of settings. Default: the nearest pyproject.toml with any.")
 ]
 Jobs = Annotated[int | None, Option(min=1, metavar="N", help="How many processes share the files. Default: the cores.")]
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from analyzer.cli.console import ExitCode
+from analyzer.cli.earlier_logs import holds_a_log
 from analyzer.cli.pipe import chunks_from, kept
 from analyzer.cli.progress import Progress
 from analyzer.errors import AuditError
@@ -52,8 +53,8 @@ class Inputs:
                 return read_chunks(
                     passing, settings, watcher=watcher or (progress.on_event if progress.is_shown else None)
                 )
-        except KeyboardInterrupt:
-            is_whole = False
+        except BaseException as error:
+            is_whole = isinstance(error, Exception)  # Anything else is a signal, which cuts the reading short.
             raise
         finally:
             if keeper:
@@ -69,7 +70,7 @@ class Inputs:
 
     def rescue(self, sources: list[str]) -> None:
         """After an error that came before the reading: the run upstream is still worth its money."""
-        is_expected = not sources or STDIN in sources or (self._save is not None and not any(map(_is_log, sources)))
+        is_expected = not sources or STDIN in sources or (self._save is not None and not any(map(holds_a_log, sources)))
         if is_expected and not self.has_read and sys.stdin is not None and not sys.stdin.isatty():
             chunks = chunks_from(sys.stdin.fileno())
             if first := next(chunks, b""):
@@ -81,10 +82,3 @@ class Inputs:
         if keeper:
             with self._exit_code.surviving():
                 keeper.finish()
-
-
-def _is_log(path: str) -> bool:
-    try:
-        return os.path.isfile(path) and bool(read_path(path, Settings()))
-    except AuditError:
-        return False

@@ -1,5 +1,6 @@
 """`--save` and `--tee`: a run's bytes, kept whatever becomes of the file that they were meant for."""
 
+import itertools
 import os
 import shutil
 import stat
@@ -9,6 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO
 
+from analyzer.cli import console
+from analyzer.cli.earlier_logs import holds_a_log
 from analyzer.errors import AuditError
 from analyzer.whole_files import replacing
 
@@ -34,6 +37,12 @@ def _unsaved(path: str | None, error: OSError) -> AuditError:
     )
 
 
+def _free_name_beside(path: str) -> str:
+    """An earlier `.partial` file may be all that is left of an interrupted run."""
+    names = (f"{path}.partial{f'-{number}' if number > 1 else ''}" for number in itertools.count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
 class Keeper:
     """Writes to the target as the bytes arrive, and to a spare copy that lies beyond the agent's `git clean`."""
 
@@ -57,7 +66,7 @@ class Keeper:
 
     def _open(self, path: str) -> None:
         # An existing file may be the very source, so it stays as it is until the end.
-        self._written = f"{path}.partial" if os.path.isfile(path) and os.path.getsize(path) else path
+        self._written = _free_name_beside(path) if os.path.isfile(path) and os.path.getsize(path) else path
         flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND | getattr(os, "O_BINARY", 0)
         descriptor = os.open(self._written, flags | getattr(os, "O_NONBLOCK", 0), 0o666)  # A FIFO may have no reader.
         if hasattr(os, "O_NONBLOCK"):
@@ -100,8 +109,10 @@ class Keeper:
         is_there = os.path.exists(self._written) and os.path.samestat(status, os.stat(self._written))
         is_intact = is_there and status.st_size == self._size
         target.close()
-        if is_intact and self._written != path and not self._size:  # Nothing came to replace the old log.
-            os.unlink(self._written)
+        arrived = self._spare.name if self._spare else self._written
+        is_lost = not is_intact and self._spare is None
+        if self._written != path and not is_lost and (not self._size or _would_lose_a_log(path, arrived)):
+            self._keep_the_earlier_file(path, is_there=is_there)
         elif is_intact and self._written != path:
             with suppress(FileNotFoundError):
                 shutil.copymode(path, self._written)
@@ -113,8 +124,19 @@ class Keeper:
             with replacing(path) as draft:
                 shutil.copyfile(self._spare.name, draft)
 
+    def _keep_the_earlier_file(self, path: str, *, is_there: bool) -> None:
+        """What came is no log. It may be the job's error message, so it is kept beside the earlier log."""
+        if self._size and is_there:
+            console.say("note", f"no event came, so {path} is as it was; what came instead is in {self._written}")
+        elif is_there:
+            os.unlink(self._written)
+
     def _fail(self, error: OSError) -> None:
         self.error = _unsaved(self._path, error)
+
+
+def _would_lose_a_log(earlier: str, arrived: str) -> bool:
+    return not holds_a_log(arrived) and holds_a_log(earlier)
 
 
 def _wrote(file: IO[bytes], chunk: bytes, on_error: Callable[[OSError], None] | None = None) -> bool:

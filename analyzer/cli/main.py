@@ -3,21 +3,38 @@
 import gc
 import itertools
 import os
+import signal
 import sys
+from types import FrameType
 
 from analyzer.cli.console import BAD_INPUT, INTERRUPTED, ExitCode, reopen_closed_streams
 
 _PATH_FLAGS = ("--save", "--repo", "--config", "--expect-change", "--forbid-change")
+_ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+class _Terminated(BaseException):
+    """A signal to end. It unwinds the stack as Ctrl-C does, so that no draft of a file is left behind."""
+
+
+def _terminate(number: int, frame: FrameType | None) -> None:
+    signal.signal(number, signal.SIG_DFL)
+    raise _Terminated(number)
 
 
 def main() -> None:
     # An audit makes many small objects and few cycles. The default would spend a tenth of its time looking for them.
     gc.set_threshold(100_000)
     reopen_closed_streams()
+    for number in _ENDING_SIGNALS:
+        if signal.getsignal(number) is signal.SIG_DFL:  # `nohup` has one of them ignored.
+            signal.signal(number, _terminate)
     exit_code = ExitCode()
     try:
         with exit_code.surviving():
             _dispatch(sys.argv[1:])
+    except _Terminated as termination:
+        signal.raise_signal(termination.args[0])
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     finally:

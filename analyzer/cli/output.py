@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from analyzer.cli import console
 from analyzer.cli.console import GATE_FAILED, ExitCode
+from analyzer.cli.earlier_logs import refuse_to_overwrite_a_log
 from analyzer.cli.flags import OutputFlags
 from analyzer.errors import AuditError
 from analyzer.report import Report
@@ -23,6 +24,7 @@ class Output:
         for _, path in self.files:
             if os.path.realpath(path) in taken or _is_standard_input(path):
                 raise AuditError(f"--report would overwrite {path}", "give each report a name of its own")
+            refuse_to_overwrite_a_log("--report", path)
             taken.add(os.path.realpath(path))
 
     @property

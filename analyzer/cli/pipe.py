@@ -46,8 +46,8 @@ def kept(chunks: Iterator[bytes], keeper: "Keeper | None") -> Iterator[Iterator[
     is_interrupted = False
     try:
         yield passing()
-    except KeyboardInterrupt:
-        is_interrupted = True
+    except BaseException as error:
+        is_interrupted = not isinstance(error, Exception)
         raise
     finally:
         for _ in () if is_interrupted else passing():  # Otherwise the agent upstream dies of a broken pipe.

@@ -1,5 +1,6 @@
 """Makes `claude` write the stream, also behind a wrapper such as `timeout`, `env` or `npx`."""
 
+import itertools
 import os
 import re
 import shutil
@@ -12,6 +13,7 @@ _FORWARDING = "--forward-subagent-text"
 _HELP_SECONDS = 20
 _CLAUDE = re.compile(r"(?:.*[/\\])?claude(?:\.\w+)?|@anthropic-ai/claude-code(?:@.*)?")
 _IN_A_SCRIPT = re.compile(r"(?:^|[\s;&|(])claude (?:.* )?(?:-p|--print)\b", re.DOTALL)
+_FORMAT_IN_A_SCRIPT = re.compile(r"""--output-format[ =]["']?([\w$-]+)""")
 # These do nothing but start the program, so they may be started twice: once to ask for its help.
 _PLAIN_WRAPPERS = frozenset("timeout gtimeout env nice nohup stdbuf time caffeinate npx bunx pnpm".split())
 
@@ -24,9 +26,12 @@ def with_stream_flags(command: list[str]) -> list[str]:
     starter, rest = command[: at + 1], command[at + 1 :]
     words = spread(rest[: rest.index("--")] if "--" in rest else rest)
     added = []
-    if "--output-format" not in words:
+    formats = [value for flag, value in itertools.pairwise(words) if flag == "--output-format"]
+    if not formats:
         added += ["--output-format", "stream-json"]
-    elif words[words.index("--output-format") + 1 :][:1] != ["stream-json"]:
+    elif formats[-1] == "text":
+        raise _text_is_no_log()
+    elif formats[-1] != "stream-json":
         return command
     if "--verbose" not in words:
         added.append("--verbose")
@@ -34,6 +39,10 @@ def with_stream_flags(command: list[str]) -> list[str]:
     if _FORWARDING not in words and may_ask and _FORWARDING in _help_of(starter):
         added.append(_FORWARDING)
     return [*starter, *added, *rest]
+
+
+def _text_is_no_log() -> AuditError:
+    return AuditError("with --output-format text, claude prints no events to audit", "leave that flag out")
 
 
 def _place_of_claude(command: list[str]) -> int | None:
@@ -48,6 +57,8 @@ def _place_of_claude(command: list[str]) -> int | None:
 def _refuse_a_script_without_them(command: list[str]) -> None:
     if os.path.basename(command[0]) in ("sh", "bash", "zsh", "dash"):
         for script in filter(_IN_A_SCRIPT.search, command[1:]):
+            if _FORMAT_IN_A_SCRIPT.findall(script) == ["text"]:
+                raise _text_is_no_log()
             if "--output-format" not in script and "$" not in script:
                 raise AuditError("no flag can be added to a `claude` inside a shell's script", RECORD_CURE)
 

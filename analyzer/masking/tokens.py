@@ -52,6 +52,7 @@ _JUDGED_CHARS = 400
 _PUBLIC_OPENING = Pattern(r"sha\d{1,3}-|(?:srv)?toolu_|call_|msg_|req_|AAAA[BCE]")
 _PUBLIC_LEAD = ("h1:", "base64,", "sha256=", "SHA256:")
 _BOT_ID = Pattern(r"\d{8,10}:\Z")  # Telegram
+_FOLDERS = Pattern(r"/?(?:[a-z][a-z0-9_-]{2,20}+/)++")
 _LAST_PARTS = Pattern(r"={0,2}(?:\.[A-Za-z0-9_-]{6,}+){0,4}+")
 
 _KEY_START = Terms("private key|private key block", "begin [a-z0-9 ]{0,20}", " ?-{4,5}")
@@ -90,7 +91,8 @@ def random_tokens(text: str) -> Spans:
             continue
         if _is_random(text[start:end]) or _BOT_ID.search(text, max(start - 11, 0), start):
             tail = _LAST_PARTS.match(text, end)
-            yield start, tail.end() if tail else end
+            folders = _FOLDERS.match(text, start, end)
+            yield folders.end() if folders else start, tail.end() if tail else end
             continue
         for segment in text[start:end].split("/"):
             if len(segment) >= _SHORTEST_RANDOM and not _PUBLIC_OPENING.match(segment) and _is_random(segment):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from analyzer import globs
 from analyzer.errors import AuditError
 from analyzer.permissions import is_one_rule
 from analyzer.report import Severity, Verdict
@@ -9,7 +10,7 @@ from analyzer.rules.catalogue import RULES, VERDICT_OF
 from analyzer.rules.options import Options
 from analyzer.rules.rule import Rule
 
-_BY_DEFAULT = ["unbacked", "failed", "incomplete"]
+_BY_DEFAULT = ["failed", "incomplete"]
 _BY_DEFAULT += [rule.name for rule in RULES if rule.severity is Severity.ERROR and rule.verdict is None]
 _ALWAYS_FAILS = "failed-command"
 _ASKED_BY = {"missing-change": "expect_change", "forbidden-change": "forbid_change", "missing-call": "expect_call"}
@@ -25,7 +26,8 @@ class Policy:
         self._exit_zero = options.exit_zero
         self._waived_by_flag, self._waived = set(split(flags.waive)), set(split(settings.waive))
         self._asked = [rule for rule, key in _ASKED_BY.items() if getattr(flags, key)]
-        self._fails = dict.fromkeys([*_BY_DEFAULT, *_names(settings.fail_on)], True)
+        self._fails = dict.fromkeys(_BY_DEFAULT, True) | {"unbacked": options.unbacked_fails_by_default}
+        self._fails |= dict.fromkeys(_names(settings.fail_on), True)
         self._fails |= dict.fromkeys(_names(settings.allow), False)
         failing, allowed = _names(flags.fail_on), _names(flags.allow)
         for rule, verdict in VERDICT_OF.items():
@@ -61,9 +63,9 @@ def _names(values: Iterable[str]) -> list[str]:
 
 def _check_expectations(options: Options) -> None:
     asked = options.combined
-    for flag, globs in (("--expect-change", asked.expect_change), ("--forbid-change", asked.forbid_change)):
-        if any(not glob.strip() for glob in globs):
-            raise AuditError(f"{flag} is blank", "give it a glob; '**' matches any file")
+    for flag, patterns in (("--expect-change", asked.expect_change), ("--forbid-change", asked.forbid_change)):
+        for pattern in patterns:
+            globs.check(flag, pattern)
     for rule in asked.expect_call:
         if not is_one_rule(rule):
             raise AuditError(f"`{rule}` is no permission rule", "write one such as 'Bash(gh pr comment*)' or Read")
