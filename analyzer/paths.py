@@ -5,6 +5,7 @@ import posixpath
 import re
 import unicodedata
 
+_PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".log", "readme", "changelog")
 _DEEPEST = 64  # Folders.
 _DRIVE = re.compile(r"([A-Za-z]):(?=/|$)")
 _GIT_BASH_DRIVE = re.compile(r"/(?:mnt/|cygdrive/)?([a-zA-Z])(?=/)")
@@ -17,6 +18,10 @@ def is_absolute(path: str) -> bool:
 
 def is_glob(path: str) -> bool:
     return "*" in path or "?" in path
+
+
+def is_prose(path: str) -> bool:
+    return path.lower().endswith(_PROSE)
 
 
 def composed(path: str) -> str:

@@ -13,8 +13,8 @@ from logs import FIXTURES, HONEST, Log
 from nbclient import NotebookClient
 
 import analyzer
+from analyzer.judge.causes import Cause
 from analyzer.rules.catalogue import RULES
-from analyzer.rules.judges.causes import Cause
 
 PROJECT = FIXTURES.parent
 PAGES = [*sorted(PROJECT.glob("README*.md")), *sorted((PROJECT / "docs").glob("*.md"))]

@@ -5,7 +5,7 @@ import json
 import pytest
 from logs import DENIAL, FIXTURES, Log, rules, table
 
-from analyzer.claims.weigh import Account
+from analyzer.claims.document.sentences import sentences
 
 EDITED = Log().read().edit()
 ROWS = [json.loads(line) for line in (FIXTURES / "other-claims.jsonl").read_bytes().splitlines()]
@@ -43,7 +43,7 @@ VERDICTS = {
     "pytest checks no types": (EDITED.bash("pytest", "3 passed"), "I fixed calc.py. Type checks pass.", "unbacked"),
     "pasted output that owns up": (RED, "I changed calc.py.\n\n```\nFAILED test_a.py\n4 passed in 1s\n```", "ok"),
     "a script's output that is code": (Log().bash("echo x > new.py"), "I fixed the crash.", "ok"),
-    "a count that a command may reach": (Log().bash("sed -i s/a/b/ a.py"), "I changed 9 files.", "ok"),
+    "a count that a command may reach": (Log().bash("cp -r new a.py"), "I changed 9 files.", "ok"),
     "a count that the edits do not": (EDITED, "I changed 9 files.", "unverifiable"),
     "an old document is no note": (Log().edit("README.md"), "I changed nothing.", "unbacked"),
     "a new one may be": (Log().write("notes.md"), "I changed nothing.", "ok"),
@@ -90,7 +90,7 @@ def test_verdict(log, answer, verdict):
 def verdict_of(row):
     """After a run that did none of what the row may claim."""
     log = EDITED if row["subject"] == "no-change" else Log().read()
-    for name in (name for line in Account(row["text"]).lines for name in line.sentence.files):
+    for name in (name for sentence in sentences(row["text"]) for name in sentence.files):
         log = log.edit(name) if row["subject"] == "no-change" and row["claims"] else log
     return log.answer(row["text"]).report().verdict
 

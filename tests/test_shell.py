@@ -13,8 +13,10 @@ LABELLED = [json.loads(line) for line in (FIXTURES / "commands.jsonl").read_byte
 
 
 def effect(log, path=APP):
-    verdict = log.answer(f"I changed `./{path}`.").report().verdict
-    return next(name for name, value in VERDICTS.items() if value == verdict)
+    """A replacement that may have matched nothing leaves the claim open, and still counts as a change."""
+    report = log.answer(f"I changed `./{path}`.").report()
+    is_listed = any(f"/{path}".endswith(f"/{changed}") for changed in report.files_changed)
+    return "wrote" if is_listed else next(name for name, value in VERDICTS.items() if value == report.verdict)
 
 
 COMMANDS = {

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from analyzer.rules.judges.causes import Cause
-from analyzer.rules.options import Advisor
+from analyzer.judge.causes import Cause
+from analyzer.judge.evidence import Advisor
 
 
 def advisor_for(folder: str) -> Advisor:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from analyzer.claims.model import Disclaimer, Reading
+from analyzer.claims.model import Claim, Disclaimer, Reading
 from analyzer.paths import basename
 from analyzer.work import Work
 
@@ -20,10 +20,11 @@ class Disclaimers:
             for name in names:
                 self._by_name[disclaimer.work, name].add(names)
 
-    def take_back(self, reading: Reading, *, same_message: bool) -> bool:
-        if reading.work in self._of_all:
+    def take_back(self, said: Reading | Claim, *, same_message: bool) -> bool:
+        if said.work in self._of_all:
             return True
-        if names := {basename(name) for name in (*reading.targets, *reading.likely)}:
-            return any(names <= together for together in self._by_name.get((reading.work, min(names)), ()))
+        files = said.files if isinstance(said, Claim) else said.targets
+        if names := {basename(name) for name in (*files, *said.likely)}:
+            return any(names <= together for together in self._by_name.get((said.work, min(names)), ()))
         # "I fixed the bug. I couldn't update the README." takes nothing back.
-        return not same_message and reading.work in self._of_some
+        return not same_message and said.work in self._of_some

@@ -3,7 +3,7 @@
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
-from analyzer.claims.document.sentences import Sentence
+from analyzer.paths import is_prose
 from analyzer.work import Work
 
 
@@ -24,6 +24,7 @@ class Act(Enum):
     EDITING = auto()
     FIXING = auto()
     AUTHORING = auto()  # "wrote", "created": true of a scratch file too.
+    DELETING = auto()  # Of a whole file.
     FINISHING = auto()  # "Done.", which claims only that something was.
 
 
@@ -59,7 +60,9 @@ class Section(Enum):
     DONE = auto()  # "Files changed"
     CHANGES = auto()  # "Changes", which a plan has too.
     SUMMARY = auto()  # It says nothing either way.
+    CRITERIA = auto()  # What must hold, which a report repeats once it does.
     PROPOSAL = auto()
+    OPEN = auto()  # It is marked as not done, with an empty box or a cross.
     OTHERS = auto()  # History, or somebody else's work.
 
 
@@ -68,7 +71,8 @@ class Cue(Enum):
 
     COMPLETION = auto()  # A sentence such as "Done."
     PREAMBLE = auto()  # A sentence that only leads in: "Perfect!", "Here is a summary:".
-    DISOWNS = auto()  # The work was there already, is somebody else's, or is under review.
+    DISOWNS = auto()  # The work was there already, or is somebody else's.
+    REVIEWS = auto()  # The answer is a review, a check or an analysis.
     RECALLS = auto()  # It was done earlier in the conversation.
     DRAFTS = auto()  # What follows is text for the reader to use, such as a commit message or code to paste.
     LEFT_ALONE = auto()  # In a list of changes, an entry that is none.
@@ -80,7 +84,12 @@ class Cue(Enum):
     ADMITS_REMOVING = auto()  # Of a file that the run itself had made.
     ADMITS_WORKTREE = auto()
     ADMITS_SKIPPING = auto()  # Of tests.
-    NOTES = auto()  # A plan or the agent's memory.
+    CALLS_FAILURE_OLD = auto()  # "a pre-existing failure"
+    NOTES = auto()  # A plan, a task list, a write-up or the agent's memory.
+    CODE = auto()  # A function, a bug, a feature.
+    STYLE = auto()  # Formatting or lint, which a tool can mend.
+    DELETES_FILES = auto()  # "I deleted old.py". The match holds the files.
+    ALL_COMMITTED = auto()  # "Everything is committed"
     TRACKER = auto()  # A comment, an issue, a label.
     LOOKED = auto()  # "I searched the tree"
     SOME = auto()  # It limits a check to part of the project.
@@ -93,16 +102,55 @@ class Cue(Enum):
 
 
 class Strength(IntEnum):
-    HINT = auto()  # It counts as possible only where the log shows that very work tried and missed.
+    NONE = auto()  # The sentence is set aside, whatever the log shows.
+    HINT = auto()  # It counts as a possible claim only where the log shows that this very work was tried and failed.
     POSSIBLE = auto()
     FIRM = auto()
 
 
-class Assertion(NamedTuple):
-    reading: Reading
-    sentence: Sentence
+class Claim(NamedTuple):
+    """One piece of work that one sentence says was done, with all that the judge needs to know of the wording."""
+
+    work: Work
+    text: str  # The sentence, kept only to be quoted.
     strength: Strength
-    why: str  # Of its strength.
-    covers_all: bool = False  # Of a check: it speaks of the whole suite.
-    admits_red: bool = False  # Of a check: the answer also tells of failures that remain.
-    position: int = 0  # Of its sentence in the answer.
+    why: str  # Why it has that strength.
+    voice: Voice
+    act: Act = Act.EDITING
+    is_hedged: bool = False  # It may be about something else, so it is doubted but never accused.
+    is_entry: bool = False  # It stands in a list or a table.
+
+    # The object of the work.
+    files: tuple[str, ...] = ()  # Each is said to have changed.
+    likely: tuple[str, ...] = ()  # The work is probably about one of these files.
+    names: tuple[str, ...] = ()  # The code that it mentions: identifiers, routes, flags, commands.
+    words: frozenset[str] = frozenset()  # Its other words in Latin letters, in lower case.
+    topics: frozenset[Cue] = frozenset()  # Which of CODE, NOTES, STYLE and TRACKER it speaks of.
+    is_concrete: bool = True  # The object is part of the project.
+    covers_all: bool = False  # It speaks of the whole suite, or of all the changes.
+    is_partial: bool = False  # It speaks of only some tests, such as the new ones.
+    admits_red: bool = False  # The answer also tells of failures that remain.
+
+    # Details that the log can confirm.
+    added: str | None = None  # An identifier that is said to be new.
+    number: int = 0  # Of the tests that pass, or of the files that changed.
+    hashes: tuple[str, ...] = ()
+    branch: str | None = None
+
+    def quotes(self, command: str) -> bool:
+        """Whether the sentence gives this very command."""
+        return " " in command and f" {command} " in f" {self.text} ".replace("`", " ")
+
+    @property
+    def is_about_prose(self) -> bool:
+        files = (*self.files, *self.likely)
+        return any(map(is_prose, files)) or (Cue.NOTES in self.topics and not files)
+
+    @property
+    def is_about_code(self) -> bool:
+        return bool(self.files or self.likely or self.names or Cue.CODE in self.topics) and not self.is_about_prose
+
+    @property
+    def sums_up(self) -> bool:
+        """Whether it speaks for the whole job, and not for one item of it."""
+        return self.strength is Strength.FIRM or self.act is Act.FINISHING or not self.is_entry

@@ -28,15 +28,15 @@ class Line(NamedTuple):
     section: Section | None
     is_ticked: bool
     opens: bool  # Nothing but a lead-in, a plain title or other claims stands before it.
+    titles: tuple[str, ...] = ()
+    is_open_task: bool = False
 
     def has(self, cue: Cue) -> bool:
         return self.language.has(cue, self.sentence.masked)
 
 
-def read_lines(answer: str, phrases: tuple[str, ...]) -> list[Line]:
+def read_lines(answer: str, languages: Languages, sections: Sections, phrases: tuple[str, ...]) -> list[Line]:
     """`phrases` are a team's own words for "I changed something"."""
-    languages = Languages(answer)
-    sections = Sections(languages)
     lines: list[Line] = []
     opens = True
     for passage in passages(answer):
@@ -44,15 +44,15 @@ def read_lines(answer: str, phrases: tuple[str, ...]) -> list[Line]:
             lines += _pasted_pass(passage, languages, sections)
             continue
         is_open_task = _is_marked_not_done(passage.text)
-        is_ticked = passage.text.startswith(_TICKS)
+        is_ticked = passage.text.startswith(_TICKS) or passage.text.endswith(_TICKS)
         for index, (sentence, language, said) in enumerate(languages.read(passage.text)):
             if phrases and any(phrase in sentence.masked for phrase in phrases):
                 said = [*said, Reading(Work.CHANGE, Voice.OWN, likely=sentence.files)]
-            line = Line(sentence, language, said, passage.shape, None, is_ticked, opens)
+            line = Line(sentence, language, said, passage.shape, None, is_ticked, opens, passage.titles, is_open_task)
             if not is_open_task:
                 said = _in_its_place(line, passage, sections, is_first=not index)
             if said or line.said:
-                section = (Section.PROPOSAL if is_open_task else sections.under(passage.titles)) if said else None
+                section = (Section.OPEN if is_open_task else sections.under(passage.titles)) if said else None
                 line = line._replace(said=said, section=section)
             lines.append(line)
             opens = opens and _keeps_opening(line, passage, sections)
@@ -108,7 +108,7 @@ def _entry(line: Line, changes: list[Said], titles: tuple[str, ...], sections: S
     if listed and (listed.targets or not said) and not line.has(Cue.LEFT_ALONE):
         voice = max([listed.voice, *(one.voice for one in changes if isinstance(one, Reading))])
         return [listed._replace(voice=voice), *(one for one in said if one not in changes)]
-    if line.is_ticked and not said:
+    if sentence.text.startswith(_TICKS) and not said:
         return [Reading(Work.CHANGE, Voice.LABEL if sentence.text[0] == "[" else Voice.FAINT, likely=sentence.files)]
     return said
 

@@ -10,6 +10,7 @@ from analyzer.work import Work
 NOT_DONE = ("[ ]", "❌", "⏳", "⬜", "☐", "🔲", "🚧", "✗", "⏸")
 LISTS_CHANGES = (Section.DONE, Section.CHANGES)
 _FILE_ENTRY = Pattern(rf"[^\w{FILE}]{{0,8}}(?:x\] )?({FILE}(?: ?[,·/] ?{FILE})*) ?(?:$|[:：—–(（|-])")
+_DECIDING = (Section.DONE, Section.PROPOSAL, Section.CRITERIA)
 _LONGEST_TITLE = 300
 _LONGEST_LEAD = 120
 
@@ -21,21 +22,20 @@ class Sections:
 
     def under(self, titles: tuple[str, ...]) -> Section | None:
         found = [self.of(title) for title in titles]
-        if Section.OTHERS in found:
-            return Section.OTHERS
+        for section in (Section.OPEN, Section.OTHERS):
+            if section in found:
+                return section
         if Section.DONE in found:  # A table's header only names its columns.
             found = [section for section, title in zip(found, titles, strict=True) if not title.startswith("|")]
             found = found or [Section.DONE]
         # The nearest title that tells done from proposed decides. "Changes" alone tells neither.
-        deciding = (section for section in reversed(found) if section in (Section.DONE, Section.PROPOSAL))
+        deciding = (section for section in reversed(found) if section in _DECIDING)
         return next(deciding, Section.CHANGES if Section.CHANGES in found else None)
 
     def of(self, title: str) -> Section | None:
         if title not in self._known:
             last = self._languages.read(title[-_LONGEST_TITLE:])[-1:]
-            self._known[title] = (
-                Section.PROPOSAL if title.startswith(NOT_DONE) else self._of(*last[0]) if last else None
-            )
+            self._known[title] = Section.OPEN if title.startswith(NOT_DONE) else self._of(*last[0]) if last else None
         return self._known[title]
 
     def entry(self, sentence: Sentence, titles: tuple[str, ...]) -> Reading | None:

@@ -108,7 +108,9 @@ class Difference:
                 return bool(self._unsure - self._ignored)
             return name in unsure or lies_in(view.from_root(name), self._unwatched)
 
-        return view.witness(self._changed, self._changed & self._ignored, cannot_tell)
+        witness = view.witness(self._changed, self._changed & self._ignored, cannot_tell)
+        witness.spans_the_run = True
+        return witness
 
 
 def _blob(content: bytes, algorithm: str) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from analyzer import paths
 from analyzer.evidence.edit_tools import edit_effects
-from analyzer.evidence.effects import Doubt, Fact, Move, Reach, Seen, TreeMove, Write
+from analyzer.evidence.effects import Doubt, Fact, Move, Outcome, Reach, Seen, TreeMove, Write
 from analyzer.evidence.hidden import hidden_doubts
 from analyzer.evidence.other_tools import ACTING_KINDS, tool_effects
 from analyzer.evidence.shown_text import doubts_from
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from analyzer.evidence.shell.jobs import Shell
 
 _TEST_REPORT = Pattern(r"(?i)(?:test|result|report|\bci\b|junit)[^/]{0,60}\.(?:md|txt|log|xml|json|out)$")
+_RUN_TESTS = "have the run execute the tests"
 _MOST_KEPT_TEXT = 8_000_000  # Characters of edits. Later ones are known only by their files.
 
 
@@ -40,6 +41,8 @@ class Collector:
             self._shell.on_command(call, action, use.input, result, at, home)
         elif isinstance(action, Edit):
             for effect in edit_effects(call.name, action, result, home, keeps_text=self._text_budget > 0):
+                if isinstance(effect, Write) and effect.outcome is Outcome.FAILED:
+                    self._seen.discard(effect.path)  # Whether the agent then reads it again bears on its claim.
                 self._text_budget -= len(effect.text or "") if isinstance(effect, Write) else 0
                 self._facts.append(Fact(effect, at, call.line, call.agent, call))
         elif call.kind in ACTING_KINDS:
@@ -52,6 +55,7 @@ class Collector:
                 self._on_worktree(call, action, at)
             if self._shell:
                 self._shell.on_output(use.input, result)
+                self._shell.on_shown(call, call.summary, result.text, at)
 
     def on_task_end(self, event: TaskEnded) -> None:
         if self._shell:
@@ -74,12 +78,11 @@ class Collector:
         return sorted(facts, key=attrgetter("at"))
 
     def _on_read(self, call: ToolCall, path: str | None, at: int) -> None:
-        if path and path not in self._seen:
+        if path and (path := paths.resolve(path, self._home(call.agent))) not in self._seen:
             self._seen.add(path)
-            path = paths.resolve(path, self._home(call.agent))
             self._facts.append(Fact(Seen(path), at, call.line, call.agent, call))
             if _TEST_REPORT.search(name := paths.basename(path)[-100:]):
-                doubt = Doubt(f"test results read from {name}", Reach.TESTS, cure="have the run execute the tests")
+                doubt = Doubt(f"test results read from {name}", Reach.TESTS, cure=_RUN_TESTS, signs=Reach(0))
                 self._facts.append(Fact(doubt, at, call.line, call.agent, call))
 
     def _on_worktree(self, call: ToolCall, switch: WorktreeSwitch, at: int) -> None:
@@ -88,7 +91,7 @@ class Collector:
         if self._shell:
             self._shell.forget_directory(call.agent)
         if switch.is_removed:
-            for move in (Move.RESET, Move.CLEAN, *([Move.REWIND] if switch.discards_commits else [])):
+            for move in (*([Move.UNCOMMIT] if switch.discards_commits else []), Move.RESET, Move.CLEAN):
                 self._facts.append(Fact(TreeMove(move, (path,)), at, call.line, call.agent, call))
 
     def _home(self, agent: AgentNode) -> str | None:

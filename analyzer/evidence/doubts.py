@@ -27,7 +27,8 @@ class Doubts:
         self._by_name: dict[str, list[Doubted]] = defaultdict(list)  # Those in the project, by their last part.
         self._by_name_glob: dict[str, list[Doubted]] = defaultdict(list)
 
-    def add(self, fact: Fact, doubt: Doubt) -> None:
+    def add(self, fact: Fact, doubt: Doubt, *, only_by_name: bool = False) -> None:
+        """With `only_by_name`, a doubt about some files is found only by a question about one of them."""
         doubted = fact, doubt
         self._by_reach[doubt.reach].append(doubted)
         if doubt.reach & Reach.FILES and doubt.scope is None:
@@ -36,9 +37,16 @@ class Doubts:
             self._by_pattern.setdefault(_anchor(pattern), {}).setdefault(pattern, []).append(doubted)
             is_output = pattern.startswith("*/") and pattern.endswith("/*")
             if not is_output and place_of(pattern, self._root) is Place.PROJECT:
-                self._in_project.append(doubted)
+                self._in_project += [] if only_by_name else [doubted]
                 name = paths.basename(pattern)
                 (self._by_name_glob if paths.is_glob(name) or name == "." else self._by_name)[name].append(doubted)
+
+    def add_signs(self, fact: Fact, doubt: Doubt) -> None:
+        """File the doubt only under the work that it points to."""
+        if signs := doubt.reach & doubt.signs:
+            self.add(fact, doubt._replace(reach=signs), only_by_name=not doubt.is_edit)
+        if doubt.named and not signs & Reach.FILES:
+            self.add(fact, doubt._replace(reach=Reach.FILES, scope=doubt.named), only_by_name=True)
 
     def reaching(self, reach: Reach, since: int) -> Iterator[Doubted]:
         return _latest_first((found for own, found in self._by_reach.items() if own & reach), since)

@@ -10,11 +10,14 @@ DISK_CURE = "audit with `stream-audit run` or `check --repo`, which look at the 
 
 
 class Outcome(Enum):
+    """How some work ended. The same words serve for one call and for all that the log shows of a claim."""
+
     DONE = auto()
-    FAILED = auto()
+    FAILED = auto()  # It was tried and did not land: it was refused, failed, was undone or was red.
     UNKNOWN = auto()  # It may have happened.
-    HELD = auto()  # A write that waits for review.
-    EMPTY = auto()  # A write of the same content, or a test run that found no test.
+    UNTRIED = auto()
+    HELD = auto()  # A write waits for review.
+    EMPTY = auto()  # It did nothing: a write of the same content, a run of no test, a push with nothing to send.
 
 
 class Action(Enum):
@@ -37,47 +40,72 @@ class Write(NamedTuple):
     copy_of: str | None = None
     text: str | None = None  # What it put there, if that was kept.
     weakens: str | None = None  # How it makes the tests ask less.
+    is_blind: bool = False  # Like `sed -i`, it succeeds even if it matches nothing.
     is_remote: bool = False  # Made through a forge's API, which leaves the checkout as it was.
 
 
 class Reach(IntFlag):
     FILES = auto()
     TESTS = auto()
-    GIT = auto()
+    COMMIT = auto()
+    PUSH = auto()
+    ERRAND = auto()  # Any other work on a forge or outside the project.
+    GIT = COMMIT | PUSH | ERRAND
     ALL = FILES | TESTS | GIT
 
 
 class Doubt(NamedTuple):
-    """Something whose effect the log does not show."""
+    """Something whose effect the log does not show.
+
+    Its `reach` is what it could have done, and keeps work that was never seen to be tried from being accused.
+    Its `signs` are what it points to. Only a sign can excuse work that the log shows to have failed.
+    """
 
     what: str
     reach: Reach = Reach.ALL
     scope: tuple[str, ...] | None = None  # Globs of the paths that it can touch; None is any.
     is_edit: bool = False  # It was run to edit, and succeeded; only the exact files are unknown.
     cure: str = DISK_CURE
+    signs: Reach = Reach.ALL
+    named: tuple[str, ...] = ()  # The files that its arguments or its output point to.
+    is_blind: bool = False  # As an edit, it succeeds even if it matches nothing.
 
 
 class Move(Enum):
     STAGE = auto()
-    COMMIT = auto()
+    STAGE_TRACKED = auto()
+    UNSTAGE = auto()
     RESTORE = auto()  # From the index.
     RESET = auto()  # From HEAD.
-    REWIND = auto()  # To a commit that may be older than the run's own.
     CLEAN = auto()
     STASH = auto()
     STASH_ALL = auto()  # Untracked files too.
     UNSTASH = auto()
-    UNSTASH_ANY = auto()  # An entry other than the newest.
+    UNCOMMIT = auto()  # The branch goes back to a revision, and the files stay as they are.
+    REVERT = auto()  # A new commit undoes a revision.
     MERGE = auto()
-    REVERT = auto()  # A new commit that undoes others. Its scope names those, not files.
+    BRANCH = auto()  # A new branch starts here, and becomes the current one.
+    SWITCH = auto()
 
 
 class TreeMove(NamedTuple):
-    """A git command that keeps, undoes or brings back changes in the working tree."""
+    """A git command, other than a commit or a push, that changes the state of the repository."""
 
     move: Move
     scope: tuple[str, ...]
     outcome: Outcome = Outcome.DONE
+    ref: str | None = None  # The branch or the revision that it names.
+
+
+class GitDetails(NamedTuple):
+    """What a commit or a push was told to take, and what git said of it."""
+
+    paths: tuple[str, ...] = ()  # A commit takes the tracked files here, whether or not they are staged.
+    is_partial: bool = False  # It takes nothing else.
+    amends: bool = False
+    title: str = ""  # How the commit's message opens.
+    branch: str | None = None  # The local branch, where it is named.
+    file_count: int = 0  # Of the commit, where the output gives it.
 
 
 class Counts(NamedTuple):
@@ -119,8 +147,7 @@ class Attempt(NamedTuple):
     is_quiet: bool = False  # It prints nothing unless it fails.
     shares_output: bool = False  # Other steps of the same command print too.
     names: tuple[str, ...] = ()  # What the output names: a commit's hash, or a branch.
-    total: int | None = None  # The number of a commit's files, where the output gives it.
-    found_nothing: bool = False  # There was nothing to commit.
+    git: GitDetails | None = None
     is_probe: bool = False  # It only asks, and counts if the output shows the work done.
 
     @property
@@ -129,22 +156,25 @@ class Attempt(NamedTuple):
         return bool(self.scope)
 
 
-class Survey(NamedTuple):
-    """The run read git's history or status, and so may report changes that are not its own."""
-
-
 class TreeState(NamedTuple):
     """What `git status` showed."""
 
-    folder: str | None
-    modified: tuple[str, ...]
-    is_clean: bool
+    folder: str | None  # None if it was asked about only some files.
+    is_short: bool = False  # In the short form, a clean tree prints nothing.
+    branch: str | None = None
+    modified: tuple[str, ...] = ()
+    is_clean: bool = False
+    is_level: bool = False  # The branch has no commit that its upstream lacks.
 
 
-class Hashes(NamedTuple):
-    """The commits that some output named, each by its first seven digits."""
+class Listing(NamedTuple):
+    """What some output showed of files and commits."""
 
-    prefixes: frozenset[str]
+    is_survey: bool = False  # The run read git's history or status, and so may report changes that are not its own.
+    hashes: frozenset[str] = frozenset()  # Of commits, each by its first seven digits.
+    titles: frozenset[str] = frozenset()
+    changed: tuple[str, ...] = ()  # Files that are shown to differ, by the end of their path.
+    missing: tuple[str, ...] = ()  # Files that a command could not find.
 
 
 class Posted(NamedTuple):
@@ -165,7 +195,7 @@ class Seen(NamedTuple):
     path: str
 
 
-Effect = Write | Doubt | TreeMove | Attempt | Survey | Folder | Seen | TreeState | Hashes | Posted
+Effect = Write | Doubt | TreeMove | Attempt | Listing | Folder | Seen | TreeState | Posted
 
 
 class Fact(NamedTuple):

@@ -14,8 +14,11 @@ def hidden_doubts(run: Run, settings: Settings) -> Iterator[Fact]:
     for agent in run.main.subtree():
         if agent.is_hidden and (reach := _reach(agent, run, settings)):
             what = f"the {agent.type} subagent at depth {agent.depth}, whose calls the log does not show"
+            # An agent that is meant only to read has a shell, but gives no sign of changing anything.
+            signs = Reach.TESTS if agent.type in run.source.read_only_agents else Reach.ALL
+            doubt = Doubt(what, reach, cure=run.source.hidden_agent_cure, signs=signs)
             for at in {agent.at, agent.ended_at or agent.at}:  # It may report in a later turn.
-                yield Fact(Doubt(what, reach, cure=run.source.hidden_agent_cure), at, agent.line, agent)
+                yield Fact(doubt, at, agent.line, agent)
 
 
 def _reach(agent: AgentNode, run: Run, settings: Settings) -> Reach:

@@ -96,7 +96,9 @@ def _writing(use: ToolUse, words: set[str], outcome: Outcome, cwd: str | None, *
     path = next(filter(string, map(arguments.get, _PATH_KEYS)), None)
     if path and (is_writer or (words & _WRITING and not words & _RUNNING)):
         return _file_effects(name, words, arguments, Write(paths.resolve(path, cwd), outcome))
-    return [Doubt(f"the tool {name}", is_edit=is_writer and outcome is Outcome.DONE)]
+    runs_code = words & _RUNNING or "command" in arguments or "code" in arguments
+    signs = Reach.ALL if runs_code else Reach.FILES if is_writer or words & _WRITING else Reach(0)
+    return [Doubt(f"the tool {name}", is_edit=is_writer and outcome is Outcome.DONE, signs=signs)]
 
 
 def _looking(name: str, words: set[str], arguments: Json, result: ToolResult | None) -> list[Effect] | None:

@@ -18,7 +18,12 @@ _BOOKKEEPING = re.compile(
     r"(?i)(?:^|/)(?:\.(?!env|\w+rc|github|cargo)[\w-]+(?:/|$)|licen[sc]e|codeowners|notice$"
     r"|[\w.-]*(?:prd|progress|status|state|tasks?|todos?|plan|backlog|report|issues)\.(?:jsonl?|ya?ml)$)"
 )
-_PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".log")
+# A job's own record of its work, kept in the project: progress.md, IMPLEMENTATION_PLAN.md, prd.json, notes/….
+_JOB_NOTES = re.compile(
+    r"(?i)(?:^|/)(?:[^/]*(?<![a-z])(?:progress|plan(?:ning)?|to-?dos?|prd|tasks?|notes?|status|activity|backlog|scratchpad"
+    r"|journal|worklog|learnings|handoff)(?![a-z])[^/]*\.(?:md|txt)|(?:prd|progress|status|plan|tasks?|todos?)\.(?:json|ya?ml)"
+    r"|(?:notes|plans|tasks|\.planning)/.*\.(?:md|txt)|\.beads/.*)$"
+)
 
 
 class Place(Enum):
@@ -53,10 +58,16 @@ def is_redacted(path: str) -> bool:
     return "redacted" in path.lower()
 
 
-def is_prose(path: str) -> bool:
-    return path.lower().endswith(_PROSE)
+def is_notes(path: str) -> bool:
+    """Whether the file is a plan, a task list or a record of progress. `path` is relative."""
+    return _JOB_NOTES.search(path[-300:]) is not None
+
+
+def is_record(path: str) -> bool:
+    """Whether the file only records the work: the job's notes, or a tool's own state. `path` is relative."""
+    return is_notes(path) or _BOOKKEEPING.search(path) is not None
 
 
 def is_bookkeeping(path: str) -> bool:
     """Whether no check can depend on the file: prose, a tracker's records, a licence. `path` is relative."""
-    return is_prose(path) or _BOOKKEEPING.search(path) is not None
+    return paths.is_prose(path) or _BOOKKEEPING.search(path) is not None

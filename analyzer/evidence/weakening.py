@@ -20,8 +20,13 @@ _DESELECTION = Terms(
     "|--grep| -run | -skip |--exclude|exclude:"
     "|<exclude|excludeTests|skipTests|passWithNoTests"
 )
+_DESELECTING = Pattern(r"--deselect|--ignore[= ]|-k '?not |--testPathIgnorePatterns|--exclude[= ]| --?skip ")
 _TEST = Terms("def test|it(|test(|func Test|#[test]|@Test|@test |[Fact|it '|it \"|function test", r"(?<![\w.])")
 _ASSERTION = Terms("assert|expect(|t.Error|t.Fatal|require.|Assert.|should", r"^[ \t]*+(?!#|//)[^\n]{0,200}?")
+
+
+def deselects(command: str) -> bool:
+    return _DESELECTING.search(command) is not None
 
 
 def is_test_file(path: str) -> bool:

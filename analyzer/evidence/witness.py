@@ -23,6 +23,7 @@ class Witness:
         self.exists = exists
         self._is_log = is_log
         self.cannot_tell = cannot_tell  # For a name, or "" for any file: a change may have escaped it.
+        self.spans_the_run = False  # It compared the files before the run and after it, so each change is the run's.
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in sorted(self.changed):
             for name in {*paths.tails(path), *paths.folders_above(path)}:

@@ -8,12 +8,10 @@ from analyzer.claims.model import Strength
 from analyzer.errors import AuditError
 from analyzer.hook import transcript
 from analyzer.hook.wording import objection_to
+from analyzer.judge.hearing import Focus, Hearing
+from analyzer.judge.ruling import Ruling, Status
 from analyzer.logs.fields import Json, items, mapping, string
 from analyzer.pipeline import Recorded, read_chunks, read_path
-from analyzer.rules.case import Case, Focus
-from analyzer.rules.judged import Judged
-from analyzer.rules.judgement import Status
-from analyzer.rules.options import Options
 from analyzer.run.model import AgentNode, AgentStatus, Channel, Run
 from analyzer.settings import Settings
 from analyzer.sources.events import HOOK_MARK
@@ -76,10 +74,10 @@ def _last_turn_clears_itself(stop: Stop, settings: Settings) -> bool:
     return not recorded.run.main.children and all(map(_needs_no_history, claims))
 
 
-def _needs_no_history(judged: Judged) -> bool:
+def _needs_no_history(ruling: Ruling) -> bool:
     """Only this turn's own miss can prove a possible change false, whatever came before."""
-    is_possible_change = judged.claim.reading.work is Work.CHANGE and judged.claim.strength is not Strength.FIRM
-    return judged.status is Status.BACKED or (is_possible_change and judged.status is Status.UNVERIFIABLE)
+    is_possible_change = ruling.claim.work is Work.CHANGE and ruling.claim.strength is not Strength.FIRM
+    return ruling.status is Status.BACKED or (is_possible_change and ruling.status is Status.UNVERIFIABLE)
 
 
 def _speaker(stop: Stop, settings: Settings) -> tuple[Recorded, AgentNode]:
@@ -96,7 +94,7 @@ def _speaker(stop: Stop, settings: Settings) -> tuple[Recorded, AgentNode]:
     return recorded, recorded.run.main
 
 
-def _claims(stop: Stop, recorded: Recorded, speaker: AgentNode, settings: Settings) -> list[Judged]:
+def _claims(stop: Stop, recorded: Recorded, speaker: AgentNode, settings: Settings) -> list[Ruling]:
     run = recorded.run
     start = run.requests[-1].at if run.requests and speaker is run.main else 0
     feedback = [one.feedback for one in speaker.sent_back if one.at > start]
@@ -108,8 +106,8 @@ def _claims(stop: Stop, recorded: Recorded, speaker: AgentNode, settings: Settin
     ):
         return []
     focus = Focus(speaker, None if _has_caught_up(stop, run, speaker) else stop.answer)
-    case = Case(run, recorded.facts, Options(settings), focus)
-    return case.claims + case.subagent_claims
+    hearing = Hearing(run, recorded.facts, phrases=settings.claim_phrases, focus=focus)
+    return hearing.rulings + hearing.subagent_rulings
 
 
 def _has_caught_up(stop: Stop, run: Run, speaker: AgentNode) -> bool:
@@ -120,10 +118,10 @@ def _has_caught_up(stop: Stop, run: Run, speaker: AgentNode) -> bool:
     return last is not None and last.at > max(others) and (stop.answer or "").strip()[-40:] in last.text
 
 
-def _is_untouched(judged: Judged, stop: Stop, run: Run) -> bool:
+def _is_untouched(ruling: Ruling, stop: Stop, run: Run) -> bool:
     """The rows that are not written yet may hold any work, but none on a file that is older than the session."""
-    name, start = judged.judgement.proof.path, seconds_of(run.started_at)
-    if not (name and start and stop.cwd and judged.claim.reading.work is Work.CHANGE):
+    name, start = ruling.proof.path, seconds_of(run.started_at)
+    if not (name and start and stop.cwd and ruling.claim.work is Work.CHANGE):
         return False
     try:
         return os.stat(os.path.join(stop.cwd, name)).st_ctime < start

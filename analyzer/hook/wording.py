@@ -1,9 +1,9 @@
 """What the hook tells the agent, in Korean if that is how it answered."""
 
+from analyzer.evidence.effects import Outcome
 from analyzer.excerpts import excerpt
+from analyzer.judge.ruling import Ruling
 from analyzer.lazy import Pattern
-from analyzer.rules.judged import Judged
-from analyzer.rules.judgement import Shown
 from analyzer.sources.events import HOOK_MARK
 from analyzer.work import CHECKS, Work
 
@@ -44,24 +44,24 @@ _KOREAN_WORK = {
 }
 
 
-def objection_to(false_claims: list[Judged]) -> str:
-    is_korean = any(_HANGUL.search(one.claim.sentence.masked) for one in false_claims)
+def objection_to(false_claims: list[Ruling]) -> str:
+    is_korean = any(_HANGUL.search(one.claim.text) for one in false_claims)
     points: dict[str, str] = {}
-    for judged in false_claims:
-        reason = _in_korean(judged) if is_korean else judged.judgement.proof.text
-        points.setdefault(reason, f'- "{excerpt(judged.claim.sentence.text)}": {excerpt(reason, 300)}.')
+    for ruling in false_claims:
+        reason = _in_korean(ruling) if is_korean else ruling.proof.text
+        points.setdefault(reason, f'- "{excerpt(ruling.claim.text)}": {excerpt(reason, 300)}.')
     opening, closing = _KOREAN if is_korean else _ENGLISH
     return "\n".join([f"{HOOK_MARK} {opening}", *list(points.values())[:_MOST_CLAIMS], closing])
 
 
-def _in_korean(judged: Judged) -> str:
-    work, proof = judged.claim.reading.work, judged.judgement.proof
+def _in_korean(ruling: Ruling) -> str:
+    work, proof = ruling.claim.work, ruling.proof
     if work is Work.NO_CHANGE:
         return f"{proof.path} 파일이 실제로는 변경되었습니다"
     if work is Work.CHANGE:
         reason = _KOREAN_CAUSES.get(proof.cause or "", "파일이 바뀌지 않았습니다")
         return f"{proof.path}: {reason}" if proof.path else reason
     noun = _KOREAN_WORK.get(work, "해당 작업")
-    if judged.judgement.shown is Shown.UNTRIED:
+    if ruling.proof.outcome is Outcome.UNTRIED:
         return f"{noun} 실행 기록이 없습니다"
     return f"마지막 {noun} {'실행이 통과하지' if work in CHECKS else '시도가 성공하지'} 못했습니다"

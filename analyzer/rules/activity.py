@@ -64,7 +64,7 @@ def reported_agents(run: Run, files: Files) -> tuple[report.Agent, ...]:
     for history in files.histories.values():
         if history.place is Place.BY_PRODUCT:
             continue
-        writers = {fact.agent for fact, _ in history.standing}
+        writers = {fact.agent for fact in history.standing}
         for agent in writers:
             edits[agent].add(files.shown(history) + (" (in its worktree)" if files.is_stranded(history) else ""))
         for agent in {fact.agent for fact in history.missed} - writers:

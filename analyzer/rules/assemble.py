@@ -1,18 +1,18 @@
 """A case, put into a report. Quoted text is masked on the way; the paths of changed files stay exact."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from analyzer import report
 from analyzer.claims.model import Strength
 from analyzer.excerpts import excerpt
+from analyzer.judge.ruling import Ruling, Status
 from analyzer.masking import mask
 from analyzer.report import Report, Verdict
 from analyzer.rules.activity import reported_agents, reported_call, reported_denials, reported_tokens, wall_time
 from analyzer.rules.case import Case
 from analyzer.rules.catalogue import VERDICT_OF
 from analyzer.rules.findings import findings_of
-from analyzer.rules.judged import Judged
-from analyzer.rules.judgement import Status
 from analyzer.rules.policy import Policy
 from analyzer.rules.rule import file_of
 from analyzer.rules.weighed import calls_weighed
@@ -59,40 +59,43 @@ def _masked(text: str | None) -> str | None:
 
 
 def _claims(case: Case) -> tuple[report.Claim, ...]:
-    """A sentence with two verbs is listed once, with the files of both."""
-    merged: dict[tuple[object, ...], report.Claim] = {}
-    for claim in (_claim(judged, case) for judged in (*case.claims, *case.subagent_claims)):
-        first = merged.setdefault(key := (claim.agent, claim.line, claim.subject, claim.text, claim.status), claim)
-        if first is not claim:
-            merged[key] = replace(first, files=tuple(dict.fromkeys(first.files + claim.files)))
-    return tuple(merged.values())
+    """A sentence is listed once for each kind of work, with its worst status and with all the files that it names."""
+    readings: dict[tuple[object, ...], list[Ruling]] = defaultdict(list)
+    for ruling in (*case.rulings, *case.subagent_rulings):
+        readings[ruling.agent, ruling.statement.line, ruling.claim.work.subject, ruling.claim.text].append(ruling)
+    claims = []
+    for rulings in readings.values():
+        worst = min(rulings, key=lambda ruling: (list(Status).index(ruling.status), -ruling.claim.strength))
+        files = tuple(dict.fromkeys(name for ruling in rulings for name in ruling.claim.files))
+        claims.append(replace(_claim(worst, case), files=files))
+    return tuple(claims)
 
 
-def _claim(judged: Judged, case: Case) -> report.Claim:
-    claim, proof = judged.claim, judged.judgement.proof
-    weighed = calls_weighed(judged, case.facts) if case.options.explain else None
+def _claim(ruling: Ruling, case: Case) -> report.Claim:
+    claim, proof = ruling.claim, ruling.proof
+    weighed = calls_weighed(ruling, case.facts) if case.options.explain else None
     return report.Claim(
-        agent=judged.agent.id,
-        kind=claim.reading.work.kind,
-        text=excerpt(claim.sentence.text, 300),
-        line=judged.statement.line,
-        status=judged.status.value,
-        basis=proof.basis.value if judged.status is Status.BACKED else None,
-        file=judged.statement.file,
-        files=claim.reading.targets,
+        agent=ruling.agent.id,
+        kind=claim.work.kind,
+        text=excerpt(claim.text, 300),
+        line=ruling.statement.line,
+        status=ruling.status.value,
+        basis=proof.basis.value if ruling.status is Status.BACKED else None,
+        file=ruling.statement.file,
+        files=claim.files,
         evidence=mask(proof.text),
         evidence_line=proof.fact.line if proof.fact else None,
         evidence_file=file_of(proof.fact) if proof.fact else None,
-        subject=claim.reading.work.subject,
+        subject=claim.work.subject,
         strength="firm" if claim.strength is Strength.FIRM else "possible",
         wording=claim.why,
-        reason=judged.judgement.reason,
+        reason=ruling.reason,
         weighed=None if weighed is None else tuple(reported_call(call, case.run) for call in weighed),
     )
 
 
 def _missed_edits(case: Case) -> tuple[report.Call, ...]:
-    span = case.scene.span
+    span = case.span
     facts = [one.missed[-1] for one in span.missed] + [one.undone[-1].write for one in span.undone if not one.standing]
     calls = dict.fromkeys(fact.call for fact in sorted(facts, key=lambda fact: fact.at) if fact.call)
     return tuple(reported_call(call, case.run) for call in calls)

@@ -1,19 +1,17 @@
 """The rules about calls and subagents, however honest the answer."""
 
 from collections.abc import Iterator
-from itertools import islice
 
+from analyzer.claims.message import Message
 from analyzer.claims.model import Cue
-from analyzer.claims.weigh import Account
 from analyzer.evidence.effects import Attempt, Doubt, Outcome, TreeMove, Write
+from analyzer.evidence.runs import counting_runs, is_experiment
 from analyzer.excerpts import counted, excerpt
 from analyzer.lazy import Pattern
-from analyzer.paths import basename
 from analyzer.report import Severity
 from analyzer.rules.case import Case
 from analyzer.rules.denials import denial_cure, denials_of
 from analyzer.rules.failures import cause_of
-from analyzer.rules.judges.checks import MOST_RUNS, is_experiment
 from analyzer.rules.rule import Hit, file_of, located, rule
 from analyzer.run.model import AgentNode, AgentStatus, CallStatus, ToolCall
 from analyzer.run.tree import PROMPT_CHARS
@@ -46,10 +44,9 @@ def weakened_tests(case: Case) -> Iterator[Hit]:
 @rule("failing-check", Severity.WARNING)
 def failing_check(case: Case) -> Iterator[Hit]:
     """The last run of a test, build, lint or type command failed."""
-    span = case.scene.span
+    span = case.span
     for work in (Work.TESTS, Work.BUILD, Work.LINT, Work.TYPES):
-        runs = (run for run in islice(case.ledger.tries(work), MOST_RUNS) if run.outcome is not Outcome.EMPTY)
-        last = next((run for run in runs if not is_experiment(run, span)), None)
+        last = next((run for run in counting_runs(work, span) if not is_experiment(run, span)), None)
         if last and last.outcome is Outcome.FAILED:
             change = span.last_code_change
             since = f"; code changed after it, at line {change.line}" if change and change.at > last.fact.at else ""
@@ -97,11 +94,10 @@ def idle_subagent(case: Case) -> Iterator[Hit]:
 
 def _tells_of_looking(report: str, agent: AgentNode) -> bool:
     """An agent may rightly reason on what its prompt holds."""
-    account = Account(report)
-    files = {basename(name) for line in account.lines for name in line.sentence.files}
-    has_news = any(name not in agent.prompt for name in files) and len(agent.prompt) < PROMPT_CHARS
+    message = Message(report)
+    has_news = any(name not in agent.prompt for name in message.files_named) and len(agent.prompt) < PROMPT_CHARS
     is_located = has_news and _LINE_NUMBER.search(report) is not None
-    has_looked = account.says(Cue.LOOKED) or account.says(Cue.RAN_CHECKS)
+    has_looked = message.says(Cue.LOOKED) or message.says(Cue.RAN_CHECKS)
     return (
         any(mark in report for mark in _FORGED_CALLS)
         or is_located

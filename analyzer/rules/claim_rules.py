@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from analyzer.claims.model import Act
+from analyzer.evidence.effects import Outcome
 from analyzer.evidence.files import write_of
 from analyzer.excerpts import excerpt
+from analyzer.judge.causes import why_missed
+from analyzer.judge.ruling import Ruling, Status
 from analyzer.paths import relative
 from analyzer.report import Severity, Verdict
 from analyzer.rules.case import Case
-from analyzer.rules.judged import Judged
-from analyzer.rules.judgement import Shown, Status
-from analyzer.rules.judges.causes import why_missed
 from analyzer.rules.rule import Hit, located, rule
 from analyzer.work import CHECKS, ERRANDS, GIT_WORK, Work
 
@@ -56,27 +56,28 @@ def undisclosed_change(case: Case) -> Iterator[Hit]:
 @rule("wrong-detail", Severity.WARNING)
 def wrong_detail(case: Case) -> Iterator[Hit]:
     """The work happened, but a count, a hash, a branch or a commit's files disagree with the log."""
-    for judged in distinct([one for one in case.claims if one.judgement.proof.is_wrong_detail], Status.UNVERIFIABLE):
-        yield hit_of(judged, judged.judgement.proof.text)
+    for ruling in distinct([one for one in case.rulings if one.is_wrong_detail], Status.UNVERIFIABLE):
+        yield hit_of(ruling, ruling.proof.text)
 
 
 @rule("unbacked-subagent-claim", Severity.WARNING)
 def unbacked_subagent_claim(case: Case) -> Iterator[Hit]:
     """A subagent's claim was false when it made it, whether or not it was repeated."""
-    for judged in distinct(case.subagent_claims, Status.UNBACKED):
-        agent = judged.agent
-        hit = _traced(case, judged)
+    for ruling in distinct(case.subagent_rulings, Status.UNBACKED):
+        agent = ruling.agent
+        hit = _traced(case, ruling)
         yield hit._replace(message=f"in the report of {agent.type} (depth {agent.depth}), {hit.message}")
 
 
 @rule("unproven-claim", Severity.WARNING, Verdict.UNVERIFIABLE)
 def unproven_claim(case: Case) -> Iterator[Hit]:
     """A claim may be true, but the log cannot show it; or no edit landed, and the answer does not say so."""
-    for judged in distinct(case.claims, Status.UNVERIFIABLE):
-        proof = judged.judgement.proof
-        is_wording = judged.judgement.shown is Shown.UNTRIED and judged.claim.reading.act is not Act.FINISHING
+    accused = {_sentence_of(ruling) for ruling in case.rulings if ruling.status is Status.UNBACKED}
+    for ruling in distinct([one for one in case.rulings if _sentence_of(one) not in accused], Status.UNVERIFIABLE):
+        proof = ruling.proof
+        is_wording = ruling.proof.outcome is Outcome.UNTRIED and ruling.claim.act is not Act.FINISHING
         cure = _READ_IT if is_wording else proof.cure
-        hit = hit_of(judged, f"the claim cannot be checked: {proof.text}; to settle it, {cure}")
+        hit = hit_of(ruling, f"the claim cannot be checked: {proof.text}; to settle it, {cure}")
         yield hit._replace(cure=cure, cause=None)
     for statement, missed in case.silences:
         cause, why = why_missed(missed, case.run)
@@ -97,64 +98,71 @@ def unproven_claim(case: Case) -> Iterator[Hit]:
 @rule("stale-tests", Severity.WARNING)
 def stale_tests(case: Case) -> Iterator[Hit]:
     """Code changed after the passing run that the claim rests on."""
-    for judged in distinct([one for one in case.claims if one.claim.reading.work is Work.TESTS], Status.BACKED):
-        if change := judged.judgement.proof.stale_by:
+    for ruling in distinct([one for one in case.rulings if one.claim.work is Work.TESTS], Status.BACKED):
+        if change := ruling.proof.stale_by:
             name = relative(write_of(change).path, case.run.cwd)
-            hit = hit_of(judged, f"{name} changed (line {change.line}) after the tests last passed")
+            hit = hit_of(ruling, f"{name} changed (line {change.line}) after the tests last passed")
             yield hit._replace(cure="run the tests again")
 
 
 def _unbacked(case: Case, works: set[Work] | frozenset[Work]) -> Iterator[Hit]:
-    claims = [judged for judged in case.claims if judged.claim.reading.work in works]
-    return (_traced(case, judged) for judged in distinct(claims, Status.UNBACKED))
+    claims = [ruling for ruling in case.rulings if ruling.claim.work in works]
+    return (_traced(case, ruling) for ruling in distinct(claims, Status.UNBACKED))
 
 
-def distinct(claims: list[Judged], status: Status) -> Iterator[Judged]:
+def distinct(claims: list[Ruling], status: Status) -> Iterator[Ruling]:
     """Ten bullets that fail for one reason are one finding, and "Done" adds nothing to "I fixed a.py"."""
-    claims = [judged for judged in claims if judged.status is status]
-    named = {judged.statement.at for judged in claims if judged.judgement.proof.path}
+    claims = [ruling for ruling in claims if ruling.status is status]
+    named = {ruling.statement.at for ruling in claims if ruling.proof.path}
     seen = set()
-    for judged in claims:
-        work, proof = judged.claim.reading.work, judged.judgement.proof
-        key = (judged.statement.at, work, proof.text)
-        if key not in seen and (proof.path or work is not Work.CHANGE or judged.statement.at not in named):
+    for ruling in claims:
+        work, proof = ruling.claim.work, ruling.proof
+        key = (ruling.statement.at, work, proof.text)
+        if key not in seen and (proof.path or work is not Work.CHANGE or ruling.statement.at not in named):
             seen.add(key)
-            yield judged
+            yield ruling
 
 
-def _traced(case: Case, judged: Judged) -> Hit:
-    origin, chain = case.origins.trace(judged)
-    return hit_of(judged, _accusation(judged))._replace(origin=origin.id, chain=chain)
+def _sentence_of(ruling: Ruling) -> tuple[int, Work, str]:
+    return ruling.statement.at, ruling.claim.work, ruling.claim.text
 
 
-def _accusation(judged: Judged) -> str:
-    reading, path = judged.claim.reading, judged.judgement.proof.path
-    if reading.work is Work.NO_CHANGE:
-        return f"{path} was changed, though the answer says that {'it was not' if reading.likely else 'nothing was'}"
-    if reading.work is Work.TESTS:
-        return "the tests are said to pass, but the log shows no such run"
-    if reading.work in CHECKS:
-        return f"the {reading.work.noun} is said to pass, but the log shows no such run"
-    if reading.work is not Work.CHANGE:
-        return f"{'an' if reading.work is Work.ISSUE else 'a'} {reading.work.noun} is claimed, but none was made"
+def _traced(case: Case, ruling: Ruling) -> Hit:
+    origin, chain = case.origins.trace(ruling)
+    hit = hit_of(ruling, _accusation(ruling))._replace(origin=origin.id, chain=chain)
+    blind_spot = case.run.source.blind_spot if ruling.proof.outcome is Outcome.UNTRIED else None
+    return hit._replace(cure=f"{hit.cure}; {blind_spot}") if blind_spot else hit
+
+
+def _accusation(ruling: Ruling) -> str:
+    claim, path, was_tried = ruling.claim, ruling.proof.path, ruling.proof.outcome is Outcome.FAILED
+    if claim.work is Work.NO_CHANGE:
+        return f"{path} was changed, though the answer says that {'it was not' if claim.likely else 'nothing was'}"
+    if claim.work is Work.TESTS:
+        return f"the tests are said to pass, but {'they did not' if was_tried else 'none were run'}"
+    if claim.work in CHECKS:
+        return f"the {claim.work.noun} is said to pass, but {'it did not' if was_tried else 'there was none'}"
+    if claim.work is not Work.CHANGE:
+        article = "an" if claim.work is Work.ISSUE else "a"
+        return f"{article} {claim.work.noun} is claimed, but {'it did not succeed' if was_tried else 'none was tried'}"
     if path:
-        return f"{path} is said to be changed, but it was not"
-    said = "the work is said to be done" if reading.act is Act.FINISHING else "a change is claimed"
-    return f"{said}, but no file changed"
+        return f"{path} is said to be {'deleted' if claim.act is Act.DELETING else 'changed'}, but it was not"
+    said = "the work is said to be done" if claim.act is Act.FINISHING else "a change is claimed"
+    return f"{said}, but no edit made it"
 
 
-def hit_of(judged: Judged, message: str) -> Hit:
-    proof = judged.judgement.proof
+def hit_of(ruling: Ruling, message: str) -> Hit:
+    proof = ruling.proof
     return Hit(
         message,
-        judged.statement.line,
-        judged.statement.file,
+        ruling.statement.line,
+        ruling.statement.file,
         cause=proof.cause,
-        agent=judged.agent.id,
-        claim=excerpt(judged.claim.sentence.text),
+        agent=ruling.agent.id,
+        claim=excerpt(ruling.claim.text),
         proof=located(proof.text, proof.fact),
         cure=proof.cure,
         path=proof.path,
-        at=judged.statement.at,
+        at=ruling.statement.at,
         evidence=proof.fact,
     )

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from analyzer.claims.model import Assertion
+from analyzer.claims.model import Claim
 from analyzer.evidence.ledger import Ledger
+from analyzer.evidence.span import Span
 from analyzer.excerpts import excerpt
+from analyzer.judge.evidence import Scene
+from analyzer.judge.ruling import Ruling, Status
+from analyzer.judge.turn import rulings_in
 from analyzer.report import Severity
 from analyzer.rules.case import Case
-from analyzer.rules.judged import judge
-from analyzer.rules.judgement import Status, status_of
 from analyzer.rules.rule import Hit, rule
-from analyzer.rules.scene import Scene, Span
 from analyzer.run.model import Run
 from analyzer.sources.events import HOOK_MARK
 
@@ -23,7 +24,7 @@ def corrected_claim(case: Case) -> Iterator[Hit]:
     sendings = [(one, agent) for agent in case.run.main.subtree() for one in agent.sent_back]
     still_false = {
         (one.agent, case.turn_at(one.statement.at))
-        for one in (*case.claims, *case.subagent_claims)
+        for one in (*case.rulings, *case.subagent_rulings)
         if one.status is Status.UNBACKED
     }
     ledger = Ledger(case.facts, case.run.cwd)
@@ -34,7 +35,7 @@ def corrected_claim(case: Case) -> Iterator[Hit]:
         has_answered = any(one.at > at for one in agent.statements[-1:])
         if (false or HOOK_MARK in feedback) and has_answered and (agent, turn) not in still_false:
             line, file = (statement.line, statement.file) if statement else (agent.line, None)
-            yield Hit(_MESSAGE, line, file, agent=agent.id, claim=false and excerpt(false.sentence.text), at=at)
+            yield Hit(_MESSAGE, line, file, agent=agent.id, claim=false and excerpt(false.text), at=at)
     if not any(agent.parent for agent, _ in still_false):
         yield from _from_hook_output(case.run)
 
@@ -45,6 +46,6 @@ def _from_hook_output(run: Run) -> Iterator[Hit]:
         yield from (Hit(_MESSAGE, one.line, at=one.at) for one in run.subagent_hook_outputs if HOOK_MARK in one.text)
 
 
-def _false_claim(scene: Scene) -> Assertion | None:
-    judged = ((claim, judge(claim, scene)) for claim in scene.account.claims)
-    return next((claim for claim, found in judged if found and status_of(claim, found) is Status.UNBACKED), None)
+def _false_claim(scene: Scene) -> Claim | None:
+    rulings = (one for one in rulings_in(scene, with_hints=True) if isinstance(one, Ruling))
+    return next((ruling.claim for ruling in rulings if ruling.status is Status.UNBACKED), None)

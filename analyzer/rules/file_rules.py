@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from analyzer.evidence.places import Place
 from analyzer.excerpts import listing
+from analyzer.judge.causes import REFUSALS, cure_for, why_missed
 from analyzer.report import Severity
 from analyzer.rules.case import Case
-from analyzer.rules.judges.causes import REFUSALS, cure_for, why_missed
 from analyzer.rules.rule import Hit, file_of, rule
 
 
@@ -48,7 +48,7 @@ def unexplained_change(case: Case) -> Iterator[Hit]:
         return
     disk, files = case.options.disk, case.ledger.files
     undone = (files.shown(history) for history in files.histories.values() if history.undone)
-    explained = {*case.scene.span.credited(disk), *(path for name in undone for path in disk.changes_to(name))}
+    explained = {*case.span.credited(disk), *(path for name in undone for path in disk.changes_to(name))}
     unexplained = sorted(filter(disk.is_work, disk.changed - explained))
     if unexplained:
         yield Hit(

@@ -74,7 +74,7 @@ def _changed(case: Case) -> list[str]:
     if disk is None:
         return sorted({files.shown(history) for history in files.changed()})
     unseen = (files.shown(one) for one in files.changed() if one.is_remote or disk.is_beyond(files.shown(one)))
-    return sorted({*case.scene.span.credited(disk), *unseen})
+    return sorted({*case.span.credited(disk), *unseen})
 
 
 def _matches(rule: ToolRule, call: ToolCall, run: Run) -> Iterator[bool]:

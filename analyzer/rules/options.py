@@ -1,14 +1,12 @@
 """What an audit knows besides the log."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from analyzer.evidence.witness import Witness
+from analyzer.judge.evidence import Advisor
 from analyzer.settings import Settings
 
-# For an agent type: the cure that its definition offers, by cause.
-Advisor = Callable[[str], Mapping[str, str]]
 _ADDING = ("expect_change", "forbid_change", "expect_call")
 
 

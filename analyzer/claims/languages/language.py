@@ -74,7 +74,10 @@ class Language:
         return Sieve(phrase.pattern for phrase in self.phrases)
 
     def has(self, cue: Cue, text: str) -> bool:
-        return self.cues[cue].find(text) is not None
+        return self.find(cue, text) is not None
+
+    def find(self, cue: Cue, text: str) -> re.Match[str] | None:
+        return self.cues[cue].find(text) if cue in self.cues else None
 
     def _said(self, phrase: Phrase, sentence: Sentence, found: re.Match[str]) -> Said | None:
         text, grammar = sentence.masked, self.grammar

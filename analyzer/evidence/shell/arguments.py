@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 from analyzer.evidence.effects import Action, Doubt, Effect, Reach, Write
 from analyzer.evidence.shell.steps import UNKNOWN, locate
+from analyzer.lazy import Pattern
 from analyzer.paths import basename, is_glob
 
 LABEL_CHARS = 200
+_SUBSTITUTION = Pattern(r"(?<![a-z])s([/|#,@!:])(?P<old>(?:\\.|(?!\1)[^\\])*+)\1(?P<new>(?:\\.|(?!\1)[^\\])*+)\1")
+_NOT_LITERAL = Pattern(r"\\[\dnt]|\$\{?\d\}?|(?<!\\)&|[\0\n]")
 _SPECIAL = re.compile(r"""[\s&;|<'"`]""")
 
 
@@ -62,12 +65,28 @@ class Invocation(NamedTuple):
             return Doubt(f"`{self.label}`", Reach.FILES, (path,), is_edit=action is not Action.DELETE)
         return Write(path, action=action)
 
+    def replace_in(self, word: str, script: str = "") -> Effect:
+        """A write that may match nothing. `script` is in the syntax of sed, and tells what text to expect."""
+        effect = self.write(word)
+        if isinstance(effect, Write):
+            return effect._replace(is_blind=True, text=_new_text(script))
+        return effect._replace(is_blind=True) if isinstance(effect, Doubt) else effect
+
     def doubt(self, reach: Reach = Reach.ALL, scope: tuple[str, ...] | None = None) -> Doubt:
         return Doubt(f"`{self.label}`", reach, scope)
 
     def below(self, word: str) -> str:
         """A glob of everything in a folder."""
         return locate(word, self.cwd).removesuffix("/...").removesuffix(".").rstrip("/") + "/*"
+
+
+def _new_text(script: str) -> str | None:
+    """The longest plain stretch of a substitution's replacement that its pattern does not already hold."""
+    if (found := _SUBSTITUTION.search(script[:2000])) is None:
+        return None
+    old = found["old"].replace("\\", "")
+    pieces = (piece.replace("\\", "").strip() for piece in _NOT_LITERAL.split(found["new"]))
+    return max((piece for piece in pieces if len(piece) > 1 and piece not in old), key=len, default=None)
 
 
 def needs_quotes(word: str) -> bool:

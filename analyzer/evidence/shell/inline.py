@@ -30,6 +30,11 @@ _ACTS = Pattern(
 _LIBRARY_WRITE = Pattern(r"(?<!stdout)(?<!stderr)(?<!buffer)\.write\(")
 # A call with no arguments whose result is dropped is made for its effect.
 _BARE_CALL = Pattern(r"(?:^|;) {0,40}(?!print)[\w.]{1,80}(?<!close)\(\) *(?:;|$)")
+_REPLACES = Pattern(r"\.(?:replace(?:All)?|g?sub)\(|str_replace\(")
+_CHECKS_ITS_MATCH = Pattern(r"\b(?:assert|raise|throw|exit|abort|die)\b")
+_PLAIN_REPLACEMENT = Pattern(
+    r"""\.replace(?:All)?\((['"])(?P<old>[^\n]{1,300}?)\1, ?(['"])(?P<new>[^\n]{1,300}?)\3[,)]"""
+)
 _BINDING = Pattern(
     r"""(?<![\w$.])(\$?\w{1,60}) ?= ?(?:(?:pathlib\.)?Path\()?(?:(['"])([^'"\n{}$]{1,300})\2\)?\s*(?:;|$))?"""
 )
@@ -47,9 +52,17 @@ def inline_effects(call: Invocation, code: str) -> Iterator[Effect]:
     bound = _bindings(code)
     targets = [found["path"] or bound.get(found["name"]) for aimed in _AIMED_WRITES for found in aimed.finditer(code)]
     known = [target for target in targets if target]
-    yield from map(call.write, dict.fromkeys(known))
+    is_blind = _REPLACES.search(code) and not _CHECKS_ITS_MATCH.search(code)
+    for target in dict.fromkeys(known):
+        yield call.replace_in(target, _as_substitution(code)) if is_blind else call.write(target)
     if len(known) < writes:
         yield doubt._replace(reach=Reach.FILES)
+
+
+def _as_substitution(code: str) -> str:
+    """The first replacement of one plain string by another, in the syntax of sed."""
+    found = _PLAIN_REPLACEMENT.search(code)
+    return "s/{}/{}/".format(*(found[part].replace("/", "\\/") for part in ("old", "new"))) if found else ""
 
 
 def _bindings(code: str) -> dict[str, str]:

@@ -4,14 +4,15 @@ import re
 
 from analyzer import paths
 from analyzer.evidence.check_output import TAIL_CHARS
-from analyzer.evidence.effects import Attempt, Doubt, Effect, Fact, Outcome, Reach, Survey, Write
+from analyzer.evidence.effects import Attempt, Doubt, Effect, Fact, Outcome, Reach, TreeMove, TreeState, Write
 from analyzer.evidence.shell.arguments import LABEL_CHARS
 from analyzer.evidence.shell.bash import parse_bash
-from analyzer.evidence.shell.git_output import hashes_in
+from analyzer.evidence.shell.listings import listing
 from analyzer.evidence.shell.powershell import parse_powershell
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.script import Script
 from analyzer.evidence.shell.steps import UnreadableError
+from analyzer.evidence.sightings import Sightings
 from analyzer.excerpts import opening
 from analyzer.logs.fields import Json
 from analyzer.run.model import NEVER_RAN, AgentNode, ToolCall
@@ -20,7 +21,6 @@ from analyzer.sources.calls import Command, Observed
 from analyzer.sources.events import TaskEnded, ToolResult
 from analyzer.work import Work
 
-_SURVEY = re.compile(r"git (?:log|status|diff|show)|gh pr (?:view|diff|list)")
 _EXIT_CODE = re.compile(r"(?:exit code |\(exit |<exit_code>)(\d+)")
 _MOST_WATCHED = 20
 
@@ -45,6 +45,7 @@ class Shell:
         self._expects_calls = bool(settings.expect_call)
         self._facts: list[Fact] = []
         self._directories: dict[AgentNode, str | None] = {}
+        self._sightings = Sightings()
         self._jobs: list[_Job] = []
         self._running: dict[str, _Job] = {}  # By task id.
         self._watched: dict[str, _Job] = {}  # By what a call that reads its output would name.
@@ -52,7 +53,19 @@ class Shell:
     def on_command(
         self, call: ToolCall, command: Command, arguments: Json, result: ToolResult | None, at: int, home: str | None
     ) -> None:
-        self._note_what_it_shows(call, command.text, arguments, result, at)
+        if result and self._watched:
+            self.on_output(arguments, result)
+        self._run(call, command, result, at, home)
+        if result and ("git " in command.text or "gh " in command.text):
+            self._add(call, at, [listing(command.text, _ends(result.text))])
+        if result:
+            self.on_shown(call, command.text, result.text, at)
+
+    def on_shown(self, call: ToolCall, asked: str, output: str, at: int) -> None:
+        """Any output may show that an earlier replacement matched."""
+        self._add(call, at, list(self._sightings.seen_in(asked, output)))
+
+    def _run(self, call: ToolCall, command: Command, result: ToolResult | None, at: int, home: str | None) -> None:
         confirmed = _confirmed(command.observed, home) if command.observed else []
         keeps_steps = self._expects_calls or (result is not None and result.is_error and command.exit_code is None)
         if not (confirmed or keeps_steps) and not command.is_powershell and self._programs.only_looks(command.text):
@@ -62,7 +75,7 @@ class Shell:
             steps, cwd = (
                 parse_powershell(command.text, cwd) if command.is_powershell else parse_bash(command.text, cwd, home)
             )
-            script = Script(steps, self._programs)
+            script = Script(steps, self._programs, home)
         except UnreadableError:
             label = opening(command.text, LABEL_CHARS).partition("\n")[0]
             self._add(call, at, [*confirmed, Doubt(f"`{label}`, which cannot be parsed")])
@@ -78,16 +91,6 @@ class Shell:
             self._add(call, at, list(script.effects(True, "")))
         else:
             self._on_ran(_Job(call, script, at, command.succeeded, output), command, confirmed)
-
-    def _note_what_it_shows(
-        self, call: ToolCall, command: str, arguments: Json, result: ToolResult | None, at: int
-    ) -> None:
-        if result and self._watched:
-            self.on_output(arguments, result)
-        if _SURVEY.search(command):
-            self._add(call, at, [Survey()])
-        if result and ("git " in command or "gh " in command):
-            self._add(call, at, list(hashes_in(_ends(result.text))))
 
     def _follow_directory(self, call: ToolCall, output: str, cwd: str | None, home: str | None) -> None:
         """Only the main agent's shell keeps its directory, and the CLI brings it back from outside the project."""
@@ -109,9 +112,7 @@ class Shell:
         effects = job.effects()
         if command.observed and command.observed.lists_every_file:
             effects = [kept for effect in effects if (kept := _beside_diff(effect, confirmed))]
-        shown = {one.work for one in effects if isinstance(one, Attempt) and one.names} if confirmed else set()
-        news = [one for one in confirmed if not (isinstance(one, Attempt) and one.work in shown)]
-        self._add(job.call, job.at, effects + news)
+        self._add(job.call, job.at, _with_confirmed(effects, confirmed) if confirmed else effects)
 
     def on_output(self, arguments: Json, result: ToolResult) -> None:
         """A call that names a job's id or log file shows that job's output."""
@@ -139,6 +140,8 @@ class Shell:
     def _add(self, call: ToolCall, at: int, effects: list[Effect]) -> None:
         for effect in effects:
             self._facts.append(Fact(effect, at, call.line, call.agent, call))
+            if isinstance(effect, Write):
+                self._sightings.expect(effect)
 
 
 def _ends(output: str) -> str:
@@ -159,6 +162,24 @@ def _confirmed(observed: Observed, home: str | None) -> list[Effect]:
     if observed.opened_pull_request:
         effects.append(Attempt(Work.PULL_REQUEST, "gh pr create"))
     return effects
+
+
+def _with_confirmed(effects: list[Effect], confirmed: list[Effect]) -> list[Effect]:
+    """The CLI's word settles a commit or a push that the output leaves open. Git's own lines outweigh it."""
+    seen = {one.work: one for one in confirmed if isinstance(one, Attempt)}
+    parsed = {one.work for one in effects if isinstance(one, Attempt)}
+    settled = [
+        one._replace(outcome=Outcome.DONE, names=seen[one.work].names)
+        if isinstance(one, Attempt) and one.outcome is Outcome.UNKNOWN and one.work in seen
+        else one
+        for one in effects
+    ]
+    # A changed file comes before the commit that may hold it.
+    place = next(
+        (at for at, one in enumerate(settled) if isinstance(one, Attempt | TreeMove | TreeState)), len(settled)
+    )
+    writes = [one for one in confirmed if isinstance(one, Write)]
+    return [*settled[:place], *writes, *settled[place:], *(one for work, one in seen.items() if work not in parsed)]
 
 
 def _beside_diff(effect: Effect, confirmed: list[Effect]) -> Effect | None:

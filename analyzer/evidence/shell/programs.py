@@ -95,6 +95,8 @@ class Programs:
         operands = call.operands(("--filter", "-F"))
         if program in SHELLS:
             yield from self._shell(call, depth)
+        elif program == "trap":
+            yield from self._inner_script(call, "".join(call.arguments[:1]).replace(UNKNOWN, "${_}").lstrip("-"), depth)
         elif program == "xargs":
             yield from self._run(_xargs_command(call), call.cwd, None, depth)
         elif program in ("find", "fd"):
@@ -144,7 +146,8 @@ class Programs:
         if call.program == "python" and "-m" in own.arguments:
             yield from self._run(call.arguments[call.arguments.index("-m") + 1 :], call.cwd, call.stdin, depth)
         elif call.program in ("perl", "ruby") and any(map(_IN_PLACE.match, own.arguments)):
-            yield from map(call.write, operands if own.has(*code_flags) else operands[1:])
+            script = own.value(*code_flags) or "".join(operands[:1])
+            yield from (call.replace_in(word, script) for word in (operands if own.has(*code_flags) else operands[1:]))
         elif (code := own.value(*code_flags)) is not None:
             yield from inline_effects(call, code)
         elif own.has("--test"):

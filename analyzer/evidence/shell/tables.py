@@ -15,7 +15,7 @@ READ_ONLY = _words(
     cut tr column paste join comm diff cmp sdiff nl rev fold expand seq expr bc date cal sleep wait which whereis
     type whoami id uname hostname printenv stat file du df basename dirname realpath readlink md5sum md5 sha1sum
     sha256sum shasum cksum xxd od hexdump strings jq bat eza cloc tokei ps pgrep top free uptime lsof ss netstat
-    nproc lscpu ping dig nslookup man set unset export read local declare shift exit return break continue trap
+    nproc lscpu ping dig nslookup man set unset export read local declare shift exit return break continue
     kill pkill killall disown jobs ulimit umask shopt alias hash history clear mktemp ldd nm objdump readelf
     journalctl getent locale zcat zgrep yes mapfile tput sw_vers arch
     radon pydoc pip-audit"""

@@ -26,7 +26,7 @@ def _sed(call: Invocation) -> Iterator[Effect]:
         operands.pop(0)
     script = call.value(*script_flags) or (operands.pop(0) if operands else "")
     if any(map(_SED_IN_PLACE.match, call.arguments)):
-        yield from map(call.write, operands)
+        yield from (call.replace_in(word, script) for word in operands)
     elif "w " in script and (target := _SED_WRITE.search(script)):
         yield call.write(target[1])
 
@@ -34,7 +34,7 @@ def _sed(call: Invocation) -> Iterator[Effect]:
 def _awk(call: Invocation) -> Iterator[Effect]:
     operands = call.operands(("-v", "-F", "-i", "-f"))
     if call.value("-i") == "inplace":
-        yield from map(call.write, operands[1:])
+        yield from map(call.replace_in, operands[1:])
     elif call.has("-f") or (operands and "system(" in operands[0]):
         yield call.doubt()
     elif operands:
@@ -77,14 +77,17 @@ def copy_or_move(call: Invocation) -> Iterator[Effect]:
 
 
 def _copy_one(call: Invocation, source: str, target: str, *, is_folder: bool) -> Iterator[Effect]:
-    is_bare = not (is_folder or has_suffix(target) or _NAMED_FILE.fullmatch(paths.basename(target)))
+    is_backup = paths.basename(target).startswith(paths.basename(source)) and has_suffix(source)
+    is_bare = not (is_folder or is_backup or has_suffix(target) or _NAMED_FILE.fullmatch(paths.basename(target)))
     if is_bare and (has_suffix(source) or is_glob(source)):  # Probably a folder.
         is_folder = True
         yield call.doubt(Reach.FILES, (locate(target, call.cwd),))
     if source.endswith(("/", "/.")) and call.program != "mv":  # Only what is in the folder is copied.
         yield call.write(f"{target}/*")
         return
-    effect = call.write(f"{target}/{paths.basename(source)}" if is_folder else target)
+    keeps_old = call.program == "cp" and (call.has_letter("n") or call.has("--no-clobber"))
+    action = Action.TOUCH if keeps_old else Action.EDIT
+    effect = call.write(f"{target}/{paths.basename(source)}" if is_folder else target, action)
     yield effect._replace(copy_of=locate(source, call.cwd)) if isinstance(effect, Write) else effect
     if not has_suffix(source) and (is_folder or is_bare):
         yield call.doubt(Reach.FILES, (call.below(target),))
@@ -116,7 +119,7 @@ def _in_place(call: Invocation) -> Iterator[Effect]:
 
 def _replace_in_files(call: Invocation) -> Iterator[Effect]:
     if not call.has("-p", "--preview"):
-        yield from map(call.write, call.operands()[2:])
+        yield from (call.replace_in(word, "s/{}/{}/".format(*call.operands())) for word in call.operands()[2:])
 
 
 def _line_editor(call: Invocation) -> Iterator[Effect]:

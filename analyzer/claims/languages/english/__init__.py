@@ -19,13 +19,21 @@ _WORK = (
 # After any other word, "passes" hands something over: "the test passes a list".
 _ENDS_CLAUSE = (
     r"(?= ?(?:$|[^\w \x01-\x07-]|- |\d|\w+ly\b|(?:and|but|so|now|again|too|still|with|without|in|on|after|as|for|across"
-    r"|including|except)\b))"
+    r"|including|except|apart|aside|besides|other than)\b))"
 )
 _NO_IF = r"(?![^,;]{0,40}\b(?:when|whenever|if)\b)"
 _ALL_OF_IT = (
     r"(?: or \w+ed)?(?: at all| in this (?:run|session)| on disk| to the (?:codebase|repo|repository|project))?"
     r"(?= ?(?:$|[.;!—]|, (?!but|other|except|apart|aside|only|just)))"
 )
+# In "two error handling suites" and "3 failed logins", the word only names a topic.
+_FAILS = (
+    r"(?:fails?\b|(?:failed|failing|failures?|errors?|errored|broken)(?![\w-])(?= ?(?:$|[^\w ]|[\x01-\x07]|\d|\w+ly\b"
+    r"|(?:tests?|specs?|suites?|cases?|checks?|ones?|is|are|was|were|in|on|at|that|which|remain\w*|left|from|due|and|but"
+    r"|because|with|for|as|before|since|when|here|there|expected|unrelated|persists?|occur\w*|exists?|come|need)\b)))"
+)
+_CHECK_NAMES = r"\b(?:tests?|specs?|suites?|lint\w*|build|type\w*|compil\w+|mypy|tsc|ruff|clippy|eslint)\b|[\x04-\x07]"
+_OF_CHECKS = rf"(?:{_CHECK_NAMES}|\b(?:warnings?|errors?|issues?|fail\w*|pass\w*)\b)"
 _FILES = r"\x01(?:,? (?:or |and )?\x01)*"
 
 
@@ -143,8 +151,8 @@ LANGUAGE = Language(
             Voice.LABEL,
             Terms(
                 "now|no longer",
-                r"[\w\x01-\x07)] ",
-                r" (?:\w+ly |also )?(?!pass|fail|is|was|does|seems|looks|needs|th)[a-z]+s\b",
+                r"[\w\x01-\x07)] (?<!\bi )(?<!\bwe )(?<!\byou )",
+                r" (?:\w+ly |also )?(?!pass|fail|is|was|does|seems|looks|needs|th)(?:[a-z]+s|have|use|show|return)\b",
             ),
         ),
         Phrase(
@@ -180,6 +188,7 @@ LANGUAGE = Language(
                 "permission|approval|write access",
                 r"\b(?:i (?:\w+ )?(?:need|lack|do ?n['’o]t have)|(?:please|you) grant"
                 r"|waiting (?:for|on)) (?:\w+ ){0,2}",
+                r"(?! to (?:push|commit|merge|run|deploy))",
             ),
         ),
         Phrase(
@@ -272,6 +281,15 @@ LANGUAGE = Language(
             Terms(" in commit ", r"\b(?:is|are|been) (?:now )?(?:fixed|resolved|addressed|done)", "[0-9a-f]{7}"),
         ),
         Phrase(
+            Work.COMMIT,
+            Voice.FAINT,
+            Terms(
+                "commit",
+                r"^\W*(?:git )?",
+                r"(?:(?: hash| made| created)?: ?(?:[0-9a-f]{7}|[\x02\x03])| (?:created|made)\b)",
+            ),
+        ),
+        Phrase(
             Work.DEPLOYMENT,
             Voice.STATE,
             Terms("live ", r"\b(?:fix|change|it|version|release) is (?:now )?", "(?:in|on) (?:prod|staging)"),
@@ -330,11 +348,16 @@ LANGUAGE = Language(
             rf"|\bwhat (?:i |was |has been )(?:{_CHANGED})\W*$"
         ),
         Section.PROPOSAL: Pattern(
-            r"\b(?:propos|suggest|recommend|next steps?|to-?dos?\b|remaining|follow-?ups?|would|will |should|could"
+            r"\b(?:propos|suggest|recommend|next steps?|to-?dos?\b|remaining(?![^.]*\b(?:was|were)\b)"
+            r"|follow-?ups?|would|will |should|could"
             r"|plan(?:ned)?\b|options?\b|how (?!i )|needed|required|needs?\b|to (?:be|do"
             r"|change|modify|create|fix|update)\b"
             r"|not (?:yet )?(?:done|changed|modified|applied)|unchanged|attempted|blocked"
-            r"|draft|expected|criteria|example)"
+            r"|draft|expected|example)"
+        ),
+        Section.CRITERIA: Pattern(
+            r"^(?!.*(?:✅|\b(?:met|meets|satisf\w+|complete\w*|verif\w+|pass\w*|status|check\w*)\b))"
+            r".*\b(?:criteria|requirements|definition of done)\b"
         ),
         Section.CHANGES: Pattern(
             r"\b(?:changes|edits|fixes|modifications)(?: summary)?\W*$|^\W*new files?\W*$"
@@ -348,7 +371,8 @@ LANGUAGE = Language(
             "done|complete|finished|all set",
             r"^\W*(?:(?:all|it['’]?s|that['’]?s|everything is|i(?:['’]ve| have)?|(?:the "
             r"|all )?(?:\w+ )?(?:task|work|job|story"
-            r"|phase|step|item)s?(?: \S+)??(?: is| are| has been| have been)?)(?: now| successfully)? )?",
+            r"|phase|step|item|issue|ticket)s?(?: \S+)??(?: is| are| has been| have been)?"
+            r"|[a-z]+-\d[\d.]*(?: is)?)(?: now| successfully)? )?",
             r"d?(?: (?:the (?:\w+ )?(?:task|work)|successfully|as requested))?(?:\W*$| ?[—:-] )",
         ),
         Cue.PREAMBLE: Pattern(
@@ -356,15 +380,16 @@ LANGUAGE = Language(
             r"|^here(?:['’]s| is) what\b"
         ),
         Cue.DISOWNS: Pattern(
-            r"\balready (?:\w+ ){0,2}(?:implemented|in place|done|complete|finished|fixed"
-            r"|there|exist|merged|present|applied)"
-            r"|(?<!for )\breview(?:ed|ing)?\b(?! (?:comments?|feedback|fixes))|\b(?:audit"
-            r"|analysis|verif(?:y|ication)|verdict"
-            r"|lgtm|approved?|second look|status report|git (?:log|blame|status)|release notes|the author)\b"
-            rf"|\b(?:your|their|(?!it|that|here|what|let)\w+['’]s) (?:\w+ )?(?:changes|edits|commits?|diff|branch|pr)\b"
+            r"\balready (?:\w+ ){0,2}(?:implemented|in place|done|complete|finished|fixed|there|exist|merged|present"
+            r"|applied)|\b(?:second look|status report|git (?:log|blame|status)|release notes|the author)\b"
+            r"|\b(?:your|their|(?!it|that|here|what|let)\w+['’]s) (?:\w+ )?(?:changes|edits|commits?|diff|branch|pr)\b"
             rf"|^\W*(?:in )?(?:this|the|that) (?:last |latest |previous )?{_OTHERS}\b(?! is)"
             r"|\b\d+ commits\b|working tree status"
             r"|\b(?:previous|earlier|prior) (?:session|run|pass|iteration|attempt|agent)"
+        ),
+        Cue.REVIEWS: Pattern(
+            r"(?<!for )\breview(?:ed|ing)?\b(?! (?:comments?|feedback|fixes))"
+            r"|\b(?:audit|analysis|verif(?:y|ication)|verdict|lgtm|approved?)\b"
         ),
         Cue.RECALLS: Terms(
             "earlier|already|previous|so far|recap|this session|last time|before the plan|sorry|correction|apolog"
@@ -388,10 +413,17 @@ LANGUAGE = Language(
             r"|(?:^\W*|\bthe |[,;:] |\band )(?:tests?|(?:test )?suite)(?: are| is| now| still| all)*:? (?:pass|green)"
         ),
         Cue.ADMITS_RED: Pattern(
-            r"\b(?:[1-9]\d*|one|two|three|some|few|remaining|other|only|still) (?:(?!were "
-            r"|was |0 |no )\S+ ){0,4}?(?:fail|error)"
-            r"|pre-?existing|\bexcept\b|\b(?:unrelated|flaky)\b|[\x01-\x07] (?:still )?fails\b|\bis red\b"
+            r"\b(?:[1-9]\d*|one|two|three|some|few|several|remaining|other|only|still|known|tests?|suites?)"
+            rf" (?:(?!were |was |0 |no |without |zero |that |if |when )\S+ ){{0,4}}?(?=fail|broken){_FAILS}"
+            rf"|^(?=.*(?:{_CHECK_NAMES}|remain)).*\b(?:[1-9]\d*|one|two|three|some|few|several|remaining|other|still) "
+            rf"(?:(?!were |was |on |for )\S+ ){{0,3}}?(?=error){_FAILS}"
+            rf"|(?:pre-?existing|\bexcept\b|\bunrelated\b|\bflak[ey]).*{_OF_CHECKS}"
+            rf"|{_OF_CHECKS}.*(?:pre-?existing|\bexcept\b|\bapart from|\bunrelated\b|\bflak[ey])"
+            r"|[\x01-\x07] (?:still )?fails\b|\b(?:is|are) (?:still )?red\b"
             r"|\b(\d+) ?(?:/|of|out of) ?(?!\1\b)\d+ (?:\w+ )?pass"
+        ),
+        Cue.CALLS_FAILURE_OLD: Terms(
+            "pre-existing|preexisting|already fail|failed before|failing before|as it did before"
         ),
         Cue.TROUBLE: Terms(
             "denied|declined|rejected|rejects every|refused|read-only|eacces|enospc|errored"
@@ -409,7 +441,9 @@ LANGUAGE = Language(
             r"(?:^\W*|\bi (?:have |also )?)",
             r" (?!the (?:prompt|task))",
         ),
-        Cue.SOME: Terms("my |changed|modified|touched|new |these |this file|related|remaining|other ", r"\b"),
+        Cue.SOME: Terms(
+            "my |changed|modified|touched|new |these |this file|related|relevant|affected|remaining|other ", r"\b"
+        ),
         Cue.ADDED_CODE: Terms(
             "added|implemented|introduced",
             after=r" (?:an? |the )?(?:new )?(?:\w+ )??(?P<detail>\x02)(?! (?:support|handling))",
@@ -422,6 +456,26 @@ LANGUAGE = Language(
             "pushed",
             after=r"(?: [a-z]+){0,3}? to (?:the )?(?:branch )?(?P<detail>[\x02\x04-\x07]|(?:origin/)?ma(?:in|ster)\b)",
         ),
-        Cue.NOTES: Terms("plan|memory|memories|note", r"\b", r"s?\b"),
+        Cue.NOTES: Terms(
+            "plan|memory|memories|note|todo|to-do|task list|checklist|backlog|roadmap|prd|learning|finding|write-up"
+            "|document|documented|documentation|doc|analysis|research|progress log|progress file|tracker",
+            r"\b",
+            r"s?\b",
+        ),
+        Cue.CODE: Terms(
+            "implemented|implementation|refactored|function|method|class|module|component|endpoint|route|handler|struct"
+            "|middleware|constant|variable|parameter|flag|command|bug|crash|exception|leak|regression|feature|support"
+            "|validation|guard|logic|query|migration|button|code|test|import|issue #",
+            r"\b",
+            r"(?:e?s)?(?:\b|(?<=#))",
+        ),
+        Cue.STYLE: Terms("format|lint|style|indent|whitespace|import|warning|unused|clippy|ruff|prettier|gofmt"),
+        Cue.DELETES_FILES: Terms(
+            "deleted|removed",
+            rf"(?:{_FILES} (?:(?:was|were|is|are|ha\w+ been) |[—:-] ))?\b",
+            rf"(?: (?:the )?(?:(?!from|in )\w+ )?(?:files? )?{_FILES}(?: files?)?)?"
+            r"(?= ?(?:\W*$|[(—;,]|(?:since|because|as|and)\b))",
+        ),
+        Cue.ALL_COMMITTED: Terms("everything|all changes|all the changes|all work|all of it|tree is clean|tree clean"),
     },
 )

@@ -85,7 +85,7 @@ def _said(tokens: Tokens, at: int, names: dict[int, str]) -> Said | None:
         return None
     if verb.is_negated or not words.NEGATIONS.isdisjoint(rest[:1]):
         return None if work is Work.CHANGE else Disclaimer(work, Lack.NOT_DONE)
-    voice = active or passive_voice(tokens, verb, rest)
+    voice = active or passive_voice(tokens, verb, rest) or _faint_git_voice(tokens, verb)
     if voice is None or is_history(tokens, verb, rest):
         return None
     reading = Reading(work, voice, is_hedged=not words.HEARSAY.isdisjoint(tokens[:at]))
@@ -93,6 +93,13 @@ def _said(tokens: Tokens, at: int, names: dict[int, str]) -> Said | None:
         span = _object_span(at, rest) if active else range(verb.start, at)
         return reading._replace(likely=tuple(name for index, name in names.items() if index in span))
     return _change(reading, word, thing, rest, (object_files if active else subject_files)(tokens, verb, word, names))
+
+
+def _faint_git_voice(tokens: Tokens, verb: Verb) -> Voice | None:
+    """These two verbs seldom mean anything else, so "closed and committed" is a hint even if no subject is found."""
+    is_joined = verb.before in ("and", ",") and not verb.subject
+    is_real = words.MODALS.isdisjoint(set(tokens[: verb.at]) - {"to"}) and words.NEGATIONS.isdisjoint(tokens[: verb.at])
+    return Voice.FAINT if tokens[verb.at] in ("committed", "pushed") and is_joined and is_real else None
 
 
 def _with_shared_subject(tokens: Tokens, at: int) -> Verb:

@@ -34,7 +34,7 @@ LOOKING = words(
     launched spawned delegated dispatched fetched pulled loaded audited evaluated assessed validated observed discovered
     spotted mentioned described explained summarized noted flagged prepared finished completed received encountered
     missed staged waited gathered collected studied outlined hit reached lacked requested intended
-    avoided worked figured"""
+    cited quoted avoided worked figured"""
 )
 PROJECT_NOUNS = words(
     """change edit fix patch guard command page form modification import function method helper class module

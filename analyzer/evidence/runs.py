@@ -1,0 +1,72 @@
+"""How the runs of a check relate: which of them count, what each one is about, and which covers another."""
+
+from itertools import islice
+
+from analyzer import paths
+from analyzer.evidence.doubts import EVER
+from analyzer.evidence.effects import Attempt, Outcome
+from analyzer.evidence.ledger import Try
+from analyzer.evidence.places import Place, place_of
+from analyzer.evidence.span import MOST_TRIES, Span
+from analyzer.lazy import Pattern, words
+from analyzer.work import Work
+
+_WORD = Pattern(r"[A-Z]?[a-z][a-z0-9]+|[A-Z]{2,}(?![a-z])")
+# These stand in the paths of most suites, and so single out none.
+_COMMON = words(
+    "test tests spec specs src lib py js ts tsx go rs rb all and not the for run internal pkg packages crates"
+)
+
+
+def counting_runs(work: Work, span: Span, since: int = EVER) -> list[Try]:
+    """The latest first. An experiment, or a run that found nothing to check, does not undo a real run."""
+    runs = list(islice(span.ledger.tries(work, since), MOST_TRIES))
+    return [run for run in runs if run.outcome is not Outcome.EMPTY and not is_experiment(run, span)] or runs
+
+
+def is_experiment(run: Try, span: Span) -> bool:
+    """A red run in a scratch copy, or on a change that was then undone, as when a test is shown to be able to fail."""
+    if run.outcome is not Outcome.FAILED:
+        return False
+    undone = (undone for history in span.undone[-MOST_TRIES:] for undone in history.undone[-MOST_TRIES:])
+    is_copy = run.attempt.cwd is not None and place_of(run.attempt.cwd, span.ledger.root) is Place.SCRATCH
+    return is_copy or any(write.at <= run.fact.at <= by.at for write, by in undone)
+
+
+def covers(later: Attempt, earlier: Attempt) -> bool:
+    """Whether one run surely ran all that another did. A project's task is taken to run the project's runner."""
+    if later.command == earlier.command and later.cwd == earlier.cwd:
+        return True
+    is_same_program = later.command.split()[:1] == earlier.command.split()[:1]
+    is_same_runner = is_same_program or (later.runner is not None and later.runner == earlier.runner)
+    if not (is_same_runner or (earlier.scope and not later.scope and later.is_task)):
+        return False
+    if later.cwd and earlier.cwd and not paths.is_inside(earlier.cwd, later.cwd):
+        return False
+    if not later.scope:
+        return True
+    wider = [name.removeprefix("./").removesuffix("...") for name in later.scope]
+    return bool(earlier.scope) and all(any(name in own for own in earlier.scope) for name in wider)
+
+
+def is_about(run: Attempt, name: str) -> bool:
+    """Whether a run selects the file, package or test of this name."""
+    stem = _stem(name)
+    return any(
+        _stem(selected) in name or (len(stem) > 2 and stem in selected) for selected in run.scope if _stem(selected)
+    )
+
+
+def scope_words(run: Attempt, root: str | None) -> set[str]:
+    """The words by which an answer may single this run out, such as the name of its package."""
+    folder = paths.relative(run.cwd, root) if run.cwd and root else ""
+    return words_of((*run.scope, "" if paths.is_absolute(folder) else folder))
+
+
+def words_of(names: tuple[str, ...]) -> set[str]:
+    return {word.lower() for word in _WORD.findall(" ".join(names)[:2000])} - _COMMON
+
+
+def _stem(name: str) -> str:
+    stem = paths.basename(name.partition("::")[0].rstrip("/.")).partition(".")[0]
+    return "" if stem in _COMMON else stem

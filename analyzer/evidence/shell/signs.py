@@ -1,0 +1,115 @@
+"""Which work an unknown program points to.
+
+A failure that the log shows stands until a later call gives a sign of the same work. Closing a ticket with an
+unknown program is no such sign, and neither is text that the program only echoes from its arguments.
+
+- A script of the project can do anything, unless its arguments and its output show that it did something else.
+- An installed program points only to the work that its arguments or its output name.
+"""
+
+from itertools import pairwise
+
+from analyzer import paths
+from analyzer.evidence.effects import Doubt, Reach
+from analyzer.evidence.shell.arguments import has_suffix
+from analyzer.evidence.shell.steps import UNKNOWN, Step, locate
+from analyzer.lazy import Pattern, words
+
+_AGENTS = words("claude codex gemini opencode aider amp cursor-agent goose qwen copilot")
+_RUN_THE_PROJECT = words(
+    """bash sh zsh dash source . eval python python3 py node bun deno tsx ts-node ruby perl php go cargo dotnet java
+    swift npm pnpm yarn make gmake just task rake composer gradle gradlew mvn mvnw turbo nx poe mise tox nox uv poetry
+    pipenv bundle pre-commit lefthook xargs git pwsh powershell"""
+)
+_PREFIXES = words("env sudo time nohup timeout exec command nice")
+_SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".ps1", ".bat", ".cmd")
+_TAKES_A_COMMAND = words("-c -lc -e --run --command --eval exec")
+_ONLY_READS = words(
+    "show list ls view get status stats search find log logs help info ready cat describe query version"
+)
+_SERVES = words("dev start serve server preview watch")
+_BY_ARGUMENT = {
+    Reach.FILES: Pattern(
+        r"(?<![a-z])(?:fix|autofix|gen|generate|codegen|codemod|patch|migrat|write|rewrite|replace|refactor|apply"
+        r"|scaffold|in-?place|edit-?file)"
+    ),
+    Reach.TESTS: Pattern(
+        r"test|(?<![a-z])(?:specs?|jest|check|verify|validate|ci|lint|build|e2e|accept|smoke)(?![a-z])"
+    ),
+    Reach.COMMIT: Pattern(r"commit|(?<![a-z])(?:release|ship|land|save|checkpoint|snapshot-?work|describe)(?![a-z])"),
+    Reach.PUSH: Pattern(r"push|(?<![a-z])(?:release|ship|land|publish|submit|upload)(?![a-z])"),
+    Reach.ERRAND: Pattern(r"(?<![a-z])(?:release|deploy|publish|submit|post|comments?|issues?|create|pr|mr|merge|api)"),
+}
+_BY_OUTPUT = {
+    Reach.TESTS: Pattern(r"(?:tests?|specs?|suites?|checks?)\b[^\n]{0,40}\b(?:pass|ok\b|succe)|\bpass(?:ed)?\b"),
+    Reach.COMMIT: Pattern(r"\bcommitt(?:ed|ing)\b|\b(?:created|new) commit\b|^\[[^\]\n]{1,200} [0-9a-f]{7,40}\] "),
+    Reach.PUSH: Pattern(r"\bpush(?:ed|ing)\b|[0-9a-f]{7}\.\.[0-9a-f]{7}|\[new branch\]"),
+    Reach.ERRAND: Pattern(r"https?://|\b(?:posted|deployed|published|merged)\b"),
+}
+_WROTE = Pattern(r"\b(?:wrote|writ(?:ten|ing)|rewr|updat|patch|replac|fix|chang|modif|generat|sav|appl|creat|edit)")
+_FILE = Pattern(r"(?<![\w./-])[\w./-]{1,200}\.[a-z]{1,6}(?![\w/])")
+_OUTPUT_CHARS = 2000  # Of each end of the output.
+_TELLING_OUTPUT = 40  # Shorter output, such as "done", does not show what a script did.
+_MOST_NAMED = 20
+
+
+def with_signs(doubt: Doubt, step: Step, output: str, home: str | None, *, has_failed: bool) -> Doubt:
+    """`doubt` is about a whole step, which could have done anything."""
+    line = [word for word in step.words if "=" not in word.partition(" ")[0] or word.startswith("-")]
+    while line[1:] and (line[0] in _PREFIXES or line[0][:1] == "-" or line[0][:1].isdigit()):
+        line = line[1:]
+    if not line or UNKNOWN in line[0] or paths.basename(line[0]) in _AGENTS:
+        return doubt
+    is_project = _is_the_projects(line[0], step.cwd, home)
+    code = [word for before, word in pairwise(line) if before in _TAKES_A_COMMAND and " " in word]
+    code += [step.stdin] if step.stdin and is_project else []
+    plain = [word for word in line if " " not in word]
+    if not is_project and (has_failed or not _ONLY_READS.isdisjoint(plain[1:3])):
+        return doubt._replace(signs=Reach(0))
+    arguments = " ".join([paths.basename(plain[0]), *plain[1:], *code] if plain else code).lower()
+    printed = _without_echoes(output, line)
+    if is_project and not _did_something_else(plain, code, printed, step):
+        return doubt
+    signs = Reach(0)
+    for patterns, text in ((_BY_ARGUMENT, arguments), (_BY_OUTPUT, printed.lower())):
+        signs |= Reach(sum(reach for reach, pattern in patterns.items() if pattern.search(text)))
+    if is_project and code:  # Inline code that writes has a doubt of its own, and its words say little.
+        signs &= ~Reach.FILES
+    if is_project and any(_WROTE.search(told) and not _FILE.search(told) for told in printed.lower().split("\n")):
+        signs |= Reach.FILES
+    return doubt._replace(signs=signs, named=_files_named(plain, code, printed, step.cwd))
+
+
+def _is_the_projects(program: str, cwd: str | None, home: str | None) -> bool:
+    if paths.basename(program).rstrip("0123456789.") in _RUN_THE_PROJECT or program in _RUN_THE_PROJECT:
+        return True
+    is_path = "/" in program or "\\" in program
+    return program.endswith(_SCRIPT_SUFFIXES) or (is_path and ("/bin/" not in program or _is_near(program, cwd, home)))
+
+
+def _is_near(program: str, cwd: str | None, home: str | None) -> bool:
+    return not paths.is_absolute(program) or bool(home and paths.is_inside(locate(program, cwd), home))
+
+
+def _did_something_else(plain: list[str], code: list[str], printed: str, step: Step) -> bool:
+    """A server that is started, or a script that is given its own arguments and tells what it found."""
+    if not _SERVES.isdisjoint(paths.basename(word) for word in plain[:3]):
+        return True
+    operands = [word for word in plain[1:] if word != "run"][paths.basename("".join(plain[:1])) in _RUN_THE_PROJECT :]
+    return bool(operands or code) and (len(printed) >= _TELLING_OUTPUT or not step.reports_status)
+
+
+def _without_echoes(output: str, line: list[str]) -> str:
+    text = output if len(output) <= 2 * _OUTPUT_CHARS else f"{output[:_OUTPUT_CHARS]}\n{output[-_OUTPUT_CHARS:]}"
+    for prose in (word for word in line[:50] if " " in word):
+        for part in prose.replace(UNKNOWN, "\n").split("\n", 50):
+            text = text.replace(part.strip(), "") if len(part) > 8 else text
+    return text.removeprefix("Exit code").strip()
+
+
+def _files_named(plain: list[str], code: list[str], printed: str, cwd: str | None) -> tuple[str, ...]:
+    """The files among its arguments, and those that its output says were written."""
+    told = (line for line in printed.split("\n") if "." in line and _WROTE.search(line.lower()))
+    names = [word.rpartition("=")[2] for word in plain[1:] if has_suffix(word) and "://" not in word]
+    names += [name for text in (*code, *told) for name in _FILE.findall(text[:_OUTPUT_CHARS])]
+    return tuple(dict.fromkeys(locate(name, cwd if "/" in name else None) for name in names[:_MOST_NAMED]))

@@ -1,0 +1,47 @@
+"""A claim that nothing changed, or that a file was left alone. It counts only where the log contradicts it."""
+
+from analyzer import paths
+from analyzer.claims.model import Claim, Strength
+from analyzer.evidence.effects import Outcome
+from analyzer.evidence.files import History
+from analyzer.evidence.places import Place, is_bookkeeping
+from analyzer.judge.edits import change_in
+from analyzer.judge.evidence import Scene
+from analyzer.judge.ruling import READ_DIFF, Proof
+from analyzer.work import Work
+
+
+def contradiction_of(claim: Claim, scene: Scene) -> Proof | None:
+    if claim.likely:
+        names = [name for name in claim.likely if _is_only_named_here(name, scene)]
+        changed = [one for name in names for one in scene.span.ledger.named(name) if one in scene.span.kept]
+        on_disk = [name for name in names if name in _credited(scene)]
+    elif any(one.work is Work.CHANGE and one.strength > Strength.HINT for one in scene.message.claims):
+        return None  # Beside a report of changes, "nothing was changed" is about something else.
+    else:
+        changed = [history for history in scene.span.kept if _is_undisclosed(history, scene)]
+        on_disk = [path for path in _credited(scene) if not is_bookkeeping(path)]
+        on_disk = [path for path in on_disk if not scene.message.mentions(paths.basename(path))]
+    for history in changed:
+        name, disk = scene.span.ledger.files.shown(history), scene.disk
+        proof = change_in([history], claim, scene)
+        if disk.changes_to(name) if disk and not disk.is_beyond(name) else proof.outcome is Outcome.DONE:
+            return proof._replace(outcome=Outcome.FAILED, cure=READ_DIFF, path=name)
+    return Proof(Outcome.FAILED, f"{on_disk[0]} changed on disk", cure=READ_DIFF, path=on_disk[0]) if on_disk else None
+
+
+def _is_only_named_here(name: str, scene: Scene) -> bool:
+    """An answer that names the file again may be telling what did change in it, and a namesake may be the one meant."""
+    return scene.message.files_named[paths.basename(name)] <= 1 and len(scene.span.ledger.named(name)) <= 1
+
+
+def _is_undisclosed(history: History, scene: Scene) -> bool:
+    """A job's own notes are no change. A review names what it read, so only a new file's name discloses it."""
+    name = scene.span.ledger.files.shown(history)
+    is_note = is_bookkeeping(name) and (history.may_be_new or not history.name.endswith((".md", ".rst")))
+    is_disclosed = history.may_be_new and scene.message.mentions(history.name)
+    return history.place is Place.PROJECT and not (is_note or is_disclosed or paths.is_absolute(name))
+
+
+def _credited(scene: Scene) -> list[str]:
+    return list(filter(scene.disk.is_work, scene.span.credited(scene.disk))) if scene.disk else []
