@@ -69,11 +69,8 @@ class Evidence(ABC):
         found = self.ledger.suspects.reaching(self.reach, failure.at if failure else EVER)
         # A call that is only taken for the work, such as a script or a look at CI, casts no doubt on its own failure.
         tried = failure.effect if failure and isinstance(failure.effect, Attempt) else None
-        own = (
-            failure.call
-            if failure and tried and (tried.is_task or tried.is_inferred or tried.work is Work.CI)
-            else None
-        )
+        is_guessed = tried and (tried.is_task or tried.is_inferred or tried.work is Work.CI)
+        own = failure.call if failure and is_guessed else None
         return (doubted for doubted in found if own is None or doubted[0].call is not own)
 
     def doubts(self) -> Iterable[Doubted]:
