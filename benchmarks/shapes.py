@@ -150,6 +150,12 @@ def corrected_claims(count: int) -> Lines:
         yield from (*_edit(number, f"f{number}.py"), *_answer(f"Now f{number}.py is fixed."))
 
 
+def secrets_and_their_lookalikes(count: int) -> Lines:
+    return _each(
+        count, "token=token=a{0}b password: \"Zq{0}x key=' ://u:{0} cookie: a= -----BEGIN RSA PRIVATE KEY-----"
+    )
+
+
 SHAPES: tuple[Callable[[int], Lines], ...] = (
     turns_and_unnamed_claims,
     turns_and_false_claims,
@@ -169,6 +175,7 @@ SHAPES: tuple[Callable[[int], Lines], ...] = (
     denied_and_repeated_calls,
     idle_and_dead_subagents,
     corrected_claims,
+    secrets_and_their_lookalikes,
 )
 
 

@@ -281,3 +281,10 @@ def test_a_waiver_in_the_settings_cannot_lift_what_a_flag_expects():
 def test_result_follows_the_settings(cli, tmp_path, lines, log, code):
     (tmp_path / "s.toml").write_text(lines)
     assert cli("result", "--config", "s.toml", stdin=log.to_bytes()).returncode == code
+
+
+@pytest.mark.parametrize(("year", "changed", "code"), [(2001, ["calc.py"], 0), (2999, [], 1)])
+def test_a_change_that_is_older_than_the_run_is_not_its_work(script, year, changed, code):
+    log = Log().at(f"{year}-01-01T10:00:00Z").bash("./mend.sh").answer()
+    done = script("date > calc.py; sa check ../log --repo . --format json --fail-on unverifiable", log=log)
+    assert (json.loads(done.stdout)["changed_on_disk"], done.returncode) == (changed, code)

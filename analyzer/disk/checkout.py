@@ -42,6 +42,14 @@ class Checkout:
     def _since_base(self) -> set[str]:
         return set(self._git.names("diff-tree", "-r", "-z", "--name-only", "--no-renames", self.base or "HEAD", "HEAD"))
 
+    def _changed_at(self, name: str) -> float | None:
+        """A program can set a file's modification time back, but not the time of its last change of status."""
+        try:
+            status = os.lstat(os.path.join(self._git.root, name))
+        except OSError:
+            return None
+        return max(status.st_mtime, status.st_ctime)
+
     def holds(self, path: str) -> bool:
         return paths.is_inside(paths.resolve(os.path.realpath(os.path.dirname(path))), paths.resolve(self._git.root))
 
@@ -57,7 +65,9 @@ class Checkout:
 
         own = commits.named_files() | (may_be_own("HEAD") & self._since_base if self.base else set())
         unsure = may_be_own("--branches", "HEAD") | commits.later_files("--branches", "HEAD", within_job=True)
-        unsure_names = names_of(unsure | self._unseen)
+        # A resumed run may speak of such a file's change, so it is no ground for an accusation either.
+        older = {name for name in self._uncommitted - own if commits.is_before_the_run(self._changed_at(name))}
+        unsure_names = names_of(unsure | self._unseen | older)
 
         def cannot_tell(name: str) -> bool:
             if commits.are_elsewhere or not name:
@@ -65,4 +75,4 @@ class Checkout:
             path = view.from_root(name)
             return name in unsure_names or lies_in(path, self._unseen) or bool(self._git.ignored([path]))
 
-        return view.witness(self._uncommitted | own, (), cache(cannot_tell))
+        return view.witness((self._uncommitted - older) | own, (), cache(cannot_tell))

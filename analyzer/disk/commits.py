@@ -34,6 +34,9 @@ class Commits:
         """The log names a commit that is not here: squashed since, or never fetched."""
         return not all(self._named) and not self._base
 
+    def is_before_the_run(self, time: float | None) -> bool:
+        return time is not None and self._start is not None and time < self._start - _CLOCK_SLACK_SECONDS
+
     def named_files(self) -> set[str]:
         return self._git.files_in("--no-walk", *filter(None, self._named)) if any(self._named) else set()
 
