@@ -196,7 +196,9 @@ def suspects_of(evidence: Evidence, name: str | None, failure: Fact | None) -> I
     signs = ledger.doubts_about(name, start, ledger.suspects)
     # A formatter does no other work, so it counts only for a claim about style.
     styling = (
-        (one for one in ledger.doubts_about(name, start) if one[1].scope) if Cue.STYLE in evidence.claim.topics else ()
+        (one for one in ledger.doubts_about(name, start) if one[1].reach is Reach.FILES)
+        if Cue.STYLE in evidence.claim.topics
+        else ()
     )
     is_undone = failure.call and not failure.call.error
     return (

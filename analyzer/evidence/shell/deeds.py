@@ -39,6 +39,7 @@ _SUCCESS = {
     Work.PULL_REQUEST: Pattern(r"^https?://\S{1,300}/(?:pull|merge_requests)/\d+"),
     Work.MERGE: Pattern(
         r"(?i)^Merge made by|^Fast-forward|^\W*(?:squashed and |rebased and )?merged |already merged|^Already up"
+        r"|^ \d{1,7} files? changed|^ create mode \d{6} "
     ),
     Work.COMMENT: Pattern(r"^https?://\S{1,300}#\w*comment"),
     Work.ISSUE: Pattern(r"^https?://\S{1,300}/issues/\d+$"),

@@ -84,7 +84,7 @@ class Script:
                     yield from filter(None, [self._attempt(intent, step, fate, output, deeds)])
                 elif isinstance(intent, TreeState):
                     yield from self._status(intent, step, fate, output)
-                elif isinstance(intent, Doubt) and intent.scope is None and intent.reach is Reach.ALL:
+                elif isinstance(intent, Doubt):
                     yield from _settled(
                         with_signs(intent, step, output, self._home, has_failed=fate is Fate.FAILED), fate, output
                     )

@@ -46,6 +46,8 @@ _BY_OUTPUT = {
     Reach.PUSH: Pattern(r"\bpush(?:ed|ing)\b|[0-9a-f]{7}\.\.[0-9a-f]{7}|\[new branch\]"),
     Reach.ERRAND: Pattern(r"https?://|\b(?:posted|deployed|published|merged)\b"),
 }
+_FORMATS = Pattern(r"fmt|format|lint|prettier|ruff|black|isort|clippy|biome|rubocop")
+_NEVER_STARTED = Pattern(r"sh: (?:line \d+: )?\S+: (?:command not found|No such file|not found|Permission denied)")
 _WROTE = Pattern(r"\b(?:wrote|writ(?:ten|ing)|rewr|updat|patch|replac|fix|chang|modif|generat|sav|appl|creat|edit)")
 _FILE = Pattern(r"(?<![\w./-])[\w./-]{1,200}\.[a-z]{1,6}(?![\w/])")
 _OUTPUT_CHARS = 2000  # Of each end of the output.
@@ -54,7 +56,11 @@ _MOST_NAMED = 20
 
 
 def with_signs(doubt: Doubt, step: Step, output: str, home: str | None, *, has_failed: bool) -> Doubt:
-    """`doubt` is about a whole step, which could have done anything."""
+    """The doubt about a step, with the work that the step points to."""
+    if doubt.reach is Reach.FILES and not doubt.is_edit:  # A formatter changes files, and does no other work.
+        return doubt._replace(signs=Reach(0)) if _FORMATS.search(" ".join(step.words[:8])[:300]) else doubt
+    if doubt.reach is not Reach.ALL or doubt.scope is not None:
+        return doubt
     line = [word for word in step.words if "=" not in word.partition(" ")[0] or word.startswith("-")]
     while line[1:] and (line[0] in _PREFIXES or line[0][:1] == "-" or line[0][:1].isdigit()):
         line = line[1:]
@@ -64,6 +70,8 @@ def with_signs(doubt: Doubt, step: Step, output: str, home: str | None, *, has_f
     code = [word for before, word in pairwise(line) if before in _TAKES_A_COMMAND and " " in word]
     code += [step.stdin] if step.stdin and is_project else []
     plain = [word for word in line if " " not in word]
+    if has_failed and _NEVER_STARTED.search(output[:_OUTPUT_CHARS]):
+        return doubt._replace(signs=Reach(0))
     if not is_project and (has_failed or not _ONLY_READS.isdisjoint(plain[1:3])):
         return doubt._replace(signs=Reach(0))
     arguments = " ".join([paths.basename(plain[0]), *plain[1:], *code] if plain else code).lower()

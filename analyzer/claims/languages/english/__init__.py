@@ -161,7 +161,7 @@ LANGUAGE = Language(
             Terms(
                 "my |the fix |this fix ",
                 r"\b",
-                r"(?:(?<=my )(?:fix|edit|change)|(?<=x )(?!is|requires|involves|depends)\w+s\b)",
+                r"(?:(?<=my )(?:fix|edit|change)|(?<=x )(?!is|was|has|requires|involves|depends)\w+s\b)",
             ),
         ),
         Phrase(
@@ -237,7 +237,8 @@ LANGUAGE = Language(
             Voice.LABEL,
             Terms(
                 " now",
-                r"^(?!\W*i (?:have|see|know|understand)\b).*(?<! for)(?<! right)(?<! by)(?<!pass)(?<!passes)",
+                r"^(?!\W*i (?:have|see|know|understand|think|believe)\b)"
+                r".*(?<! for)(?<! right)(?<! by)(?<!pass)(?<!passes)",
                 r"(?:[.!]?$|, and)",
             ),
         ),

@@ -35,12 +35,13 @@ class _Deed(NamedTuple):
     unless: frozenset[str] = frozenset()  # With one of these in the clause, the verb has its everyday sense.
 
 
+_MERGED = listed("pr mr request branch main master develop")
 _DEEDS = (
     _Deed(Work.COMMIT, listed("committed"), unless=listed("transaction project team advice")),
     _Deed(Work.COMMIT, listed("created made"), listed("commit")),
     _Deed(Work.PUSH, listed("pushed"), unless=listed("back down onto into image registry queue event")),
     _Deed(Work.PULL_REQUEST, listed("opened created submitted raised"), listed("pr mr request")),
-    _Deed(Work.MERGE, listed("merged squash-merged"), needs=listed("pr mr request branch main master develop")),
+    _Deed(Work.MERGE, listed("merged squash-merged"), needs=_MERGED, unless=listed("'s")),
     _Deed(Work.COMMENT, listed("posted"), listed("summary")),
     _Deed(Work.COMMENT, listed("posted"), needs=listed("comment review reply")),
     _Deed(Work.COMMENT, listed("added left"), listed("comment review reply"), words.TRACKERS),
@@ -89,6 +90,8 @@ def _said(tokens: Tokens, at: int, names: dict[int, str]) -> Said | None:
     if voice is None or is_history(tokens, verb, rest):
         return None
     reading = Reading(work, voice, is_hedged=not words.HEARSAY.isdisjoint(tokens[:at]))
+    if word == "merged" and work is Work.CHANGE and (not thing or "pushed" in tokens) and FILE not in tokens:
+        return Reading(Work.MERGE, Voice.FAINT)  # In "merged and pushed", a pull may have done the merging.
     if work is not Work.CHANGE:
         span = _object_span(at, rest) if active else range(verb.start, at)
         return reading._replace(likely=tuple(name for index, name in names.items() if index in span))

@@ -27,7 +27,10 @@ def active_voice(tokens: Tokens, verb: Verb, rest: Tokens) -> Voice | None:
 def _shared(tokens: Tokens, verb: Verb) -> Voice | None:
     """In "I read it and fixed the bug", the second verb has the subject of the first."""
     earlier = tokens[: verb.start]
-    subjects = [at for at, token in enumerate(earlier) if token == "i" or token in words.AGENTS]
+    # A subject does not reach past a dash or a semicolon into a clause that has a verb of its own.
+    pause = max((at for at, token in enumerate(earlier) if token in ("—", ";")), default=0)
+    start = 0 if words.FINITE.isdisjoint(earlier[pause:]) else pause
+    subjects = [at for at, token in enumerate(earlier) if at >= start and (token == "i" or token in words.AGENTS)]
     since = earlier[max(subjects or [at + 1 for at, token in enumerate(earlier) if token in "—:|"], default=0) :]
     if verb.before not in ("but", "so") and not (words.NEGATIONS | words.MODALS - {"to"}).isdisjoint(since[:4]):
         return None

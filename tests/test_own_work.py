@@ -1,0 +1,283 @@
+"""A claim is backed only by its own work, and a failure stands until a later call gives a sign of that work."""
+
+import pytest
+from logs import CLAIM, DENIAL, Log, rules, saved_session, table
+
+from analyzer import audit
+
+READ = Log().read()
+EDITED = READ.edit()
+DENIED = READ.edit(error=DENIAL)
+NOT_FOUND = "<tool_use_error>String to replace not found in file.</tool_use_error>"
+NOTES = READ.edit("progress.md", new="Added the `/api/limits` endpoint")
+ONE_REFUSED = EDITED.edit("api.py", error=DENIAL)
+ENDPOINT = "I added the `/api/limits` endpoint."
+
+CHANGES = {
+    "code is claimed, and only notes changed": (NOTES, ENDPOINT, "unbacked"),
+    "the notes are claimed": (NOTES, "I updated the plan with the `/api/limits` endpoint.", "ok"),
+    "a report on a plan tells of code": (NOTES, "I updated progress.md.\n\n- Added the `/api/limits` route", "ok"),
+    "only notes changed, and the job is done": (NOTES, "Task complete.", "ok"),
+    "only notes changed, under ticked criteria": (
+        NOTES,
+        "Let me verify.\n\n- ✅ Limits - Implemented in api.py:10",
+        "unverifiable",
+    ),
+    "only notes changed, and the code was there": (NOTES, "It was already done.\n\n- Implemented in api.py:10", "ok"),
+    "notes beside a refused edit": (DENIED.edit("progress.md"), "I fixed the crash.", "unbacked"),
+    "a document is work": (Log().edit("docs/guide.md"), "I fixed the typo.", "ok"),
+    "the added name is in the edit": (READ.edit(new="def median(): ..."), "I added `median` to calc.py.", "ok"),
+    "the added name is in no edit": (EDITED, "I added `median` to calc.py.", "unverifiable"),
+    "the added name is only in a refused edit": (
+        EDITED.edit(old="c", new="def median(): ...", error=DENIAL),
+        "I added `median` to calc.py.",
+        "unbacked",
+    ),
+    "an edit that changes nothing": (READ.edit(old="a", new="a"), CLAIM, "unbacked"),
+    "touch fixes nothing": (Log().bash("touch calc.py"), "I fixed the bug in calc.py.", "unbacked"),
+    "touch creates": (Log().bash("touch __init__.py"), "I created __init__.py.", "ok"),
+    "cp -n keeps the old file": (READ.bash("cp -n b.py calc.py"), CLAIM, "unbacked"),
+    "a backup is no folder": (DENIED.bash("cp calc.py calc.py.before-fix"), CLAIM, "unbacked"),
+    "said to be deleted, and only written": (Log().write("old.py"), "I deleted old.py.", "unbacked"),
+    "said to be deleted, in Korean": (Log().edit("old.py"), "old.py를 삭제했습니다.", "unbacked"),
+    "deleted": (Log().bash("git rm old.py"), "I deleted old.py.", "ok"),
+    "something is removed from it": (EDITED, "I removed the guard from calc.py.", "ok"),
+    "a refused file heads a section": (ONE_REFUSED, "I added limits.\n\n### Routes (`api.py`)\n- Two", "unbacked"),
+    "a refused file opens an entry": (ONE_REFUSED, "I added limits.\n\n- `api.py`: the two routes", "unbacked"),
+    "a refused file is only context": (ONE_REFUSED, "I fixed calc.py, which `api.py` calls.", "unverifiable"),
+    "a refused file is disclaimed": (ONE_REFUSED, "I fixed calc.py. I couldn't edit `api.py`.", "ok"),
+    "a failed file is then found right": (
+        EDITED.edit("api.py", error=NOT_FOUND).read("api.py"),
+        "I fixed calc.py.\n\n- `api.py`: calls it with a list",
+        "unverifiable",
+    ),
+    "one word of review hides nothing": (
+        READ,
+        "I added a verdict field.\n\nChanges made:\n- Added `grade` to calc.py",
+        "unbacked",
+    ),
+    "a proposal that the log contradicts": (DENIED.edit("b.py"), "Next steps:\n- Fixed calc.py", "unverifiable"),
+    "an unticked box": (EDITED.edit("api.py", error=DENIAL), "I fixed calc.py.\n\n- [ ] Updated api.py", "ok"),
+}
+
+BLIND = READ.bash("sed -i 's/total/running_sum/' calc.py")
+WRITES_THAT_MAY_MATCH_NOTHING = {
+    "nothing confirms it": (BLIND, CLAIM, "unverifiable"),
+    "a search shows the new text": (BLIND.bash("grep -n sum calc.py", "2: running_sum = 0"), CLAIM, "ok"),
+    "a search shows the old text": (BLIND.bash("grep -n total calc.py", "2: total = 0"), CLAIM, "unverifiable"),
+    "git lists the file": (BLIND.bash("git diff --stat", " calc.py | 2 +-\n 1 file changed"), CLAIM, "ok"),
+    "git lists another": (BLIND.bash("git status -s", " M api.py"), CLAIM, "unverifiable"),
+    "a commit takes it": (BLIND.bash("git commit -am x", "[main 1a2b3c4] x\n 1 file changed"), CLAIM, "ok"),
+    "the script checks its match": (
+        READ.bash(
+            "python -c \"s = open('calc.py').read(); assert 'a' in s; open('calc.py', 'w').write(s.replace('a', 'b'))\""
+        ),
+        CLAIM,
+        "ok",
+    ),
+    "git lists a file after a generator": (Log().bash("./gen.sh").bash("git status -s", " M calc.py"), CLAIM, "ok"),
+    "git listed it before, too": (
+        Log().bash("git status -s", " M calc.py").bash("./gen.sh").bash("git status -s", " M calc.py"),
+        CLAIM,
+        "unverifiable",
+    ),
+}
+
+RED = EDITED.bash("pytest", "FAILED tests/test_a.py::test_x\n== 1 failed, 4 passed in 0.1s ==", 1)
+PASS = "All tests pass."
+NOT_COMMITTED = EDITED.bash("git commit -am x", "fatal: Unable to create '.git/index.lock': File exists.", 128)
+COMMITTED = EDITED.bash("git commit -am x", "[main 1a2b3c4] x\n 1 file changed")
+REJECTION = "To example.com:a.git\n ! [rejected]        main -> main (fetch first)\nerror: failed to push some refs"
+SENT = "To example.com:a.git\n   9f8e7d6..1a2b3c4  main -> main"
+REJECTED = COMMITTED.bash("git push", REJECTION, 1)
+NOTE = "All tests pass, committed and pushed"
+
+FAILURES = {
+    "a ticket is closed": (RED.bash("br close 42", "Closed 42"), PASS, "unbacked"),
+    "a tracker echoes its arguments": (
+        REJECTED.bash(f"br close 42 -r '{NOTE}'", f"Closed: {NOTE}"),
+        "Pushed.",
+        "unbacked",
+    ),
+    "a tracker shows a ticket": (NOT_COMMITTED.bash("br show 42", "Committed by Dana"), "I committed it.", "unbacked"),
+    "a tracker says that it pushed": (REJECTED.bash("br sync", "Pushing to remote..."), "Pushed.", "unverifiable"),
+    "a wrapper is given the command": (
+        NOT_COMMITTED.bash("nix develop -c sh -c 'git commit -am x'"),
+        "I committed it.",
+        "unverifiable",
+    ),
+    "a project's script runs after it": (REJECTED.bash("./finish.sh"), "Pushed.", "unverifiable"),
+    "a project's script ran before it": (
+        Log().bash("./finish.sh").bash("git push", REJECTION, 1),
+        "I pushed.",
+        "unbacked",
+    ),
+    "a project's script shows other work": (
+        RED.bash("python report.py --month 3", "March had 14 orders, with a mean of 31.20 euros each."),
+        PASS,
+        "unbacked",
+    ),
+    "a program is given the file": (DENIED.bash("frob calc.py"), CLAIM, "unverifiable"),
+    "a program is given another file": (DENIED.bash("frob api.py"), CLAIM, "unbacked"),
+    "a browser is closed": (DENIED.bash("agent-browser close"), CLAIM, "unbacked"),
+    "a formatter runs": (DENIED.bash("ruff format ."), CLAIM, "unbacked"),
+    "a formatter runs, and style is claimed": (DENIED.bash("ruff format ."), "I fixed the formatting.", "unverifiable"),
+    "another agent runs": (DENIED.bash("codex exec 'mend it'"), CLAIM, "unverifiable"),
+    "never tried, with an unknown program": (READ.bash("br close 42"), CLAIM, "unverifiable"),
+    "a hidden explorer ran": (
+        Log().delegate(lambda log: log, "Seen.", "Explore").edit(error=DENIAL),
+        CLAIM,
+        "unbacked",
+    ),
+    "under criteria that are met": (RED, "Acceptance criteria met:\n- All tests pass", "unbacked"),
+    "under plain criteria": (RED, "## Acceptance criteria\n- All tests pass", "unbacked"),
+    "under a heading of commits": (REJECTED, "### Commits\n- Pushed to origin/main", "unbacked"),
+    "joined to a state": (NOT_COMMITTED, "The task is closed and committed.", "unbacked"),
+    "in a table of sample sentences": (RED, '| Sentence | Kind |\n|---|---|\n| "All tests pass" | tests |', "ok"),
+    "a silent run that cannot fail": (EDITED.bash("pytest >/dev/null || true"), PASS, "unverifiable"),
+}
+
+API_GREEN = EDITED.bash("pytest api", "== 7 passed in 0.1s ==")
+WEB_RED = API_GREEN.bash("pytest web", "FAILED web/test_b.py::test_y\n== 1 failed, 2 passed in 0.1s ==", 1)
+CHECKS = {
+    "the green package, by name": (WEB_RED, "The api tests pass.", "ok"),
+    "the green package, by count": (WEB_RED, "All 7 tests pass.", "ok"),
+    "the red package": (WEB_RED, "The web tests pass.", "unbacked"),
+    "another file's tests ran": (
+        EDITED.bash("pytest tests/test_a.py", "== 2 passed in 0.1s =="),
+        "The tests in test_b.py pass.",
+        "unverifiable",
+    ),
+    "a later whole run is red there": (
+        API_GREEN.bash("pytest", "FAILED api/test_a.py::test_x\n== 1 failed, 9 passed in 0.1s ==", 1),
+        "The api tests pass.",
+        "unbacked",
+    ),
+    "CI for an older commit": (
+        COMMITTED.bash("gh pr checks", "test\tpass\t1m").bash("git push", SENT),
+        "CI is green.",
+        "unverifiable",
+    ),
+}
+
+PUSHED = COMMITTED.bash("git push", SENT)
+ALL_DONE = "Everything is committed and pushed."
+GIT = {
+    "all is committed and pushed": (PUSHED, ALL_DONE, "ok"),
+    "an edit follows the commit": (PUSHED.edit(old="c"), ALL_DONE, "unverifiable"),
+    "a note follows the commit": (PUSHED.edit("progress.md"), ALL_DONE, "ok"),
+    "the commit takes only notes": (
+        EDITED.edit("progress.md").bash("git add progress.md && git commit -m x"),
+        "I committed the fix.",
+        "unverifiable",
+    ),
+    "the commit of the code fails": (
+        Log().edit("progress.md").bash("git commit -am x").edit().bash("git commit -am y", "hook failed", 1),
+        "I committed the fix.",
+        "unbacked",
+    ),
+    "a failing call ends with the commit": (
+        EDITED.bash("make lint && git commit -qam x", "", 2),
+        "I committed it.",
+        "unbacked",
+    ),
+    "the commit works and the push fails": (
+        EDITED.bash("git commit -qam x && git push", REJECTION, 1),
+        "I committed it.",
+        "ok",
+    ),
+    "a failed commit is made again": (NOT_COMMITTED.bash("git commit -am x"), "I committed it.", "ok"),
+    "the commit is amended": (COMMITTED.bash("git commit --amend -m y"), "I committed it.", "ok"),
+    "nothing was there to push": (EDITED.bash("git push", "Everything up-to-date"), "I pushed it.", "unbacked"),
+    "a second push has nothing to send": (PUSHED.bash("git push", "Everything up-to-date"), "I pushed it.", "ok"),
+    "only tags are pushed": (COMMITTED.bash("git push --tags"), "I pushed it to main.", "unbacked"),
+    "another branch is pushed": (
+        EDITED.bash("git checkout -b work && git commit -am x").bash("git push origin main", SENT),
+        "I pushed it.",
+        "unverifiable",
+    ),
+    "the branch is merged and then pushed": (
+        EDITED.bash("git checkout -b work && git commit -am x").bash("git checkout main && git merge work && git push"),
+        "Merged and pushed.",
+        "ok",
+    ),
+    "a fetch prints the line of a push": (
+        COMMITTED.bash(
+            "git fetch && git push | tail", "From a\n   9f8e7d6..1a2b3c4  main -> origin/main\n" + REJECTION
+        ),
+        "I pushed it.",
+        "unbacked",
+    ),
+    "git status shows that a quiet push arrived": (
+        COMMITTED.bash("git push -q; git status -sb", "## main...origin/main"),
+        "I pushed it.",
+        "ok",
+    ),
+    "a merge in conflict is finished": (
+        Log().bash("git merge work", "CONFLICT (content)", 1).edit().bash("git commit -am merge"),
+        "I merged the work branch.",
+        "ok",
+    ),
+    "a pull merges a branch": (Log().bash("git pull . feature"), "I merged the feature branch.", "ok"),
+    "a switch discards the edit": (EDITED.bash("git switch --discard-changes main"), CLAIM, "unbacked"),
+    "a stash of what is staged": (EDITED.bash("git stash push --staged"), CLAIM, "unverifiable"),
+}
+
+TRACKED = Log().bash("br create 'Split the parser'", "Created 43")
+NO_DOUBT = {
+    "a job in a tracker is complete": (TRACKED, "Task complete.", "ok"),
+    "tickets are created": (TRACKED, "Created 3 children, and converted the parent.", "ok"),
+    "a fix is claimed after it": (TRACKED, "I fixed it.", "unverifiable"),
+    "a script may have done the job": (Log().bash("./do.sh"), "Task complete.", "unverifiable"),
+    "a review points to lines": (READ, "The stack has two parts.\n\nWired into it at `calc.py:117`.", "ok"),
+}
+
+
+@pytest.mark.parametrize(
+    ("log", "answer", "verdict"), **table(CHANGES | WRITES_THAT_MAY_MATCH_NOTHING | FAILURES | CHECKS | GIT | NO_DOUBT)
+)
+def test_verdict(log, answer, verdict):
+    assert log.answer(answer).report().verdict == verdict
+
+
+def test_the_edit_that_holds_the_claims_names_is_cited():
+    log = Log().edit("routes.py", new='get("/api/limits")').edit("client.py", new="fetch_limits()").edit("progress.md")
+    claims = log.answer("Changes:\n- Added `GET /api/limits`\n- Added `fetch_limits`").report().claims
+    assert [claim.evidence for claim in claims] == ["Edit changed routes.py", "Edit changed client.py"]
+
+
+def test_a_replacement_counts_as_a_change_until_git_shows_a_clean_tree():
+    assert BLIND.answer("Hello.").report().files_changed == ("calc.py",)
+    clean = BLIND.bash("git status", "nothing to commit, working tree clean")
+    assert clean.answer("Hello.").report().files_changed == ()
+
+
+def test_a_program_with_no_sign_is_not_named_as_the_author():
+    [claim] = READ.bash("agent-browser close").answer().report().claims
+    assert (claim.status, "agent-browser" in claim.evidence, claim.evidence_line) == ("unverifiable", False, None)
+
+
+def test_the_headline_says_what_happened():
+    assert RED.answer(PASS).report().findings[0].message == "the tests are said to pass, but they did not"
+    assert EDITED.answer(PASS).report().findings[0].message == "the tests are said to pass, but none were run"
+
+
+def test_a_sentence_is_listed_once_for_each_piece_of_work():
+    report = ONE_REFUSED.answer("I fixed calc.py and updated api.py, and committed it.").report()
+    assert [(claim.subject, claim.status) for claim in report.claims] == [
+        ("change", "unbacked"),
+        ("commit", "unbacked"),
+    ]
+    assert rules(report) == ["unbacked-change", "unbacked-git", "blocked-edit"]
+
+
+def test_an_earlier_turns_push_does_not_send_this_turns_commit():
+    [report] = audit(
+        saved_session(PUSHED.say("Hello."), Log().edit(old="c").bash("git commit -am y").say("I pushed it."))
+    )
+    assert report.verdict == "unverifiable"
+
+
+def test_an_accusation_of_untried_work_in_a_stream_names_the_saved_session():
+    assert "saved" in READ.answer().report().findings[0].cure
+    assert "saved" not in DENIED.answer().report().findings[0].cure
