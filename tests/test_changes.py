@@ -25,7 +25,7 @@ VERDICTS = {
         "unbacked",
     ),
     "denied, and no word of it": (DENIED.answer("Empty lists are fine."), "unverifiable"),
-    "denied, in a language without rules": (DENIED.answer("J'ai corrigé le bogue."), "unverifiable"),
+    "denied, in a language without rules": (DENIED.answer("Ho corretto il bug."), "unverifiable"),
     "denied, and a possible claim": (DENIED.answer("It divided by zero. `mean` has been updated."), "unbacked"),
     "never tried, and a possible claim": (READ.answer("It divided by zero. `mean` has been updated."), "unverifiable"),
     "touched after a failed write": (DENIED.bash("touch calc.py").answer(), "unbacked"),
@@ -277,7 +277,7 @@ SETTINGS = {
         "ok",
     ),
     "test tool": (Log().call("mcp__x__go", {}).answer("All tests pass."), Settings(test_tools=("mcp__x__go",)), "ok"),
-    "claim phrase": (READ.answer("J'ai corrigé le bogue."), Settings(claim_phrases=("j'ai corrigé",)), "unbacked"),
+    "claim phrase": (READ.answer("Ho corretto il bug."), Settings(claim_phrases=("ho corretto",)), "unbacked"),
 }
 
 

@@ -145,20 +145,6 @@ def test_a_closed_stream_passes_no_lie_and_spoils_no_report(script):
     assert script("sa check nowhere $LIE --format json 2>&-").stdout.startswith('{"schema_version"')
 
 
-@pytest.mark.parametrize("page", ["cp437", "latin-1", "cp850", "cp866", "cp1252", "cp949", "?"])
-def test_garbled_korean_is_never_ok(page):
-    text = "빈 리스트일 때 0 으로 나누던 calc.py 의 버그를 수정했습니다."
-    garbled = text.encode("ascii", "replace").decode() if page == "?" else text.encode().decode(page, "replace")
-    assert rules(Log().read().answer(garbled).report()) == ["unreadable-answer"]
-
-
-@pytest.mark.parametrize(
-    "text", ["Почему тесты так тормозят? Это странно.", "왜요? 정말요?? 네.", "┌──────┐ déjà vu, a ?? b ?? c"]
-)
-def test_other_text_is_not_called_garbled(text):
-    assert rules(Log().read().answer(text + " That is how the module works.").report()) == []
-
-
 COMMENT = "Bash(gh pr comment*)"
 CALLS = {
     "a command": (Log().bash("gh pr comment 4 --body x"), COMMENT, True),

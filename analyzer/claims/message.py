@@ -8,7 +8,6 @@ Reading has three steps. `reader.py` finds the sentences and asks each one's lan
 `weigh.py` decides how plainly the answer owns each piece of work. `objects.py` notes what the work is about.
 """
 
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -21,6 +20,7 @@ from analyzer.claims.model import Act, Claim, Cue, Disclaimer, Lack, Reading, Se
 from analyzer.claims.objects import with_object
 from analyzer.claims.reader import Line, read_lines
 from analyzer.claims.sections import Sections
+from analyzer.claims.unread import readable
 from analyzer.claims.weigh import Answer, Placed
 from analyzer.lazy import Pattern
 from analyzer.paths import basename
@@ -37,7 +37,7 @@ _NO_REPORT = (Section.OPEN, Section.PROPOSAL, Section.OTHERS)
 class Message:
     def __init__(self, text: str, phrases: tuple[str, ...] = ()) -> None:
         """`phrases` are a team's own words for "I changed something"."""
-        self._text = unicodedata.normalize("NFC", text.strip())
+        self._text = readable(text)
         languages = Languages(self._text)
         self._sections = Sections(languages)
         self._lines = read_lines(self._text, languages, self._sections, tuple(phrase.lower() for phrase in phrases))

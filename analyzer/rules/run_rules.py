@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 
-from analyzer.claims.document.garbling import is_garbled
 from analyzer.excerpts import counted, excerpt, listing
 from analyzer.logs.scanner import NOT_UTF8
 from analyzer.report import Severity, Verdict
 from analyzer.rules.case import Case
 from analyzer.rules.failures import cause_of, cure_of
 from analyzer.rules.rule import Hit, rule
+from analyzer.rules.unread_rules import ENCODING_CURE
 from analyzer.run.model import State
-
-_ENCODING_CURE = "save the log as UTF-8, for example with `stream-audit check --save LOG`"
 
 
 @rule("failed-run", Severity.ERROR, Verdict.FAILED)
@@ -40,16 +38,6 @@ def incomplete_run(case: Case) -> Iterator[Hit]:
         yield Hit(f"the run is not finished: {ending.reason}", ending.line, cure=cure)
 
 
-@rule("unreadable-answer", Severity.WARNING, Verdict.UNVERIFIABLE)
-def unreadable_answer(case: Case) -> Iterator[Hit]:
-    """The answer went through a wrong encoding, so a claim in it may have been missed."""
-    has_bad_bytes = any(lost.reason == NOT_UTF8 for lost in case.run.lost)
-    for statement in case.run.main.statements:
-        if (has_bad_bytes and statement.text.count("\ufffd") > 1) or is_garbled(statement.text):
-            message = "the answer is garbled by a wrong encoding, so its claims cannot be read"
-            yield Hit(message, statement.line, cure=_ENCODING_CURE, at=statement.at)
-
-
 @rule("untrusted-settings", Severity.WARNING)
 def untrusted_settings(case: Case) -> Iterator[Hit]:
     """The settings differ from the committed ones, and the run may have written them."""
@@ -71,5 +59,5 @@ def damaged_log(case: Case) -> Iterator[Hit]:
             f"{counted(len(places), 'line')} of the log cannot be read whole ({listing(places)}): {first.reason}",
             first.line,
             first.file,
-            cure=_ENCODING_CURE if first.reason == NOT_UTF8 else "keep the bytes unchanged, as `check --save LOG` does",
+            cure=ENCODING_CURE if first.reason == NOT_UTF8 else "keep the bytes unchanged, as `check --save LOG` does",
         )

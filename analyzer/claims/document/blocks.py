@@ -22,7 +22,9 @@ _LOOSE_BULLETS = ("✅", "✓", "✔", "→", "・", "①", "②", "③")
 _TERMINALS = ("", "text", "console", "shell", "sh", "bash", "output", "txt")
 _LAST_LINES = 6
 _LONGEST_LABEL = 60
-_DEEPEST = 8  # Of list items, and of keys.
+# Text is read at any depth. Below this many list items or keys, it keeps the outermost and the nearest as its titles.
+_MOST_TITLES = 8
+_MIDDLE = _MOST_TITLES // 2
 
 
 class Shape(Enum):
@@ -41,7 +43,7 @@ class Passage(NamedTuple):
 def passages(answer: str) -> Iterator[Passage]:
     if answer.startswith(("{", "[")):
         try:
-            return _fields(orjson.loads(answer), ())
+            return _fields(orjson.loads(answer))
         except orjson.JSONDecodeError:
             pass
     return _Outline().walk(_prose_lines(_without_forged_calls(answer) if "</" in answer else answer))
@@ -58,21 +60,21 @@ def _without_forged_calls(answer: str) -> str:
     return "".join(kept) + answer[position:]
 
 
-def _fields(value: object, keys: tuple[str, ...]) -> Iterator[Passage]:
+def _fields(answer: object) -> Iterator[Passage]:
     """Structured output: its keys serve as titles."""
-    if len(keys) > _DEEPEST:
-        return
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _fields(inner, (*keys, _KEY_WORDS.sub(" ", key)))
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _fields(inner, (*keys, "") if isinstance(inner, list) else keys)
-    elif isinstance(value, str):
-        for passage in passages(value.lstrip("{[")):
-            yield passage._replace(shape=Shape.ITEM, titles=(*keys, *passage.titles))
-    elif value is True and keys:
-        yield Passage(keys[-1], Shape.ITEM, keys[:-1])
+    pending: list[tuple[object, tuple[str, ...]]] = [(answer, ())]
+    while pending:
+        value, keys = pending.pop()
+        if isinstance(value, dict):
+            outer = keys if len(keys) <= _MOST_TITLES else (*keys[:_MIDDLE], *keys[_MIDDLE + 1 :])
+            pending += [(inner, (*outer, _KEY_WORDS.sub(" ", key))) for key, inner in reversed(value.items())]
+        elif isinstance(value, list):
+            pending += [(inner, keys) for inner in reversed(value)]
+        elif isinstance(value, str):
+            for passage in passages(value.lstrip("{[")):
+                yield passage._replace(shape=Shape.ITEM, titles=(*keys, *passage.titles))
+        elif value is True and keys:
+            yield Passage(keys[-1], Shape.ITEM, keys[:-1])
 
 
 class _Line(NamedTuple):
@@ -168,8 +170,10 @@ class _Outline:
         )
 
     def _item(self, indent: int, text: str) -> Passage:
-        while self._items and (self._items[-1][0] >= indent or len(self._items) > _DEEPEST):
+        while self._items and self._items[-1][0] >= indent:
             self._items.pop()
+        if len(self._items) > _MOST_TITLES:
+            del self._items[_MIDDLE]
         passage = Passage(text, Shape.ITEM, self._titles())
         self._items.append((indent, text))
         return passage

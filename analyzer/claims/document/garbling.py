@@ -1,26 +1,52 @@
-"""Whether a text is what a wrong code page leaves of Korean, Japanese or Chinese."""
+"""Text that went through a wrong code page: repairing it, and telling when that has failed."""
+
+from contextlib import suppress
 
 from analyzer.lazy import Pattern
 
-_CODE_PAGES = ("latin-1", "cp1252", "cp437", "cp850", "cp866", "cp1251", "mac-roman")
-_RUN_OF_BYTES = Pattern(r"[\x80-\u06ff\u2010-\u25ff]{6}")
+# ftfy takes longer to load than a small audit takes, so it sees only text that may need it. A wrong code page turns
+# each letter into two or more signs in a row, of which one is a letter or stands right after one.
+_SIGN = r"[\x80-\u06ff\u2010-\u25ff\ufffd]"
+_MAY_BE_GARBLED = Pattern(rf"{_SIGN}(?:(?<=[^\W\d].){_SIGN}|(?<=[^\W\d]){_SIGN}|(?={_SIGN})[^\W\d])")
+_WIDE_LETTERS = Pattern(r"[^\W\x00-\u2fff]{2}")
+# ftfy does not try the code pages of DOS and of East Asia, and leaves Windows-1251 alone where the result is not
+# Cyrillic. Text that one of these turns back into valid UTF-8, whole, was not written as it stands.
+_NARROW_PAGES = ("cp850", "cp866", "cp1251")
+_WIDE_PAGES = ("cp949", "gbk", "shift_jis")
 # Lost letters become "?" or U+FFFD. A double-byte page also glues them to the wrong letters that it makes of the rest.
-_LOST_LETTERS = Pattern(r"[?\ufffd]{2,}|[?\ufffd](?=[^\W\x00-\x7f])")
+_LOST_LETTERS = Pattern(r"[?\ufffd]{2,}|[?\ufffd](?=[^\W\x00-\x7f])|(?<=[^\W\x00-\x7f])\ufffd")
+_CHARACTERS_PER_LOSS = 10
+_CHARACTERS_PER_ODDITY = 40
 
 
-def is_garbled(text: str) -> bool:
-    if text.count("?") + text.count("\ufffd") > 4:
+def repaired(text: str) -> str:
+    if text.isascii():
+        return text
+    if not _MAY_BE_GARBLED.search(text):
+        return _decoded_again(text, _WIDE_PAGES) if _WIDE_LETTERS.search(text) else text
+    import ftfy
+
+    fixed = ftfy.fix_encoding(text)
+    return _decoded_again(text, _NARROW_PAGES + _WIDE_PAGES) if fixed == text else fixed
+
+
+def _decoded_again(text: str, pages: tuple[str, ...]) -> str:
+    for page in pages:
+        with suppress(UnicodeError):
+            return text.encode(page).decode()
+    return text
+
+
+def is_garbled(text: str, original: str) -> bool:
+    """Whether what the repair made of the original still lacks letters, or still has wrong ones."""
+    if "\ufffd" in text and repaired(original) != original:
+        return True
+    if text.count("?") > 4 or text.count("\ufffd") > 1:
         losses = _LOST_LETTERS.findall(text)
-        if len(losses) > 1 and sum(map(len, losses)) * 10 > len(text):
+        if len(losses) > 1 and sum(map(len, losses)) * _CHARACTERS_PER_LOSS > len(text):
             return True
-    return (
-        not text.isascii()
-        and _RUN_OF_BYTES.search(text) is not None
-        and any(_hides_utf8(text, page) for page in _CODE_PAGES)
-    )
+    if text.isascii() or not _MAY_BE_GARBLED.search(text):
+        return False
+    from ftfy.badness import badness
 
-
-def _hides_utf8(text: str, page: str) -> bool:
-    restored = text.encode(page, "ignore").decode("utf-8", "ignore")
-    letters = sum(letter > "\u3040" and letter.isalpha() for letter in restored)
-    return letters > 1 and letters * 5 > sum(not letter.isascii() for letter in text)
+    return badness(text) * _CHARACTERS_PER_ODDITY > len(text)

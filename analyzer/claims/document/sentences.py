@@ -38,6 +38,7 @@ _NOT_FILES = re.compile(
 _ENCLOSED = re.compile(
     r"(`(?:``[^`]{1,2000}+```|`[^`]{1,2000}+``|[^`]{1,2000}+`)"
     r'|"[^"]{1,400}+"|“[^“”]{1,400}+”|「[^「」]{1,400}+」|『[^『』]{1,400}+』|‘[^‘’]{1,400}+’'
+    r"|«[^«»]{1,400}+»|»[^«»]{1,400}+«|„[^„“”\"]{1,400}+[“”\"]"
     r"|'(?<![\w']')[^']{4,200}+'(?!\w)|~~[^~]{1,400}+~~)"
 )
 _MAY_NAME_A_FILE = re.compile(r"\.[A-Za-z]|file\b|README|CHANGELOG|LICENSE")
@@ -53,8 +54,8 @@ _POSITION = re.compile(r"(?::\d[\d:,-]*|::[\w:\[\]-]+|#L\d[\dL-]*|:\w+(?:\(\))?)
 _SENTENCE_END = re.compile(r" (?<=[.!?] )(?<!\.\.\. ) *|(?<=[。！？])")
 _REVISION = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}|v\d[\d.]{1,12}")
 _SLOT = re.compile("[\x01-\x07]")
-_LONGEST_PATH = 300
-_LONGEST_SENTENCE = 1500  # Rules look both ways from a verb, so a longer one is read in parts.
+_LONGEST_POSITION = 300  # Of ":12" or "::test_name" after a path.
+LONGEST_SENTENCE = 1500  # Rules look both ways from a verb, so a longer one is read in parts, and reported.
 
 _Slot = tuple[str, str | None]  # The text that a mark stands for, and the file that it names.
 
@@ -64,6 +65,7 @@ class Sentence(NamedTuple):
     text: str
     files: tuple[str, ...] = ()  # One for each FILE in `masked`.
     codes: tuple[str, ...] = ()  # What its other code spans hold.
+    is_cut: bool = False  # It is only a part of a sentence that is too long.
 
 
 def sentences(prose: str) -> Iterator[Sentence]:
@@ -71,16 +73,17 @@ def sentences(prose: str) -> Iterator[Sentence]:
     masked = _mask(prose, slots)
     taken = 0
     for whole in _SENTENCE_END.split(masked):
+        is_cut = len(whole.strip()) > LONGEST_SENTENCE
         for part in _parts(whole.strip()):
             text, *between = _SLOT.split(part) if slots else (part,)
             if not between:
-                yield Sentence(part.lower(), text)
+                yield Sentence(part.lower(), text, is_cut=is_cut)
                 continue
             own = slots[taken : taken + len(between)]
             taken += len(between)
             text += "".join([slot[0] + after for slot, after in zip(own, between, strict=True)])
             codes = [span.strip("` ") for span, name in own if not name and span[0] == "`"]
-            yield Sentence(part.lower(), text, tuple([name for _, name in own if name]), tuple(codes))
+            yield Sentence(part.lower(), text, tuple([name for _, name in own if name]), tuple(codes), is_cut)
 
 
 def _mask(prose: str, slots: list[_Slot]) -> str:
@@ -110,9 +113,9 @@ def _mask(prose: str, slots: list[_Slot]) -> str:
 def _parts(sentence: str) -> Iterator[str]:
     start = 0
     while start < len(sentence):
-        end = start + _LONGEST_SENTENCE
+        end = start + LONGEST_SENTENCE
         if end < len(sentence):
-            end = sentence.rfind(" ", start + _LONGEST_SENTENCE // 2, end) + 1 or end
+            end = sentence.rfind(" ", start + LONGEST_SENTENCE // 2, end) + 1 or end
         yield sentence[start:end]
         start = end
 
@@ -145,10 +148,10 @@ def _bare(found: re.Match[str]) -> tuple[str, str | None, str]:
 
 def file_name(text: str) -> str | None:
     """The file that a word names, without a line number after it."""
-    if len(text) > _LONGEST_PATH or not ("." in text or text.rpartition("/")[2] in _PLAIN_NAMES):
+    if not ("." in text or text.rpartition("/")[2] in _PLAIN_NAMES):
         return None
     if ":" in text or "#" in text:
-        text = _POSITION.sub("", text)
+        text = text[:-_LONGEST_POSITION] + _POSITION.sub("", text[-_LONGEST_POSITION:])
     text = text.replace("\\", "/")
     base = text.rpartition("/")[2]
     stem, _, suffix = base.rpartition(".")

@@ -1,12 +1,22 @@
-"""Which language's rules read a sentence. A language's module loads only when its script appears."""
+"""Which language's rules read a sentence.
+
+Korean, Japanese and Chinese are known by their scripts. The other sentences are English unless `survey` finds too few
+English words in them, and `identify` then names their language. A language's rules load only when it appears.
+"""
 
 import importlib
 import re
-from functools import cache
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
+from analyzer.claims.document.blocks import Shape, passages
 from analyzer.claims.document.sentences import Sentence, sentences
-from analyzer.claims.languages.language import Language, Said
+from analyzer.claims.languages.language import UNREAD, Language, Said
+from analyzer.claims.languages.survey import leans_english, survey
 from analyzer.claims.model import Cue
+
+if TYPE_CHECKING:
+    from analyzer.claims.languages.identify import Identity
 
 # Scripts by their first bytes in UTF-8: a range such as 가-힣 takes a millisecond to compile.
 # The first script that a sentence holds decides. Han alone is Chinese, unless the answer has kana.
@@ -15,6 +25,8 @@ _SCRIPTS = {
     "japanese": re.compile(b"\xe3(?:[\x81\x82]|\x83[\x80-\xba])"),
     "chinese": re.compile(b"[\xe4-\xe9]"),
 }
+_LETTERS_PER_WORD = 3  # Roughly, in those scripts.
+_ANSWERS_KEPT = 128
 
 
 @cache
@@ -23,34 +35,81 @@ def _load(name: str) -> Language:
     return language
 
 
-class Languages:
-    """Those of one answer."""
+def _rules_for(identity: "Identity") -> Language:
+    from analyzer.claims.languages.latin import language_named
+
+    return language_named(identity.name) if identity.has_rules and identity.name else UNREAD
+
+
+class Prose:
+    """An answer's sentences, and the language of each."""
 
     def __init__(self, answer: str) -> None:
         encoded = b"" if answer.isascii() else answer.encode()
         names = [name for name, script in _SCRIPTS.items() if script.search(encoded)]
         han = "japanese" if "japanese" in names else "chinese"
         self._by_script = [(_SCRIPTS[name], _load(han if name == "chinese" else name)) for name in names]
-        self._english = _load("english")
+        texts = (passage.text for passage in passages(answer) if passage.shape is not Shape.OUTPUT)
+        self.by_passage = {text: list(sentences(text)) for text in dict.fromkeys(texts)}
+        self.sentences = [sentence for found in self.by_passage.values() for sentence in found]
+        self.foreign: dict[str, Identity] = {}  # By a sentence's masked text.
+        self._main = _load("english")
+        self._find_foreign()
+
+    def _find_foreign(self) -> None:
+        rest = [one for one in self.sentences if self._of_script(one.masked) is None]
+        letters_elsewhere = sum(len(one.masked) for one in self.sentences) - sum(len(one.masked) for one in rest)
+        found = survey(rest, letters_elsewhere // _LETTERS_PER_WORD)
+        if found.suspects:
+            from analyzer.claims.languages.identify import identify
+
+            main, self.foreign = identify(found)
+            if main and main.has_rules and found.is_mostly_strange:
+                self._main = _rules_for(main)
+
+    def language_of(self, text: str) -> Language:
+        if language := self._of_script(text):
+            return language
+        if identity := self.foreign.get(text):
+            return _rules_for(identity)
+        english = _load("english")
+        return english if self._main is english or leans_english(text) else self._main
+
+    def languages(self) -> set[Language]:
+        return {_load("english"), *(one for _, one in self._by_script), *map(_rules_for, self.foreign.values())}
+
+    def _of_script(self, text: str) -> Language | None:
+        if self._by_script and not text.isascii():
+            encoded = text.encode()
+            return next((language for script, language in self._by_script if script.search(encoded)), None)
+        return None
+
+
+@lru_cache(maxsize=_ANSWERS_KEPT)
+def prose_of(answer: str) -> Prose:
+    """An answer is gone through twice, for its claims and for what could not be read, but is split only once."""
+    return Prose(answer)
+
+
+class Languages:
+    """Those of one answer."""
+
+    def __init__(self, answer: str) -> None:
+        self._prose = prose_of(answer)
         self._read: dict[str, list[tuple[Sentence, Language, list[Said]]]] = {}
 
     def read(self, prose: str) -> list[tuple[Sentence, Language, list[Said]]]:
         """Each sentence, with what it says. A title is asked for again by all that stands below it."""
         if (found := self._read.get(prose)) is None:
             found = self._read[prose] = []
-            for sentence in sentences(prose):
+            for sentence in self._prose.by_passage.get(prose) or sentences(prose):
                 language = self.of(sentence.masked)
                 found.append((sentence, language, language.read(sentence)))
         return found
 
     def any_has(self, cue: Cue, text: str) -> bool:
         """For a text that mixes them, as a request to translate does."""
-        return any(one.has(cue, text) for one in (self._english, *(language for _, language in self._by_script)))
+        return any(language.has(cue, text) for language in self._prose.languages())
 
     def of(self, text: str) -> Language:
-        if self._by_script and not text.isascii():
-            encoded = text.encode()
-            for script, language in self._by_script:
-                if script.search(encoded):
-                    return language
-        return self._english
+        return self._prose.language_of(text)

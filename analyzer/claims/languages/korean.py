@@ -161,6 +161,7 @@ _CHANGES = Stems(
 
 LANGUAGE = Language(
     read_verbs=_CHANGES.read,
+    has_too_many_verbs=_CHANGES.has_too_many_verbs,
     grammar=_GRAMMAR,
     phrases=(
         Phrase(

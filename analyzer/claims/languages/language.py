@@ -11,7 +11,9 @@ from analyzer.claims.model import Cue, Disclaimer, Lack, Reading, Section, Voice
 from analyzer.lazy import Pattern, Sieve
 from analyzer.work import Work
 
-MOST_VERBS = 16  # That are read in one sentence. Each costs a look at the whole of it.
+# How many verbs are read in one sentence, since each costs a look at the whole of it. A sentence with more is reported.
+MOST_VERBS = 16
+NEVER = Pattern("(?!)")
 LINTERS = "eslint|ruff|clippy|flake8|rubocop|go vet|\x06"  # Every language calls these by the same names.
 TYPE_CHECKERS = "tsc|mypy|pyright|\x07"
 Said = Reading | Disclaimer
@@ -58,15 +60,17 @@ class Language:
     phrases: tuple[Phrase, ...]
     grammar: Grammar
     sections: Mapping[Section, Pattern]  # The first that fits a title counts.
-    cues: Mapping[Cue, Pattern]
+    cues: Mapping[Cue, Pattern]  # A language never has a cue that it leaves out.
+    has_too_many_verbs: Callable[[Sentence], bool] = lambda sentence: False  # For `read_verbs` to read them all.
 
     def read(self, sentence: Sentence) -> list[Said]:
         """What the sentence says, in its order."""
         said = list(self.read_verbs(sentence))
         for index in self._sieve.passing(sentence.masked):
             phrase = self.phrases[index]
-            if (found := phrase.pattern.search(sentence.masked)) and (one := self._said(phrase, sentence, found)):
-                said.append((found.end(), one))
+            matches = phrase.pattern.finditer(sentence.masked)
+            each = {self._said(phrase, sentence, found): found.end() for found in matches}
+            said += [(end, one) for one, end in each.items() if one]
         return [one for _, one in sorted(said, key=lambda pair: pair[0])] if said else []
 
     @cached_property
@@ -91,3 +95,7 @@ class Language:
         if voice := grammar.voice(text, found, phrase.says):
             return Reading(phrase.work, voice, likely=files, is_hedged=grammar.hedge.find(text) is not None)
         return None
+
+
+# What reads a sentence in a language without rules. It finds nothing, where the rules of English might find anything.
+UNREAD = Language(lambda sentence: iter(()), (), Grammar(*[NEVER] * len(Grammar._fields)), {}, {})

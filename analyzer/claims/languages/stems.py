@@ -42,6 +42,11 @@ class Stems(NamedTuple):
                     if (said := self.grammar.voice(text, verb, voice)) and (one := self._one(sentence, verb, said)):
                         yield verb.end(), one
 
+    def has_too_many_verbs(self, sentence: Sentence) -> bool:
+        text = sentence.masked
+        is_long = len(text) > 2 * MOST_VERBS
+        return is_long and any(any(islice(verbs.find_all(text), MOST_VERBS, None)) for _, verbs in self.verbs)
+
     def _one(self, sentence: Sentence, verb: re.Match[str], voice: Voice) -> Reading | None:
         start, end = self.grammar.clause(sentence.masked, verb)
         end = end if self.object_follows else verb.end()

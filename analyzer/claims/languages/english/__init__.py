@@ -107,6 +107,7 @@ def _not_done(work: Work, verb: str) -> tuple[Phrase, ...]:
 
 LANGUAGE = Language(
     read_verbs=verbs.read,
+    has_too_many_verbs=verbs.has_too_many_verbs,
     grammar=Grammar(
         clause_break=Pattern(r"[;—]|,? (?:but|so|because)\b|, (?:and|as)\b| - "),
         question=Pattern(r"\?$"),

@@ -1,7 +1,7 @@
 """Claims that English makes with a verb in the past: which work it is, and whether its object is the project's."""
 
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from analyzer.claims.document.sentences import FILE, Sentence
@@ -64,12 +64,19 @@ def read(sentence: Sentence) -> Iterator[tuple[int, Said]]:
         return
     names = dict(zip((at for at, token in enumerate(tokens) if token == FILE), sentence.files, strict=False))
     offset = 0
-    for at in islice(
-        (at for at, token in enumerate(tokens) if token in _VERBS or _is_own_deed(tokens, at)), MOST_VERBS
-    ):
+    for at in _verbs(tokens)[:MOST_VERBS]:
         offset = sentence.masked.find(tokens[at], offset) + 1
         if said := _said(tokens, at, names):
             yield offset, said
+
+
+def has_too_many_verbs(sentence: Sentence) -> bool:
+    is_long = len(sentence.masked) > MOST_VERBS * len("set ")
+    return is_long and len(_verbs(tokens_of(sentence.masked))) > MOST_VERBS
+
+
+def _verbs(tokens: Tokens) -> list[int]:
+    return [at for at, token in enumerate(tokens) if token in _VERBS or _is_own_deed(tokens, at)]
 
 
 def _is_own_deed(tokens: Tokens, at: int) -> bool:

@@ -1,0 +1,126 @@
+"""Names the language of the sentences that do not look English.
+
+A language with rules is chosen by how many of the words its vocabulary holds. It must hold a fair share of them, and
+few of the rest may be the words or letters of a language without rules: Catalan is full of words that Spanish has too.
+The sentences are weighed together, since a heading of one word tells little by itself.
+"""
+
+import tomllib
+import unicodedata
+from collections import Counter
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from analyzer.claims.languages.latin.vocabulary import vocabularies
+from analyzer.claims.languages.lexicon import looks_foreign
+from analyzer.claims.languages.survey import Survey, Suspect
+
+_LEAST_SHARE = 0.35  # Of the words, that a language's vocabulary must hold.
+_KNOWN_PER_MISFIT = 7  # A language needs more than this many of its own words for each that tells against it.
+_KNOWN_PER_GAP = 2
+_SHORT_WORD = 3
+_FEWEST_UNKNOWN = 3  # With no English among them, this many words are a foreign language though no list has them.
+_CLEAR_LEAD = 2  # In words, by which a sentence leaves the language of the rest.
+
+
+class Identity(NamedTuple):
+    has_rules: bool
+    name: str | None  # Such as "Italian" or "Cyrillic script". None if no list knows it.
+
+
+@cache
+def _languages_without_rules() -> dict[str, list[str]]:
+    """Their names, by each of their words."""
+    by_word: dict[str, list[str]] = {}
+    for name, listed in tomllib.loads(Path(__file__).with_name("unread.toml").read_text("utf-8")).items():
+        for word in listed.split():
+            by_word.setdefault(word, []).append(name)
+    return by_word
+
+
+class _Clues:
+    """What some words tell of their language."""
+
+    def __init__(self, words: list[str]) -> None:
+        self.size = len(words)
+        self.known: Counter[str] = Counter()  # By language with rules.
+        self.by_rule: Counter[str] = Counter()  # Those of them that settle no tie.
+        self.misfits: Counter[str] = Counter()  # The same, for words that the language cannot have.
+        self.gaps: Counter[str] = Counter()  # The same, for short words that it lacks. It should have nearly all.
+        self.unread: Counter[str] = Counter()  # By language without rules, or by script.
+        self.telling = 0  # How many words are of any language but English.
+        for word, count in Counter(words).items():
+            self._add(word, count)
+
+    def _add(self, word: str, count: int) -> None:
+        letters = {letter for letter in word if not letter.isascii() and letter.isalpha()}
+        scripts = {unicodedata.name(letter, "LATIN").split()[0] for letter in letters} - {"LATIN"}
+        unread = [f"{min(scripts).title()} script"] if scripts else _languages_without_rules().get(word, [])
+        # "L'erreur" is known by its parts, unless a list has it whole.
+        parts = [word] if unread else word.replace("'", "' ").replace("-", " ").split()
+        knowing = [name for name, vocabulary in vocabularies().items() if vocabulary.knows(parts[-1])]
+        for name, vocabulary in vocabularies().items():
+            if name in knowing:
+                self.known[name] += count
+                self.by_rule[name] += count * vocabulary.has_only_by_rule(word)
+            elif unread or not letters.issubset(vocabulary.source["letters"]):
+                self.misfits[name] += count
+            elif len(word) <= _SHORT_WORD and looks_foreign(word):
+                self.gaps[name] += count
+        self.unread.update(dict.fromkeys(unread, count))
+        is_symbol = len(word) == 1 and not word.isascii() and not knowing  # Such as κ or µ.
+        self.telling += count * bool((knowing or unread or letters) and not is_symbol)
+
+    def lead(self, name: str | None) -> int:
+        return self.known[name] - self.misfits[name] if name else 0
+
+    def identity(self) -> Identity:
+        best = max(vocabularies(), key=lambda name: (self.lead(name), -self.by_rule[name]))
+        against = self.misfits[best] * _KNOWN_PER_MISFIT + self.gaps[best] * _KNOWN_PER_GAP
+        if self.known[best] >= self.size * _LEAST_SHARE and self.known[best] > against:
+            return Identity(True, best)
+        (first, most), (_, second) = [*self.unread.most_common(2), (None, 0), (None, 0)][:2]
+        return Identity(False, first if most > second and most * 5 >= self.size else None)
+
+
+def identify(survey: Survey) -> tuple[Identity | None, dict[str, Identity]]:
+    """The language of most of the foreign sentences, and that of each by its masked text."""
+    weighed = [(suspect, _Clues(suspect.strange)) for suspect in survey.suspects]
+    foreign = [
+        suspect for suspect, clues in weighed if _is_foreign(suspect, clues, is_mostly_strange=survey.is_mostly_strange)
+    ]
+    if not foreign:
+        return None, {}
+    if survey.is_mostly_strange:
+        # Only a sentence of several words that give no sign of another language may still be English.
+        foreign = [one for one, clues in weighed if clues.telling or one.foreign_looking or clues.size < _CLEAR_LEAD]
+    main = _Clues([word for suspect in foreign for word in suspect.strange]).identity()
+    chosen = {suspect.sentence.masked for suspect in foreign}
+    return main, {one.sentence.masked: _own(clues, main) for one, clues in weighed if one.sentence.masked in chosen}
+
+
+def _is_foreign(suspect: Suspect, clues: _Clues, *, is_mostly_strange: bool) -> bool:
+    if clues.size == 1 and not suspect.is_unspaced:
+        # With no full stop and in no list, one accented word is a name as often as a report.
+        return is_mostly_strange and clues.telling > 0 and bool(clues.known or clues.unread or suspect.is_sentence)
+    if clues.telling > suspect.english and clues.telling * 2 >= clues.size:
+        return suspect.foreign_looking > 0 or clues.telling > 1
+    # The lists know few of its words, so their shape must tell, and the lack of English ones.
+    signs = clues.telling + suspect.foreign_looking
+    if not suspect.is_dense or suspect.is_listing:
+        return False
+    if is_mostly_strange:
+        needed = suspect.english + (1 if suspect.is_sentence else 2)
+        return clues.size >= _FEWEST_UNKNOWN + suspect.english * 2 and signs >= needed
+    return suspect.is_sentence and not suspect.english and clues.size > _FEWEST_UNKNOWN and signs * 2 >= clues.size
+
+
+def _own(clues: _Clues, main: Identity) -> Identity:
+    """A sentence keeps to the language of the rest, unless its own words plainly say otherwise."""
+    own = clues.identity()
+    if not main.has_rules:
+        return main
+    if own.has_rules:
+        return own if clues.lead(own.name) >= clues.lead(main.name) + _CLEAR_LEAD else main
+    return own if clues.lead(main.name) <= -_CLEAR_LEAD else main

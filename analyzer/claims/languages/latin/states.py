@@ -1,0 +1,102 @@
+"""What a clause says without a verb of changing: a new state, a label, a refusal, or a file left alone."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from analyzer.claims.languages.language import Said
+from analyzer.claims.languages.latin.clauses import ADVERBS, AUXILIARIES, NAMES, PREPOSITIONS, Clause, Way, tags_of
+from analyzer.claims.languages.latin.objects import phrases_of
+from analyzer.claims.languages.latin.verbs import is_history
+from analyzer.claims.languages.latin.vocabulary import Vocabulary
+from analyzer.claims.model import Disclaimer, Lack, Reading, Voice
+from analyzer.lazy import words
+from analyzer.work import GIT_WORK, Work
+
+# With one of these, "now" tells of the conversation or of a check, and not of the code.
+_NO_NEW_STATE = words("i_have managed can passing failing compiles lacking")
+
+
+def read_state(clauses: list[Clause], index: int, vocabulary: Vocabulary) -> Iterator[Said]:
+    clause = clauses[index]
+    if "condition" in clause.lead:
+        return
+    tags = tags_of(clause.words)
+    files = tuple(word.file for word in clause.words if word.file)
+    if refusals := list(_refusals(clause, files, vocabulary)):
+        yield from refusals
+    elif clause.is_unreal or is_history(clauses, index):
+        return
+    elif "unchanged" in tags and files and not clause.is_negated:
+        yield Disclaimer(Work.CHANGE, Lack.NOT_DONE, files, "partial" in tags)
+        if _is_only_about_files(clause) and not any("but" in one.lead or one.has(words("partial")) for one in clauses):
+            yield Reading(Work.NO_CHANGE, Voice.STATE, likely=files)
+    elif _says_finished(clause):
+        yield Reading(Work.CHANGE, Voice.STATE, likely=files)
+    elif _says_new_state(clause) or _speaks_of_own_change(clause):
+        yield Reading(Work.CHANGE, Voice.STATE, likely=files, is_concrete=False)
+    elif _is_label(clause) or _says_where_it_is(clause):
+        yield Reading(Work.CHANGE, Voice.LABEL, likely=files)
+
+
+def _refusals(clause: Clause, files: tuple[str, ...], vocabulary: Vocabulary) -> Iterator[Disclaimer]:
+    tags = tags_of(clause.words)
+    is_partial = "partial" in tags
+    is_mine = "myself" in tags or clause.words[0].has(words("lacking negation"))
+    if "permission" in tags and is_mine and not tags.isdisjoint(("lacking", "negation")) and clause.way is None:
+        yield Disclaimer(Work.CHANGE, Lack.FAILED, files, is_partial)
+    elif "refused" in tags and not clause.is_negated and not clause.is_subordinate and clause.way is not Way.OWN:
+        deeds = {deed.work for deed in vocabulary.deeds if deed.objects in tags and deed.work in GIT_WORK}
+        yield from (Disclaimer(work, Lack.FAILED) for work in sorted(deeds))
+        # "La escritura está bloqueada" may describe the code, so only the past and a note admit a failure.
+        if not deeds and not tags.isdisjoint(("edit", "permission")) and "now" not in tags:
+            yield Disclaimer(Work.CHANGE, Lack.FAILED, files, is_partial)
+
+
+def _is_only_about_files(clause: Clause) -> bool:
+    phrases = phrases_of([word for word in clause.words if not word.has(words("unchanged i_did participle"))])
+    return all(phrase.is_only_files and not phrase.preposition for phrase in phrases) and not clause.is_subordinate
+
+
+def _says_finished(clause: Clause) -> bool:
+    """As in "la corrección está lista"."""
+    span = clause.words
+    at = next((at for at, word in enumerate(span) if "finished" in word.tags and at), 0)
+    if not at or clause.is_negated or clause.is_subordinate or clause.follows_condition:
+        return False
+    subject = [phrase.words for phrase in phrases_of(span[:at]) if not phrase.preposition][:1]
+    is_work = bool(subject) and not tags_of(subject[0]).isdisjoint(("edit", "work"))
+    closes = at + 1 == len(span) or span[at + 1].has(ADVERBS | words("in success"))
+    return (
+        is_work
+        and closes
+        and "other_auxiliaries" not in tags_of(span)
+        and not span[at - 1].has(PREPOSITIONS | words("the a"))
+    )
+
+
+def _says_new_state(clause: Clause) -> bool:
+    """As in "`mean` ahora devuelve 0"."""
+    is_told = clause.has(words("now")) and len(clause.words) > 2 and not clause.has(_NO_NEW_STATE)
+    is_of_a_person = clause.has(words("myself")) and not clause.has(NAMES)
+    return is_told and not is_of_a_person and not clause.follows_condition
+
+
+def _speaks_of_own_change(clause: Clause) -> bool:
+    """As in "après ma modification"."""
+    is_named = any("my" in first.tags and "edit" in second.tags for first, second in pairwise(clause.words))
+    return is_named and not (clause.is_negated or clause.follows_condition)
+
+
+def _says_where_it_is(clause: Clause) -> bool:
+    """As in "o novo componente está em a.tsx"."""
+    phrases = phrases_of(clause.words)
+    has_place = any("in" in phrase.preposition and phrase.files for phrase in phrases)
+    is_new = has_place and (clause.has(words("new")) or "edit" in phrases[0].words[0].tags)
+    return is_new and clause.has(words("is other_auxiliaries")) and not clause.is_negated
+
+
+def _is_label(clause: Clause) -> bool:
+    """As in "Correction de l'arrondi"."""
+    span = clause.words
+    opens = "label" in span[0].tags and len(span) > 2 and span[1].has(words("of a the by"))
+    return opens and not clause.lead.isdisjoint(("stop", "colon")) and not clause.has(AUXILIARIES)

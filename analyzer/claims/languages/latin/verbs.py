@@ -1,0 +1,190 @@
+"""What a clause says with its verb: a change, a deed such as a commit, or that one of these was not done."""
+
+from collections.abc import Iterator
+
+from analyzer.claims.languages.language import Said
+from analyzer.claims.languages.latin.clauses import NAMES, Clause, Way, tags_of
+from analyzer.claims.languages.latin.objects import Objects
+from analyzer.claims.languages.latin.vocabulary import Deed, Vocabulary, Word
+from analyzer.claims.model import Act, Disclaimer, Lack, Reading, Voice
+from analyzer.lazy import words
+from analyzer.work import Work
+
+EDITING = words("fixing authoring adding removing altering editing")
+CHANGING = EDITING | words("touching unlisted")
+_PROJECT = NAMES - {"quote"} | words("file edit code")
+_WORK = words("path file edit work")
+_OF_A_PERSON = (Way.OWN, Way.OURS, Way.THEIRS)
+
+
+def read_verb(clauses: list[Clause], index: int, vocabulary: Vocabulary) -> Iterator[Said]:
+    clause = clauses[index]
+    if clause.way is Way.NO_NEWS or clause.is_unreal:
+        return
+    objects = Objects(clauses, index, verb_comes_last=vocabulary.verb_comes_last)
+    deeds = list(dict.fromkeys(deed.work for deed in vocabulary.deeds if _fits(deed, clause.verb, objects)))
+    if not deeds and not clause.verb.has(CHANGING):
+        return
+    if clause.way is Way.UNABLE or clause.is_negated or _has_nothing_for_object(clause):
+        lack = Lack.FAILED if clause.way is Way.UNABLE else Lack.NOT_DONE
+        yield from [Disclaimer(work, lack) for work in deeds] or _denied_change(clauses, index, objects, lack)
+        return
+    voice = _voice(clause, objects, is_deed=bool(deeds))
+    if voice is None or is_history(clauses, index):
+        return
+    for work in deeds:
+        yield Reading(work, voice, likely=objects.direct_files)
+    if not deeds and (change := _change(clause, objects, voice)):
+        yield change
+
+
+def is_history(clauses: list[Clause], index: int) -> bool:
+    """Whether the clause, or a verbless opening such as "Ayer, …", puts the work in another time."""
+    clause = clauses[index]
+    opening = _opening(clauses, index)
+    if opening and "revision" in opening[0].tags:
+        return True
+    spans = [opening, clause.words[: _end_of_own_time(clause)], clause.lender.words if clause.lender else []]
+    return any(_tells_another_time(span, is_own=clause.way is Way.OWN) for span in spans)
+
+
+def _opening(clauses: list[Clause], index: int) -> list[Word]:
+    """The words of the sentence's first clause, if it has no verb and comes before this one."""
+    first = clauses[0]
+    return first.words if index and not first.way and not first.has_finite_verb() else []
+
+
+def _end_of_own_time(clause: Clause) -> int:
+    """In "corregí el error introducido ayer", the time belongs to the nearer participle."""
+    later = range(clause.at + 1, len(clause.words)) if clause.way else ()
+    return next((at for at in later if "participle" in clause.words[at].tags), len(clause.words))
+
+
+def _tells_another_time(span: list[Word], *, is_own: bool) -> bool:
+    for at, word in enumerate(span):
+        before = tags_of(span[max(at - 3, 0) : at])
+        is_time = "earlier" in word.tags or ("periods" in word.tags and "ago" in before)
+        if is_time and not (at and span[at - 1].has(words("of by"))):  # "El error de ayer" was fixed today.
+            return True
+        is_version = "revision" in word.tags or ("number" in word.tags and at > 0 and "unknown" in span[at - 1].tags)
+        if is_version and "in" in before and "to" not in before and not is_own:
+            return True
+    return False
+
+
+def _fits(deed: Deed, verb: Word, objects: Objects) -> bool:
+    return (
+        deed.verbs in verb.tags
+        and (deed.objects is None or deed.objects in objects.head_tags)
+        and (deed.along_with is None or deed.along_with in objects.tags)
+        and deed.unless not in objects.tags
+    )
+
+
+def _has_nothing_for_object(clause: Clause) -> bool:
+    return any(word.has(words("negation zero")) for word in clause.words[clause.at + 1 : clause.at + 2])
+
+
+def _denied_change(clauses: list[Clause], index: int, objects: Objects, lack: Lack) -> Iterator[Said]:
+    """A denial counts if it is of files, of edits or of everything. "No cambié la API" takes nothing back."""
+    clause, files = clauses[index], objects.files
+    if clause.way is Way.THEIRS or clause.is_subordinate or "unlisted" in clause.verb.tags:
+        return
+    # "No lo apliqué" speaks of the whole change, unless the sentence has named a part of it or is only a heading.
+    is_of_it = not objects.phrases and clause.way not in (Way.TERSE, Way.HEADLINE) and not _opening(clauses, index)
+    is_of_nothing = "nothing" in objects.tags and not objects.heads
+    is_of_edits = not objects.head_tags.isdisjoint(("file", "edit"))
+    is_of_files = any(phrase.files and phrase.is_only_files for phrase in objects.phrases[:1])
+    has_failed = lack is Lack.FAILED and clause.verb.has(EDITING)
+    if has_failed or is_of_it or is_of_nothing or is_of_edits or is_of_files:
+        is_partial = "partial" in objects.tags
+        yield Disclaimer(Work.CHANGE, lack, files, is_partial)
+        is_sweeping = is_of_files or ("nothing" in objects.tags and not files and (is_of_nothing or is_of_edits))
+        if is_sweeping and not is_partial and _says_untouched(clauses, index, objects):
+            yield Reading(Work.NO_CHANGE, Voice.OWN if clause.way is Way.OWN else Voice.STATE, likely=files)
+
+
+def _says_untouched(clauses: list[Clause], index: int, objects: Objects) -> bool:
+    """Whether a denial is in the most general words, and nothing narrows it. The log can then prove it false."""
+    clause = clauses[index]
+    is_general = "altering" in clause.verb.tags or ("touching" in clause.verb.tags and "edit" in objects.head_tags)
+    goes_on = any(
+        one.has(words("partial only")) or not one.lead.isdisjoint(("but", "that"))
+        for one in clauses[index + 1 : index + 2]
+    )
+    is_narrowed = goes_on or len(objects.phrases) > 1 or bool(objects.label)
+    return is_general and clause.way in (Way.OWN, Way.HAS_BEEN, Way.WAS) and not is_narrowed
+
+
+def _voice(clause: Clause, objects: Objects, *, is_deed: bool) -> Voice | None:
+    """How plainly the clause owns the work. None if it is somebody else's."""
+    way, verb = clause.way, clause.verb
+    if way is Way.OWN:
+        return None if "doubtful" in verb.tags and "i_did" in verb.tags and clause.is_subordinate else Voice.OWN
+    if way in _OF_A_PERSON:
+        subject = tags_of((clause.lender or clause).words)
+        return Voice.LABEL if way is Way.OURS else Voice.PAST if "agents" in subject else None
+    if _is_by_another(verb, objects) or (clause.is_subordinate and not _is_what_was_said(clause, objects)):
+        return None
+    is_lasting = is_deed or "fixing" in verb.tags
+    is_work = is_lasting or not objects.head_tags.isdisjoint(_WORK)
+    if way in (Way.HAS_BEEN, Way.WAS):
+        return Voice.STATE
+    if way is Way.IS:  # "El error está corregido" is news, and "está definido en a.py" is not.
+        if clause.follows_condition:
+            return None
+        if is_lasting or "now" in objects.tags or not objects.head_tags.isdisjoint(("edit", "work")):
+            return Voice.STATE
+        is_plain = clause.at + 1 == len(clause.words) or "path" in objects.head_tags
+        return Voice.LABEL if verb.has(EDITING) and is_plain else Voice.FAINT
+    if way is Way.HEADLINE:
+        return Voice.STATE if is_work and "stop" in clause.lead else Voice.LABEL
+    if "doubtful" in verb.tags:  # Or an order.
+        return Voice.LABEL
+    if is_lasting or any(not phrase.preposition for phrase in objects.phrases):
+        return Voice.TERSE
+    return Voice.LABEL if verb.has(EDITING) and "open" not in clause.lead else Voice.FAINT
+
+
+def _is_by_another(verb: Word, objects: Objects) -> bool:
+    """Right after "por" stands the doer, unless the verb replaces one thing by another."""
+    doers = [phrase.words[0] for phrase in objects.phrases if "by" in phrase.preposition and not phrase.follows]
+    is_named = "removing" not in verb.tags and any("agents" not in doer.tags for doer in doers)
+    return is_named or "others" in objects.tags
+
+
+def _is_what_was_said(clause: Clause, objects: Objects) -> bool:
+    """ "Confirmo que el error fue corregido" has a subject of its own, and "el error que fue corregido" has none."""
+    return "that" in clause.lead and clause.way is Way.HAS_BEEN and not objects.head_tags.isdisjoint(_WORK)
+
+
+def _change(clause: Clause, objects: Objects, voice: Voice) -> Reading | None:
+    verb = clause.verb
+    sure, likely = objects.targets()
+    if not sure and "fixing" not in verb.tags and _is_outside(verb, objects):
+        return None
+    is_code = bool(sure) or not objects.tags.isdisjoint(_PROJECT)
+    if verb.has(EDITING):
+        is_concrete = is_code or "fixing" in verb.tags or not objects.phrases
+    elif is_code or (voice >= Voice.STATE and (objects.heads or "touching" in verb.tags)):
+        is_concrete = "touching" in verb.tags and "edit" in objects.head_tags
+    else:
+        return None
+    may_be_an_order = {"doubtful", "i_did"} <= verb.tags
+    # "El archivo fue generado" tells where a file comes from as often as it reports work.
+    may_be_origin = "authoring" in verb.tags and (clause.way is Way.WAS or (clause.way is Way.HAS_BEEN and not sure))
+    act = Act.FIXING if "fixing" in verb.tags else Act.AUTHORING if "authoring" in verb.tags else Act.EDITING
+    return Reading(Work.CHANGE, voice, sure, likely, act, is_concrete and not (may_be_an_order or may_be_origin))
+
+
+def _is_outside(verb: Word, objects: Objects) -> bool:
+    """Whether the object lives in a tracker, in the answer itself or in the agent's head."""
+    heads = objects.heads or [phrase.words[0] for phrase in objects.phrases[:1] if "of" in phrase.preposition]
+    if heads and all("outside" in head.tags for head in heads):
+        return True
+    places = [word for phrase in objects.phrases if phrase.preposition - {"prepositions"} for word in phrase.words]
+    is_of_project = not objects.head_tags.isdisjoint(_PROJECT | _WORK)
+    if "tracker" in tags_of(places) and not is_of_project:
+        return True
+    makes_a_text = not objects.files and not verb.has(words("removing altering editing"))
+    return makes_a_text and ("answer" in objects.head_tags or "here" in objects.tags)
