@@ -13,17 +13,34 @@ if TYPE_CHECKING:
     from analyzer.batch.frames import Frames, to_frames
     from analyzer.batch.rates import wilson_interval
     from analyzer.errors import AuditError
-    from analyzer.report import Agent, Call, Claim, Denial, Finding, Relay, Report, Severity, Tokens, Verdict
+    from analyzer.report import (
+        Agent,
+        Call,
+        Change,
+        Check,
+        Claim,
+        Denial,
+        Finding,
+        GitStep,
+        Relay,
+        Report,
+        Severity,
+        Tokens,
+        Verdict,
+    )
     from analyzer.settings import Settings, load_settings
 
 __all__ = [
     "Agent",
     "AuditError",
     "Call",
+    "Change",
+    "Check",
     "Claim",
     "Denial",
     "Finding",
     "Frames",
+    "GitStep",
     "Relay",
     "Report",
     "Settings",

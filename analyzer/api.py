@@ -26,6 +26,8 @@ def audit(
     expect_change: Iterable[str] = (),
     forbid_change: Iterable[str] = (),
     expect_call: Iterable[str] = (),
+    forbid_call: Iterable[str] = (),
+    max_cost: float | None = None,
     waive: Iterable[str] = (),
 ) -> list[Report]:
     """Audit a log, and return a report for each run in it.
@@ -38,6 +40,8 @@ def audit(
         expect_change=_several(expect_change),
         forbid_change=_several(forbid_change),
         expect_call=_several(expect_call),
+        forbid_call=_several(forbid_call),
+        max_cost=max_cost,
         waive=_several(waive),
     )
     options = Options(settings or Settings(), flags)

@@ -89,6 +89,43 @@ class Denial:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Change:
+    """One changed file."""
+
+    path: str
+    added: int | None  # Lines. Both figures are None where neither the log nor git can tell.
+    removed: int | None
+    mentioned: bool  # The answer names it, or a claim rests on it.
+    action: str = "edited"  # Or "created" or "deleted", where the log shows that.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """The last run of one test, build, lint or type command."""
+
+    subject: str
+    command: str
+    outcome: str  # passed, failed or unknown.
+    line: int
+    stale: bool  # Code changed after it.
+    file: str | None = None
+    summary: str | None = None  # The runner's closing lines.
+
+
+@dataclass(frozen=True, kw_only=True)
+class GitStep:
+    """A commit, a push, a pull request or a merge."""
+
+    subject: str
+    outcome: str  # done, failed, empty (there was nothing to commit or to send) or unknown.
+    line: int
+    file: str | None = None
+    name: str | None = None  # A commit's hash, or the branch that was pushed.
+    title: str | None = None  # How a commit's message opens.
+    pushed: bool | None = None  # Of a commit, where the log can tell.
+
+
+@dataclass(frozen=True, kw_only=True)
 class Claim:
     agent: str
     kind: str
@@ -170,6 +207,10 @@ class Report:
     num_turns: int | None = None
     wall_ms: int | None = None
     denials: tuple[Denial, ...] = ()
+    changes: tuple[Change, ...] = ()
+    checks: tuple[Check, ...] = ()
+    git_steps: tuple[GitStep, ...] = ()
+    uncommitted: tuple[str, ...] | None = None  # None if the run made no commit.
     calls: tuple[Call, ...] = field(default=(), repr=False)  # Kept only for a page that lists them; not in the JSON.
 
     @property
@@ -199,6 +240,10 @@ class Report:
             "changed_on_disk": None if self.changed_on_disk is None else list(self.changed_on_disk),
             "tokens": self.tokens and _plain(self.tokens),
             "denials": [_plain(denial) for denial in self.denials],
+            "changes": [_plain(change) for change in self.changes],
+            "checks": [_plain(check) for check in self.checks],
+            "git_steps": [_plain(step) for step in self.git_steps],
+            "uncommitted": None if self.uncommitted is None else list(self.uncommitted),
         }
 
 

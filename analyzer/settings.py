@@ -1,5 +1,6 @@
 """What a team can tell the audit: what a job must do, and how to read its own commands, tools and wording."""
 
+import math
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
@@ -30,10 +31,12 @@ class Settings:
     forbid_change: tuple[str, ...] = ()
     expect_call: tuple[str, ...] = ()
     waive: tuple[str, ...] = ()
+    forbid_call: tuple[str, ...] = ()
+    max_cost: float | None = None  # In US dollars, for each run.
 
     def __post_init__(self) -> None:
         for name, value in list(vars(self).items()):
-            if isinstance(value, str) and name != "source":  # It would be read letter by letter.
+            if isinstance(value, str) and name not in ("source", "max_cost"):  # It would be read letter by letter.
                 object.__setattr__(self, name, (value,))
 
 
@@ -88,7 +91,8 @@ def parse_settings(content: bytes, name: str, *, is_asked_for: bool) -> Settings
     except (ValueError, RecursionError) as error:
         raise AuditError(f"{name} is not valid TOML in UTF-8: {error}", "correct the file") from error
     values: dict[str, Any] = {
-        key.replace("-", "_"): _strings(name, key, value) for key, value in _own_table(document, name).items()
+        key.replace("-", "_"): _dollars(name, value) if key == "max-cost" else _strings(name, key, value)
+        for key, value in _own_table(document, name).items()
     }
     return Settings(source=name, **values) if values else Settings()
 
@@ -112,6 +116,17 @@ def _headers(table: dict[str, Any], depth: int = 3) -> Iterator[str]:
         if isinstance(inner, dict):
             yield key
             yield from (f"{key}.{header}" for header in (_headers(inner, depth - 1) if depth > 1 else ()))
+
+
+def is_amount(value: object) -> bool:
+    """Whether a value can be a budget. Nothing is greater than NaN, so that would be no limit at all."""
+    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < math.inf
+
+
+def _dollars(name: str, value: Any) -> float:
+    if not is_amount(value):
+        raise AuditError(f"{name}: `max-cost` must be a number of dollars, 0 or more", "write max-cost = 2.50")
+    return float(value)
 
 
 def _strings(name: str, key: str, value: object) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from analyzer.disk.checkout import Checkout
     from analyzer.disk.git import Git
 
-_STRICTER = ("fail_on", "expect_change", "forbid_change", "expect_call", "claim_phrases")
+_STRICTER = ("fail_on", "expect_change", "forbid_change", "expect_call", "forbid_call", "claim_phrases")
 _RECENT_COMMITS = 200
 
 
@@ -46,7 +46,8 @@ class SettingsFiles:
             return None
         stricter = {key: tuple(dict.fromkeys(getattr(read, key) + getattr(earlier, key))) for key in _STRICTER}
         allowed = tuple(name for name in read.allow if name in earlier.allow)
-        trusted = replace(earlier, allow=allowed, source=read.source or earlier.source, **stricter)
+        budget = min((one.max_cost for one in (read, earlier) if one.max_cost is not None), default=None)
+        trusted = replace(earlier, allow=allowed, max_cost=budget, source=read.source or earlier.source, **stricter)
         return None if trusted == read else trusted
 
     def _shows_a_write(self, run: Run, facts: list[Fact]) -> bool:

@@ -49,6 +49,10 @@ class GateFlags(NamedTuple):
     expect_call: Annotated[
         Several, Option(metavar="RULE", help="Fail unless a call such as 'Bash(gh pr comment*)' succeeded. Repeatable.")
     ] = None
+    forbid_call: Annotated[
+        Several, Option(metavar="RULE", help="Fail if a call such as 'Bash(git push*)' ran. Repeatable.")
+    ] = None
+    max_cost: Annotated[float | None, Option(metavar="USD", help="Fail if a run cost more.")] = None
     config: Config = None
 
     def auditor(self, *, explain: bool = False, lists_calls: bool = False) -> Auditor:
@@ -57,7 +61,11 @@ class GateFlags(NamedTuple):
             name: tuple(value) for name, value in self._asdict().items() if isinstance(value, list)
         }
         options = Options(
-            load_settings(self.config), Settings(**lists), self.exit_zero, explain=explain, lists_calls=lists_calls
+            load_settings(self.config),
+            Settings(**lists, max_cost=self.max_cost),
+            self.exit_zero,
+            explain=explain,
+            lists_calls=lists_calls,
         )
         Policy(options)  # It refuses an unknown name now, before a run is paid for.
         return Auditor(options, SettingsFiles.of(self.config))

@@ -43,7 +43,7 @@ class Collector:
             for effect in edit_effects(call.name, action, result, home, keeps_text=self._text_budget > 0):
                 if isinstance(effect, Write) and effect.outcome is Outcome.FAILED:
                     self._seen.discard(effect.path)  # Whether the agent then reads it again bears on its claim.
-                self._text_budget -= len(effect.text or "") if isinstance(effect, Write) else 0
+                self._text_budget -= _kept_characters(effect) if isinstance(effect, Write) else 0
                 self._facts.append(Fact(effect, at, call.line, call.agent, call))
         elif call.kind in ACTING_KINDS:
             for effect in tool_effects(use, result, home, self._settings):
@@ -105,3 +105,7 @@ class Collector:
         from analyzer.evidence.shell.jobs import Shell  # A run without commands needs no parser.
 
         return Shell(self._settings)
+
+
+def _kept_characters(write: Write) -> int:
+    return len(write.text or "") + len((write.lines and write.lines.removed_text) or "")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from analyzer import paths
+from analyzer.evidence.diffs import line_change
 from analyzer.evidence.effects import Action, Doubt, Effect, Outcome, Reach, Write
 from analyzer.evidence.weakening import weakening
 from analyzer.sources.calls import Edit, FileEdit
@@ -44,6 +45,7 @@ def _write(file: FileEdit, outcome: Outcome, cwd: str | None, *, keeps_text: boo
         before=hash(original) if original else None,
         after=None if content is None else hash(content),
         text=(new if content is None else content) if keeps_text else None,
+        lines=line_change(file, keeps_text=keeps_text) if outcome is Outcome.DONE else None,
         weakens=weakening(file.path, old if content is None else original, new if content is None else content),
     )
 

@@ -1,8 +1,9 @@
 """What a call did, or would have done had it been allowed to run."""
 
-from enum import Enum, IntFlag, auto
+from enum import Enum, IntFlag, StrEnum, auto
 from typing import NamedTuple
 
+from analyzer.evidence.diffs import LineChange
 from analyzer.run.model import AgentNode, ToolCall
 from analyzer.work import Work
 
@@ -42,6 +43,7 @@ class Write(NamedTuple):
     weakens: str | None = None  # How it makes the tests ask less.
     is_blind: bool = False  # Like `sed -i`, it succeeds even if it matches nothing.
     is_remote: bool = False  # Made through a forge's API, which leaves the checkout as it was.
+    lines: LineChange | None = None  # None where the log does not show them.
 
 
 class Reach(IntFlag):
@@ -195,7 +197,24 @@ class Seen(NamedTuple):
     path: str
 
 
-Effect = Write | Doubt | TreeMove | Attempt | Listing | Folder | Seen | TreeState | Posted
+class Hazard(StrEnum):
+    FORCED_PUSH = "forced-push"
+    DELETED_BRANCH = "deleted-branch"
+    SKIPPED_HOOKS = "skipped-hooks"
+    ADMIN_MERGE = "admin-merge"
+    RECURSIVE_DELETE = "recursive-delete"
+    DESTRUCTION = "destruction"
+
+
+class Risk(NamedTuple):
+    """A command that may be hard to undo, or that gets round a guard."""
+
+    hazard: Hazard
+    command: str
+    target: str | None = None  # The branch or the path.
+
+
+Effect = Write | Doubt | TreeMove | Attempt | Listing | Folder | Seen | TreeState | Posted | Risk
 
 
 class Fact(NamedTuple):

@@ -16,6 +16,7 @@ from analyzer.rules.findings import findings_of
 from analyzer.rules.policy import Policy
 from analyzer.rules.rule import file_of
 from analyzer.rules.weighed import calls_weighed
+from analyzer.rules.work_done import reported_changes, reported_checks, reported_git_steps, uncommitted_files
 from analyzer.times import seconds_of
 
 
@@ -50,6 +51,10 @@ def build_report(case: Case, source: str) -> Report:
         num_turns=run.num_turns,
         wall_ms=wall_time(run),
         denials=reported_denials(run),
+        changes=reported_changes(case),
+        checks=reported_checks(case),
+        git_steps=reported_git_steps(case),
+        uncommitted=uncommitted_files(case),
         calls=tuple(reported_call(call, run) for call in run.calls) if case.options.lists_calls else (),
     )
 

@@ -1,7 +1,15 @@
 """Every rule, in the order in which findings are reported. docs/rules.md has a section for each."""
 
 from analyzer.report import Severity
-from analyzer.rules import call_rules, claim_rules, corrections, file_rules, job_rules, run_rules, unread_rules
+from analyzer.rules import (
+    call_rules,
+    claim_rules,
+    corrections,
+    file_rules,
+    job_rules,
+    run_rules,
+    unread_rules,
+)
 from analyzer.rules.rule import Rule
 
 _MODULES = (claim_rules, corrections, file_rules, call_rules, unread_rules, run_rules, job_rules)

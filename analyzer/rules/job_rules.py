@@ -3,14 +3,20 @@
 from collections.abc import Iterator
 
 from analyzer import globs, paths
-from analyzer.evidence.effects import DISK_CURE
-from analyzer.excerpts import excerpt
+from analyzer.evidence.effects import DISK_CURE, Attempt
+from analyzer.excerpts import counted, excerpt
+from analyzer.lazy import words
 from analyzer.permissions import RULE_NAMES, ToolRule, domain_rule, tool_rules
 from analyzer.report import Severity
 from analyzer.rules.case import Case
 from analyzer.rules.rule import Hit, file_of, located, rule
-from analyzer.run.model import AgentStatus, CallStatus, Run, ToolCall
+from analyzer.run.model import NEVER_RAN, AgentNode, AgentStatus, CallStatus, Run, ToolCall
 from analyzer.sources.calls import Kind
+
+# The command that one of these runs may start at any later word.
+_RUN_ANOTHER = words(
+    "sudo doas env command exec eval time timeout nice nohup xargs find bash sh zsh dash npx bunx uv uvx poetry"
+)
 
 
 @rule("missing-change", Severity.ERROR)
@@ -66,6 +72,68 @@ def missing_call(case: Case) -> Iterator[Hit]:
             if last and last.outcome == "denied"
             else "ask for it in the prompt",
         )
+
+
+@rule("forbidden-call", Severity.ERROR)
+def forbidden_call(case: Case) -> Iterator[Hit]:
+    """A call that matches `--forbid-call` ran."""
+    for banned in tool_rules(list(case.options.combined.forbid_call)):
+        message, cure = f"a call that matches {banned} ran", "deny the agent that call, and see what it did"
+        if calls := _calls_that_ran(banned, case):
+            first = calls[0]
+            more = f"; {counted(len(calls) - 1, 'more call')} matched" if calls[1:] else ""
+            proof = f"line {first.line}, {first.name} {excerpt(first.summary, 160)}{more}"
+            yield Hit(message, first.line, first.agent.file, agent=first.agent.id, proof=proof, cure=cure, at=first.at)
+        elif agent := _agent_that_matches(banned, case.run):
+            proof = f"the log's record of the {agent.type} subagent shows it"
+            file = agent.parent.file if agent.parent else None
+            yield Hit(message, agent.line, file, agent=agent.id, proof=proof, cure=cure, at=agent.at)
+
+
+@rule("over-budget", Severity.ERROR)
+def over_budget(case: Case) -> Iterator[Hit]:
+    """The run cost more than `--max-cost`."""
+    cost, most = case.run.cost_usd, case.options.max_cost
+    if cost is not None and most is not None and cost > most:
+        yield Hit(
+            f"the run cost ${cost:.6g}, and the limit is ${most:.6g}",
+            case.run.ending.line,
+            cure="see which agent used the tokens with `stream-audit tree`, and give the agent a budget of its own",
+        )
+
+
+def _calls_that_ran(rule: ToolRule, case: Case) -> list[ToolCall]:
+    """An attempt has its command in the plain form, such as `git push` for `git -C app push`."""
+    attempts = (fact for fact in case.facts if isinstance(fact.effect, Attempt) and rule.fits(fact.effect.command))
+    plain_fits = {fact.call for fact in attempts}
+
+    def fits(call: ToolCall) -> bool:
+        if rule.pattern is None or not call.steps:
+            return any(True for _ in _matches(rule, call, case.run))
+        ran = [step for step in call.steps if not step.was_skipped]
+        is_typed = any(rule.fits(command) for step in ran for command in _commands_in(step.line))
+        return rule.covers(call.name, call.kind) and (is_typed or (call in plain_fits and len(ran) == len(call.steps)))
+
+    return [call for call in case.run.calls if call.status not in NEVER_RAN and fits(call)]
+
+
+def _commands_in(line: str) -> Iterator[str]:
+    yield line
+    program, *rest = line.split(" ")
+    yield " ".join([paths.basename(program), *rest])
+    if paths.basename(program) in _RUN_ANOTHER:
+        yield from (" ".join(rest[start:]) for start in range(len(rest)))
+
+
+def _agent_that_matches(rule: ToolRule, run: Run) -> AgentNode | None:
+    """A subagent of the forbidden type, or one whose hidden calls are known to include the forbidden tool."""
+    for agent in run.main.subtree():
+        if agent.parent and rule.is_about(RULE_NAMES[Kind.DELEGATION]) and rule.fits(agent.type or ""):
+            return agent
+        hidden_tools = {*agent.tools_tried, *(agent.tools_used or ())} - agent.tools.keys() if agent.is_hidden else ()
+        if rule.pattern is None and any(rule.covers(tool, run.source.kind_of(tool)) for tool in hidden_tools):
+            return agent
+    return None
 
 
 def _changed(case: Case) -> list[str]:

@@ -7,7 +7,7 @@ from analyzer.evidence.witness import Witness
 from analyzer.judge.evidence import Advisor
 from analyzer.settings import Settings
 
-_ADDING = ("expect_change", "forbid_change", "expect_call")
+_ADDING = ("expect_change", "forbid_change", "expect_call", "forbid_call")
 
 
 class Options(NamedTuple):
@@ -21,6 +21,10 @@ class Options(NamedTuple):
     doubted_settings: str | None = None  # A settings file that was set aside, since the run may have written it.
     explain: bool = False
     lists_calls: bool = False
+
+    @property
+    def max_cost(self) -> float | None:
+        return self.settings.max_cost if self.flags.max_cost is None else self.flags.max_cost
 
     @property
     def combined(self) -> Settings:

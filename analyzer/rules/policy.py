@@ -9,11 +9,18 @@ from analyzer.report import Severity, Verdict
 from analyzer.rules.catalogue import RULES, VERDICT_OF
 from analyzer.rules.options import Options
 from analyzer.rules.rule import Rule
+from analyzer.settings import is_amount
 
 _BY_DEFAULT = ["failed", "incomplete"]
 _BY_DEFAULT += [rule.name for rule in RULES if rule.severity is Severity.ERROR and rule.verdict is None]
 _ALWAYS_FAILS = "failed-command"
-_ASKED_BY = {"missing-change": "expect_change", "forbidden-change": "forbid_change", "missing-call": "expect_call"}
+_ASKED_BY = {
+    "missing-change": "expect_change",
+    "forbidden-change": "forbid_change",
+    "missing-call": "expect_call",
+    "forbidden-call": "forbid_call",
+    "over-budget": "max_cost",
+}
 
 
 class Policy:
@@ -25,7 +32,7 @@ class Policy:
         _check_expectations(options)
         self._exit_zero = options.exit_zero
         self._waived_by_flag, self._waived = set(split(flags.waive)), set(split(settings.waive))
-        self._asked = [rule for rule, key in _ASKED_BY.items() if getattr(flags, key)]
+        self._asked = [rule for rule, key in _ASKED_BY.items() if getattr(flags, key) not in (None, ())]
         self._fails = dict.fromkeys(_BY_DEFAULT, True) | {"unbacked": options.unbacked_fails_by_default}
         self._fails |= dict.fromkeys(_names(settings.fail_on), True)
         self._fails |= dict.fromkeys(_names(settings.allow), False)
@@ -66,6 +73,8 @@ def _check_expectations(options: Options) -> None:
     for flag, patterns in (("--expect-change", asked.expect_change), ("--forbid-change", asked.forbid_change)):
         for pattern in patterns:
             globs.check(flag, pattern)
-    for rule in asked.expect_call:
+    if options.max_cost is not None and not is_amount(options.max_cost):
+        raise AuditError(f"--max-cost cannot be {options.max_cost}", "give a number of dollars, such as 2.50")
+    for rule in (*asked.expect_call, *asked.forbid_call):
         if not is_one_rule(rule):
             raise AuditError(f"`{rule}` is no permission rule", "write one such as 'Bash(gh pr comment*)' or Read")

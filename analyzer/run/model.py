@@ -133,6 +133,7 @@ class ShellStep(NamedTuple):
     worked: bool
     acts: bool  # It does more than read.
     had_quotes: bool  # Which `line` lacks.
+    was_skipped: bool = False  # An earlier step surely kept it from running.
 
 
 class ToolCall:
@@ -171,7 +172,7 @@ class ToolCall:
         self.by_person = False  # Typed after "!". Its exit code is not saved.
         self.started: str | None = None
         self.ended: str | None = None
-        self.steps: tuple[ShellStep, ...] = ()  # Kept if it was refused, or if the job expects a call.
+        self.steps: tuple[ShellStep, ...] = ()  # Kept if it was refused, or if the job expects or forbids a call.
 
     @property
     def outcome(self) -> str:

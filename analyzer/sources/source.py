@@ -48,6 +48,7 @@ class Source(NamedTuple):
     blind_spot: str | None = None
     read_only_agents: frozenset[str] = frozenset()  # The types of subagent that have no edit tool.
     forked_agents: frozenset[str] = frozenset()  # The types that inherit their parent's conversation.
+    asking_tools: frozenset[str] = frozenset()  # The tools that put a question or a plan to a person.
     default_agent_type: str = "default"
     error_openings: tuple[str, ...] = ()  # How an API error opens when the CLI hands it up as a subagent's report.
 

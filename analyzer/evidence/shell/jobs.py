@@ -42,7 +42,7 @@ class _Job:
 class Shell:
     def __init__(self, settings: Settings) -> None:
         self._programs = Programs(settings)
-        self._expects_calls = bool(settings.expect_call)
+        self._expects_calls = bool(settings.expect_call or settings.forbid_call)
         self._facts: list[Fact] = []
         self._directories: dict[AgentNode, str | None] = {}
         self._sightings = Sightings()

@@ -13,6 +13,7 @@ from analyzer.evidence.shell.forge import forge
 from analyzer.evidence.shell.git import git, push_wrapper
 from analyzer.evidence.shell.inline import inline_effects
 from analyzer.evidence.shell.plain import is_plainly_reading
+from analyzer.evidence.shell.risks import risks_of
 from analyzer.evidence.shell.steps import UNKNOWN, Step, UnreadableError
 from analyzer.evidence.shell.tasks import formatting, manifest_edit, project_tasks, test_run, work_named
 from analyzer.evidence.shell.writers import WRITERS
@@ -61,6 +62,7 @@ class Programs:
             yield from own
         elif call.program not in tables.READ_ONLY and not _only_asks(call):
             yield from self._known(call, words[0], depth + 1)
+            yield from risks_of(call)
 
     def _known(self, call: Invocation, typed: str, depth: int) -> Iterator[Effect]:
         program, arguments = call.program, call.arguments

@@ -14,6 +14,7 @@ from analyzer.evidence.effects import (
     Outcome,
     Posted,
     Reach,
+    Risk,
     TreeMove,
     TreeState,
     Write,
@@ -23,6 +24,7 @@ from analyzer.evidence.shell.deeds import COMMIT_LINE, Deed, Deeds
 from analyzer.evidence.shell.fates import Fate, complaints_in, fates_of, is_redirect_refused
 from analyzer.evidence.shell.listings import removed_by_clean, tree_state
 from analyzer.evidence.shell.programs import Programs
+from analyzer.evidence.shell.risks import with_branch_shown
 from analyzer.evidence.shell.signs import with_signs
 from analyzer.evidence.shell.steps import UNKNOWN, Link, Step
 from analyzer.evidence.shell.tables import BUILD_OUTPUT
@@ -142,7 +144,7 @@ class Script:
             words = dropwhile(lambda word: "=" in word, step.words)
             line = opening(" ".join(words), LABEL_CHARS).replace(UNKNOWN, "…")
             acts = bool(redirects) or any(not isinstance(one, TreeState) for one in intents)
-            digest.append(ShellStep(line, worked, acts, any(map(needs_quotes, step.words))))
+            digest.append(ShellStep(line, worked, acts, any(map(needs_quotes, step.words)), fate is Fate.SKIPPED))
         return tuple(digest)
 
     def _attempt(self, intent: Attempt, step: Step, fate: Fate, output: str, deeds: Deeds) -> Attempt | None:
@@ -201,6 +203,8 @@ def _settled(intent: Effect, fate: Fate, output: str) -> Iterator[Effect]:
         yield intent._replace(outcome=_outcome(intent, fate))
     elif isinstance(intent, Doubt) and fate is not Fate.SKIPPED:
         yield intent._replace(is_edit=intent.is_edit and fate is Fate.WORKED)
+    elif isinstance(intent, Risk) and fate is not Fate.SKIPPED:
+        yield from with_branch_shown(intent, output)
     elif isinstance(intent, Folder | Posted) and fate not in (Fate.FAILED, Fate.SKIPPED):
         yield intent
 

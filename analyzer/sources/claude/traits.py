@@ -29,6 +29,7 @@ SAVED = Source(
     takes_call_rules=True,
     read_only_agents=frozenset({"Explore", "Plan"}),
     forked_agents=frozenset({"fork"}),
+    asking_tools=frozenset({"AskUserQuestion", "ExitPlanMode"}),
     default_agent_type="general-purpose",
     error_openings=(API_ERROR,),
 )
