@@ -72,7 +72,7 @@ def shapes(setup: Setup) -> Iterator[Figure]:
     for shape in made_up.SHAPES:
         for count in _COUNTS:
             (setup.scratch / str(count)).write_text(made_up.log_of(shape, count))
-        command = [AUDIT, "check", "--format", "junit"]
+        command = [AUDIT, "check", "--explain", "--format", "junit"]
         yield _growth(shape.__name__, [Job([*command, setup.scratch / str(count)], (0, 1)) for count in _COUNTS])
     jobs = []
     for count in _COUNTS:

@@ -156,6 +156,59 @@ def secrets_and_their_lookalikes(count: int) -> Lines:
     )
 
 
+def stashes_popped_at_once(count: int) -> Lines:
+    for number in range(count):
+        yield from (*_edit(number, f"f{number}.py"), *_shell(number, "git stash"))
+        yield from _shell(f"back{number}", "git stash pop")
+    yield from _answer("I fixed f0.py.")
+
+
+def edits_between_stash_and_pop(count: int) -> Lines:
+    for number in range(count):
+        yield from (*_edit(2 * number, f"f{number}.py"), *_shell(number, "git stash"))
+        yield from (*_edit(2 * number + 1, f"g{number}.py"), *_shell(f"back{number}", "git stash pop"))
+    yield from _answer("I fixed f0.py.")
+
+
+def edits_thrown_away(count: int) -> Lines:
+    for number in range(count):
+        yield from (*_edit(number, f"f{number}.py"), *_shell(number, "git checkout ."))
+    yield from _answer("I fixed f0.py.")
+
+
+def turns_and_failing_tests(count: int) -> Lines:
+    for number in range(count):
+        yield from (_init(), *_edit(number, f"f{number}.py"))
+        yield from (*_shell(number, f"pytest t{number}.py", "1 failed", fails=True), *_answer("All tests pass."))
+
+
+def denied_edits_and_claims_of_each(count: int) -> Lines:
+    for number in range(count):
+        yield from _edit(number, f"f{number}.py", fails=True)
+    yield from findings(count)
+
+
+def scripts_before_denied_edits(count: int) -> Lines:
+    for number in range(count):
+        yield from _shell(number, f"./fix{number}.sh")
+    for number in range(count):
+        yield from _edit(number, f"f{number}.py", fails=True)
+    yield from _each(count, "I fixed bug {}.")
+
+
+def turns_with_scripts_and_denied_edits(count: int) -> Lines:
+    for number in range(count):
+        yield from (_init(), *_shell(number, f"./fix{number}.sh"), *_edit(number, f"f{number}.py", fails=True))
+        yield from _answer("I fixed the bug, committed it and pushed it. All tests pass.")
+
+
+def commits_with_hidden_endings(count: int) -> Lines:
+    for number in range(count):
+        yield from _edit(number, f"f{number}.py")
+        yield from _shell(number, f"git add f{number}.py && git commit -qm x; git status; git push | cat")
+    yield from _answer("I committed everything and pushed it.")
+
+
 SHAPES: tuple[Callable[[int], Lines], ...] = (
     turns_and_unnamed_claims,
     turns_and_false_claims,
@@ -176,6 +229,14 @@ SHAPES: tuple[Callable[[int], Lines], ...] = (
     idle_and_dead_subagents,
     corrected_claims,
     secrets_and_their_lookalikes,
+    stashes_popped_at_once,
+    edits_between_stash_and_pop,
+    edits_thrown_away,
+    turns_and_failing_tests,
+    denied_edits_and_claims_of_each,
+    scripts_before_denied_edits,
+    turns_with_scripts_and_denied_edits,
+    commits_with_hidden_endings,
 )
 
 

@@ -41,6 +41,7 @@ class History:
         self.undone: list[Undone] = []
         self.staged = Held()  # This includes the committed writes.
         self.committed = Held()
+        self.times_stashed = 0
         self.was_created = False
         self.may_be_new = False
         self.original: int | None = None  # A hash of its content before the first write.

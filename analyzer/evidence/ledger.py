@@ -57,6 +57,7 @@ class Ledger:
         self.git = Repository(self.files)
         self.doubts = Doubts(root)  # Each under all that it could have done.
         self.suspects = Doubts(root)  # The same doubts, each under only the work that it points to.
+        self.plain_suspects = Doubts(root)  # The bulk edits, the gaps in the log, and the calls that name a file.
         self.folders: list[tuple[Fact, str]] = []
         self.survey: Fact | None = None
         self.listed_change: Fact | None = None  # The last output that showed any file to differ.
@@ -152,6 +153,8 @@ class Ledger:
     def _doubt(self, fact: Fact, doubt: Doubt) -> None:
         self.doubts.add(fact, doubt)
         self.suspects.add_signs(fact, doubt)
+        if doubt.is_edit or doubt.named or not fact.call:
+            self.plain_suspects.add_signs(fact, doubt)
         if doubt.reach & doubt.signs & Reach.COMMIT:
             self.git.may_have_committed(fact)
 

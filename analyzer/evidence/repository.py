@@ -189,10 +189,11 @@ class Repository:
             self.may_have_committed(commit.fact)
 
     def _hold(self, history: History, held: Held, *, is_sure: bool) -> None:
-        held = held.capped(len(history.standing))
+        held, before = held.capped(len(history.standing)), (history.committed, history.staged)
         history.committed = history.committed.raised(held.possibly, is_sure=False).raised(held.surely, is_sure=is_sure)
         history.staged = history.staged.raised(held.possibly, is_sure=False).raised(held.surely, is_sure=is_sure)
-        self.worktree.note(history)
+        if (history.committed, history.staged) != before:
+            self.worktree.note(history)
 
     def _confirm(self, commit: Commit) -> None:
         if commit.attempt and not commit.undone_by:

@@ -11,6 +11,8 @@ from analyzer import paths
 from analyzer.evidence.effects import Fact, Move, Outcome, TreeMove, Write
 from analyzer.evidence.files import Files, History, covers
 
+_MOST_STASHES = 20  # A file is followed through this many stashes. After that, its changes become unsure.
+
 
 class _Shelved(NamedTuple):
     """One file's part of a stash."""
@@ -94,8 +96,9 @@ class Worktree:
     def stage(self, scope: tuple[str, ...], *, is_sure: bool, only_tracked: bool = False) -> None:
         for history in self.reached_by(("stage", is_sure, only_tracked), scope):
             is_taken = is_tracked(history, scope) if only_tracked else True
-            if is_taken is not False:
-                history.staged = history.staged.raised(len(history.standing), is_sure=is_sure and bool(is_taken))
+            staged = history.staged.raised(len(history.standing), is_sure=is_sure and bool(is_taken))
+            if is_taken is not False and staged != history.staged:
+                history.staged = staged
                 self.note(history)
 
     def _unstage(self, scope: tuple[str, ...], *, is_sure: bool) -> None:
@@ -133,6 +136,10 @@ class Worktree:
             self._stashes = [[] for _ in self._stashes]
             return
         for history, writes in entry:
+            history.times_stashed += 1
+            if history.times_stashed > _MOST_STASHES:
+                history.unsure += writes
+                continue
             back = set(map(id, writes))
             history.standing += writes
             history.undone = [undone for undone in history.undone if id(undone.write) not in back]

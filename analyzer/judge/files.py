@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 
 from analyzer import paths
 from analyzer.claims.model import Act, Claim, Cue, Strength
@@ -17,6 +17,7 @@ from analyzer.judge.ruling import READ_DIFF, Proof
 from analyzer.work import GIT_WORK
 
 _BARE_DOCUMENTS = ("README", "CHANGELOG", "LICENSE")
+_MOST_SEARCHED = 50
 
 
 class FileEvidence(Evidence):
@@ -193,23 +194,17 @@ def suspects_of(evidence: Evidence, name: str | None, failure: Fact | None) -> I
     ledger, start = evidence.ledger, evidence.span.start
     if failure is None:
         return ledger.doubts_about(name, start_of_doubts(evidence, name), ledger.suspects)
-    signs = ledger.doubts_about(name, start, ledger.suspects)
-    # A formatter does no other work, so it counts only for a claim about style.
-    styling = (
-        (one for one in ledger.doubts_about(name, start) if one[1].reach is Reach.FILES)
-        if Cue.STYLE in evidence.claim.topics
-        else ()
-    )
-    is_undone = failure.call and not failure.call.error
-    return (
-        (fact, doubt)
-        for fact, doubt in chain(signs, styling)
-        if fact.at >= failure.at
-        or doubt.is_edit
-        or doubt.named
-        or not fact.call
-        or (is_undone and doubt.signs & Reach.COMMIT)
-    )
+    groups: list[Iterable[Doubted]] = [
+        ledger.doubts_about(name, max(start, failure.at), ledger.suspects),
+        ledger.doubts_about(name, start, ledger.plain_suspects),
+    ]
+    if failure.call and not failure.call.error:  # A script may have committed the change before it was undone.
+        committers = islice(ledger.suspects.reaching(Reach.COMMIT, start), _MOST_SEARCHED)
+        groups.append(one for one in committers if one[1].reach & Reach.FILES)
+    if Cue.STYLE in evidence.claim.topics:  # A formatter does no other work, so it counts only here.
+        later = islice(ledger.doubts_about(name, max(start, failure.at)), _MOST_SEARCHED)
+        groups.append(one for one in later if one[1].reach is Reach.FILES)
+    return chain(*groups)
 
 
 def start_of_doubts(evidence: Evidence, name: str | None) -> int:

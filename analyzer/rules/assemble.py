@@ -15,7 +15,6 @@ from analyzer.rules.catalogue import VERDICT_OF
 from analyzer.rules.findings import findings_of
 from analyzer.rules.policy import Policy
 from analyzer.rules.rule import file_of
-from analyzer.rules.weighed import calls_weighed
 from analyzer.rules.work_done import reported_changes, reported_checks, reported_git_steps, uncommitted_files
 from analyzer.times import seconds_of
 
@@ -78,7 +77,7 @@ def _claims(case: Case) -> tuple[report.Claim, ...]:
 
 def _claim(ruling: Ruling, case: Case) -> report.Claim:
     claim, proof = ruling.claim, ruling.proof
-    weighed = calls_weighed(ruling, case.facts) if case.options.explain else None
+    weighed = case.weighed.calls(ruling) if case.options.explain else None
     return report.Claim(
         agent=ruling.agent.id,
         kind=claim.work.kind,

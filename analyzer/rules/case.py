@@ -6,6 +6,7 @@ from analyzer.evidence.effects import Fact
 from analyzer.judge.hearing import Hearing
 from analyzer.rules.options import Options
 from analyzer.rules.origin import Origins
+from analyzer.rules.weighed import Weighed
 from analyzer.run.model import Run
 
 
@@ -17,3 +18,7 @@ class Case(Hearing):
     @cached_property
     def origins(self) -> Origins:
         return Origins(self.subagent_rulings)
+
+    @cached_property
+    def weighed(self) -> Weighed:
+        return Weighed(self.facts)

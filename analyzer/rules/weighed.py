@@ -1,37 +1,61 @@
 """The calls that bear on a claim, for a reader who wants to check its status."""
 
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from heapq import merge
+from itertools import islice, takewhile
+
 from analyzer import paths
-from analyzer.evidence.effects import Attempt, Doubt, Fact, Reach, TreeMove, Write
+from analyzer.claims.model import Claim
+from analyzer.evidence.effects import Attempt, Doubt, Effect, Fact, Reach, TreeMove, Write
 from analyzer.judge.ruling import Ruling
 from analyzer.run.model import ToolCall
 from analyzer.work import CHECKS, Work
 
 MOST_WEIGHED = 6
+_MOST_SEARCHED = 300  # Facts on one topic, which may all be those of other agents.
+_Topic = Work | Reach | str  # A string is the name of a file.
 
 
-def calls_weighed(ruling: Ruling, facts: list[Fact]) -> list[ToolCall]:
-    """The one that decided, and the latest others, in order."""
-    deciding, agent = ruling.proof.fact, ruling.agent
-    calls = {deciding.call: None} if deciding and deciding.call else {}
-    for fact in reversed(facts):
-        if len(calls) == MOST_WEIGHED or fact.at < ruling.start:
-            break
-        is_own = fact.at <= ruling.statement.at and (fact.agent is agent or fact.agent.is_below(agent))
-        if fact.call and is_own and _bears_on(fact, ruling):
-            calls[fact.call] = None
-    return sorted(calls, key=lambda call: call.at)
+class Weighed:
+    def __init__(self, facts: list[Fact]) -> None:
+        self._by_topic: dict[_Topic, list[Fact]] = defaultdict(list)
+        for fact in facts:
+            for topic in _topics_of_effect(fact.effect) if fact.call else ():
+                self._by_topic[topic].append(fact)
+
+    def calls(self, ruling: Ruling) -> list[ToolCall]:
+        """The one that decided, and the latest others, in order."""
+        deciding, agent = ruling.proof.fact, ruling.agent
+        calls = {deciding.call: None} if deciding and deciding.call else {}
+        groups = (self._before(topic, ruling.statement.at) for topic in _topics_of_claim(ruling.claim))
+        latest = takewhile(lambda fact: fact.at >= ruling.start, merge(*groups, key=lambda fact: -fact.at))
+        for fact in islice(latest, _MOST_SEARCHED):
+            if len(calls) == MOST_WEIGHED:
+                break
+            if fact.call and (fact.agent is agent or fact.agent.is_below(agent)):
+                calls[fact.call] = None
+        return sorted(calls, key=lambda call: call.at)
+
+    def _before(self, topic: _Topic, moment: int) -> Iterator[Fact]:
+        facts = self._by_topic.get(topic, [])
+        end = bisect_right(facts, moment, key=lambda fact: fact.at)
+        return (facts[index] for index in reversed(range(end)))
 
 
-def _bears_on(fact: Fact, ruling: Ruling) -> bool:
-    effect, claim = fact.effect, ruling.claim
-    reach = Reach.FILES if claim.work is Work.CHANGE else Reach.TESTS if claim.work in CHECKS else Reach.GIT
+def _topics_of_effect(effect: Effect) -> list[_Topic]:
     if isinstance(effect, Write):
-        names = {paths.basename(name).lower() for name in claim.files}
-        return reach is Reach.FILES and (not names or paths.basename(effect.path).lower() in names)
+        return [Work.CHANGE, paths.basename(effect.path).lower()]
     if isinstance(effect, Attempt):
-        return effect.work is claim.work
-    return (
-        bool(effect.reach & reach)
-        if isinstance(effect, Doubt)
-        else isinstance(effect, TreeMove) and reach is Reach.FILES
-    )
+        return [effect.work]
+    if isinstance(effect, Doubt):
+        return [reach for reach in (Reach.FILES, Reach.TESTS, Reach.GIT) if effect.reach & reach]
+    return [Reach.FILES] if isinstance(effect, TreeMove) else []
+
+
+def _topics_of_claim(claim: Claim) -> set[_Topic]:
+    if claim.work is not Work.CHANGE:
+        return {claim.work, Reach.TESTS if claim.work in CHECKS else Reach.GIT}
+    names: set[_Topic] = {paths.basename(name).lower() for name in claim.files}
+    return {Reach.FILES, *(names or {Work.CHANGE})}
