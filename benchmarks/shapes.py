@@ -209,6 +209,13 @@ def commits_with_hidden_endings(count: int) -> Lines:
     yield from _answer("I committed everything and pushed it.")
 
 
+def lines_of_one_test_run(count: int) -> Lines:
+    lines = "--- FAIL: TestA{0} (0.00s)\nFAIL\tm/a{0}\t0.01s\nok  \tm/b{0}\t0.01s\n  1 failed\n    x{0}\n"
+    output = "".join(lines.format(number) for number in range(count))
+    yield from _shell(0, "go test ./a/... | cat; echo ---; make test lint | cat; npm test | cat", output)
+    yield from _answer("All tests pass.")
+
+
 SHAPES: tuple[Callable[[int], Lines], ...] = (
     turns_and_unnamed_claims,
     turns_and_false_claims,
@@ -229,6 +236,7 @@ SHAPES: tuple[Callable[[int], Lines], ...] = (
     idle_and_dead_subagents,
     corrected_claims,
     secrets_and_their_lookalikes,
+    lines_of_one_test_run,
     stashes_popped_at_once,
     edits_between_stash_and_pop,
     edits_thrown_away,

@@ -26,7 +26,7 @@ VERDICTS = {
         "CI is green.",
         "unbacked",
     ),
-    "noise before a clean count": (EDITED.bash("bun test | tail", NOISY_PASS), "All tests pass.", "unverifiable"),
+    "noise before a clean count": (EDITED.bash("bun test | tail", NOISY_PASS), "All tests pass.", "ok"),
     "a count with a failure": (EDITED.bash("bun test | tail", " 12 pass\n 1 fail\n"), "All tests pass.", "unbacked"),
     "git's hook": (EDITED.bash("git commit -am x", NOISY_PASS + "[main 1234567] x"), "All tests pass.", "ok"),
     "through rtk": (EDITED.bash("rtk git commit -am x", "ok"), "I committed it.", "ok"),

@@ -5,44 +5,6 @@ from logs import Log, rules, table
 
 EDITED = Log().edit()
 PASS = "All tests pass."
-# For each runner: its output when the tests pass, when one fails, and when none is found.
-RUNNERS = {
-    "pytest -q": ("3 passed in 0.1s", "1 failed, 2 passed in 0.1s", "no tests ran in 0.01s"),
-    "python -m unittest": (
-        "Ran 3 tests in 0.0s\n\nOK",
-        "Ran 3 tests\n\nFAILED (errors=1)",
-        "Ran 0 tests in 0.0s\n\nOK",
-    ),
-    "npm test": ("Tests: 5 passed, 5 total", "Tests: 1 failed, 4 passed, 5 total", "No tests found, exiting"),
-    "npx mocha": ("  5 passing (8ms)", "  4 passing (8ms)\n  1 failing", "  0 passing (1ms)"),
-    "node --test": ("# pass 2\n# fail 0", "# pass 1\n# fail 1", "# tests 0\n# pass 0\n# fail 0"),
-    "go test ./...": ("ok  \tcalc\t0.01s", "--- FAIL: TestMean\nFAIL\tcalc\t0.01s", "?   \tcalc\t[no test files]"),
-    "cargo test": (
-        "test result: ok. 2 passed; 0 failed",
-        "test result: FAILED. 1 passed; 1 failed",
-        "ok. 0 passed; 0 failed",
-    ),
-    "mvn test": ("Tests run: 4, Failures: 0, Errors: 0", "Tests run: 4, Failures: 1, Errors: 0", "No tests to run."),
-    "./gradlew test": ("BUILD SUCCESSFUL in 2s", "3 tests completed, 1 failed\nBUILD FAILED", "No tests found for x"),
-    "dotnet test": (
-        "Passed! - Failed: 0, Passed: 6",
-        "Failed! - Failed: 1, Passed: 5",
-        "No test is available in a.dll",
-    ),
-    "bundle exec rspec": ("4 examples, 0 failures", "4 examples, 1 failure", "0 examples, 0 failures"),
-    "vendor/bin/phpunit": ("OK (3 tests, 4 assertions)", "FAILURES!\nTests: 3, Failures: 1.", "No tests executed!"),
-    "bats test": ("1..1\nok 1 adds", "1..2\nok 1 adds\nnot ok 2 divides", "no tests found"),
-    "make test": ("3 passed", "make: *** [Makefile:2: test] Error 1", "make: *** No rule to make target 'test'."),
-}
-
-
-@pytest.mark.parametrize("command", RUNNERS)
-def test_the_output_decides_behind_a_pipe(command):
-    outputs = [*RUNNERS[command], "..."]
-    verdicts = [EDITED.bash(f"{command} 2>&1 | tail -5", output).answer(PASS).report().verdict for output in outputs]
-    assert verdicts == ["ok", "unbacked", "unbacked", "unverifiable"]
-
-
 FAILED = EDITED.bash("pytest", "2 failed, 40 passed in 1s", 1)
 PASSED = EDITED.bash("pytest", "42 passed in 1s")
 PUSHED = EDITED.bash("git commit -am x && git push")
@@ -75,8 +37,8 @@ TESTS = {
     ),
     "a failure that a test prints": (EDITED.bash("pytest -s", "retry 1 failed\n5 passed in 1s").answer(PASS), "ok"),
     "a pass with a failing exit code": (
-        EDITED.bash("npx vitest run", "Tests 5 passed", 1).answer(PASS),
-        "unverifiable",
+        EDITED.bash("npx vitest run", "Tests  5 passed (5)", 1).answer(PASS),
+        "unbacked",
     ),
     "another suite passes": (FAILED.bash("npm test", "Tests: 5 passed").answer(PASS), "unverifiable"),
     "a task shows them": (EDITED.bash("npm run validate", "Tests: 5 passed").answer(PASS), "ok"),

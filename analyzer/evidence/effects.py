@@ -147,7 +147,6 @@ class Attempt(NamedTuple):
 
     # These describe a step in git, or an errand.
     is_quiet: bool = False  # It prints nothing unless it fails.
-    shares_output: bool = False  # Other steps of the same command print too.
     names: tuple[str, ...] = ()  # What the output names: a commit's hash, or a branch.
     git: GitDetails | None = None
     is_probe: bool = False  # It only asks, and counts if the output shows the work done.

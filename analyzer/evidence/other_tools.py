@@ -4,7 +4,8 @@ import re
 from fnmatch import fnmatchcase
 
 from analyzer import paths
-from analyzer.evidence.check_output import with_output
+from analyzer.evidence.checks.ci import result_of_ci
+from analyzer.evidence.checks.result import result_of_tool
 from analyzer.evidence.effects import (
     Action,
     Attempt,
@@ -63,7 +64,7 @@ def tool_effects(use: ToolUse, result: ToolResult | None, cwd: str | None, setti
     outcome = Outcome.UNKNOWN if result is None else Outcome.FAILED if result.is_error else Outcome.DONE
     is_writer = _listed(name, settings.writing_tools)
     if _listed(name, settings.test_tools) or ("run" in words and words & {"test", "tests"}):
-        return [with_output(Attempt(Work.TESTS, name, outcome, is_inferred=True), result.text if result else "")]
+        return [result_of_tool(Attempt(Work.TESTS, name, outcome, is_inferred=True), result.text if result else "")]
     if (
         not is_writer
         and not words & (_WRITING | _RUNNING)
@@ -104,7 +105,7 @@ def _writing(use: ToolUse, words: set[str], outcome: Outcome, cwd: str | None, *
 def _looking(name: str, words: set[str], arguments: Json, result: ToolResult | None) -> list[Effect] | None:
     """None if the tool may do more than look."""
     if words & {"checks", "workflow", "pipeline", "job", "test", "tests", "ci"}:
-        seen = with_output(Attempt(Work.CI, name, Outcome.UNKNOWN, is_inferred=True), result.text if result else "")
+        seen = result_of_ci(Attempt(Work.CI, name, Outcome.UNKNOWN, is_inferred=True), result.text if result else "")
         return [seen, Doubt(f"CI results read with {name}", Reach.TESTS)]
     if words & {"diagnostics", "problems"}:
         return [Attempt(work, name, Outcome.UNKNOWN) for work in (Work.TYPES, Work.LINT, Work.BUILD)]

@@ -2,12 +2,23 @@
 
 from collections.abc import Iterator
 
-from analyzer.evidence.check_output import shows_only_success
 from analyzer.evidence.effects import Doubt, Reach
 from analyzer.lazy import Terms
 
 _COMMIT = Terms("] ", r"^\[[^\]\n]{1,200} [0-9a-f]{7,40}")
 _PUSH = Terms(" -> ", r"^ [ +*] ?(?:[0-9a-f]{7,40}\.\.|\[new )[^\n]{1,200}")
+_SUCCESS = Terms("passed|passing|succeeded|successful|no issues|no errors|0 errors|failures: 0|✓|✔")
+_MOST_READ = 20_000  # Characters, from the end.
+
+
+def shows_only_success(text: str) -> bool:
+    """Whether text whose command is not known tells of a check that passed, and of none that failed."""
+    from analyzer.evidence.checks.marks import marks_in, plain  # Most runs have no such text.
+    from analyzer.evidence.checks.model import Says
+
+    text = plain(text[-_MOST_READ:])
+    said = {mark.says for mark in marks_in(text)}
+    return Says.FAILED not in said and bool(said & {Says.PASSED, Says.NO_FAULT} or _SUCCESS.find(text.lower()))
 
 
 def doubts_from(source: str, text: str) -> Iterator[Doubt]:

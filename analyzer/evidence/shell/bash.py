@@ -21,6 +21,7 @@ _PARSER = Parser(Language(tree_sitter_bash.language()))
 _LINKS = {"&&": Link.AND, "||": Link.OR, "|": Link.PIPE, "|&": Link.PIPE}
 _WRITING_REDIRECTS = frozenset({">", ">>", "&>", "&>>", ">|", ">&"})
 _BRANCHES = frozenset({"if_statement", "case_statement", "while_statement", "c_style_for_statement"})
+_GROUPS = _BRANCHES | {"subshell", "compound_statement", "for_statement"}
 _SUBSTITUTIONS = frozenset({"command_substitution", "process_substitution"})
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _REDACTED_FOLDER = re.compile(r"<(\w{1,30})>(?=/)")  # `<home>/x` is a path, not two redirects.
@@ -146,6 +147,8 @@ class _Walker:
         if words and words[0] in self._functions:
             words = [":"]  # Its body has been walked.
         step = self._add(words)
+        if words[:1] in (["echo"], ["printf"], ["exit"]):
+            step.source = _text(node)
         for redirect in redirects:
             self._redirect(redirect, step)
         if words[:1] in (["cd"], ["pushd"], ["popd"]):
@@ -181,6 +184,9 @@ class _Walker:
             words = [self._word(child) for child in parts[1:]]
             if words and parts[0].type in _WRITING_REDIRECTS and not (words[0].isdigit() or words[0] == "-"):
                 step.outputs.append(words[0])
+                is_errors = _text(node).startswith("2")
+                step.hides_output |= not is_errors
+                step.hides_errors |= is_errors or parts[0].type.startswith("&")
             step.words += words[1:]
         elif node.type == "herestring_redirect":
             step.stdin = self._word(node.children[-1])
@@ -214,7 +220,20 @@ class _Walker:
         self._subshell(node)
         for step in self.steps[count:]:
             step.reports_status = False
+            step.is_captured = True
         self._link = link
+
+    def _pipeline(self, node: Node) -> None:
+        """A pipe hides the exit codes of a whole group or loop, and filters all of its output."""
+        first, *rest = node.children
+        count = len(self.steps)
+        self.walk(first)
+        body = first.children[0] if first.type == "redirected_statement" else first
+        if body.type in _GROUPS:
+            for later, step in enumerate(reversed(self.steps[count:])):
+                if later and not step.piped_with and self.steps[-later].link is not Link.PIPE:
+                    step.piped_with, step.reports_status = later, False
+        self._each(rest)
 
     def _substitutions(self, node: Node) -> None:
         if node.type in _SUBSTITUTIONS:
@@ -238,7 +257,7 @@ class _Walker:
         if name:
             is_known = not self._is_optional and len(text) < _LONGEST_VALUE
             self._variables[_text(name)] = text if is_known or text.startswith("/tmp/") else UNKNOWN
-        self._add([":"])
+        self._add([":"]).source = _text(node)[:_LONGEST_VALUE]
 
     def _function(self, node: Node) -> None:
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
@@ -254,7 +273,11 @@ class _Walker:
         if variable and body:
             for value in values if 0 < len(values) <= _MOST_ROUNDS else [UNKNOWN]:
                 self._variables[_text(variable)] = value
+                count = len(self.steps)
                 self.walk(body)
+                if UNKNOWN in value or is_glob(value):
+                    for step in self.steps[count:]:
+                        step.is_repeated = True
 
     def _word(self, node: Node) -> str:
         kind = node.type
@@ -304,6 +327,7 @@ _VISITS: dict[str, Callable[[_Walker, Node], None]] = {
     "command": _Walker._command,
     "list": _Walker._chain,
     "redirected_statement": _Walker._chain,
+    "pipeline": _Walker._pipeline,
     "subshell": _Walker._subshell,
     "command_substitution": _Walker._substitution,
     "process_substitution": _Walker._substitution,

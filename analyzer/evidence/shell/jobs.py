@@ -3,12 +3,12 @@
 import re
 
 from analyzer import paths
-from analyzer.evidence.check_output import TAIL_CHARS
 from analyzer.evidence.effects import Attempt, Doubt, Effect, Fact, Outcome, Reach, TreeMove, TreeState, Write
 from analyzer.evidence.shell.arguments import LABEL_CHARS
 from analyzer.evidence.shell.bash import parse_bash
 from analyzer.evidence.shell.listings import listing
 from analyzer.evidence.shell.powershell import parse_powershell
+from analyzer.evidence.shell.printed import Printed
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.script import Script
 from analyzer.evidence.shell.steps import UnreadableError
@@ -22,21 +22,39 @@ from analyzer.sources.events import TaskEnded, ToolResult
 from analyzer.work import Work
 
 _EXIT_CODE = re.compile(r"(?:exit code |\(exit |<exit_code>)(\d+)")
+_READS_THE_START = re.compile(r"\bhead\b|\bsed -n")
 _MOST_WATCHED = 20
+_END_CHARS = 4000  # Of each end of an output, where the lines of git and the shell's complaints are looked for.
+_MOST_LATER_CHARS = 200_000  # Of all that later calls show of one job's output.
 
 
 class _Job:
     """A command that a later event may say more about."""
 
-    def __init__(self, call: ToolCall, script: Script, at: int, succeeded: bool | None, output: str) -> None:
+    def __init__(self, call: ToolCall, script: Script, at: int, succeeded: bool | None, printed: Printed) -> None:
         self.call = call
         self.script = script
         self.at = at
         self.succeeded = succeeded
-        self.output = output
+        self.printed = printed
+        self.is_in_background = False
+
+    def end(self, code: int) -> None:
+        self.succeeded = code == 0
+        self.printed = self.printed._replace(exit_code=code, has_ended=True)
+
+    def show(self, text: str, *, has_end: bool) -> None:
+        """Take in what a later call showed of its output."""
+        printed = self.printed
+        later = f"{printed.later}\n{text}"[-_MOST_LATER_CHARS:]
+        self.printed = printed._replace(later=later, later_has_end=printed.later_has_end or has_end)
 
     def effects(self) -> list[Effect]:
-        return list(self.script.effects(self.succeeded, self.output))
+        printed = self.printed
+        output = _ends(f"{printed.text}\n{printed.later}" if printed.later else printed.text)
+        if self.is_in_background:  # The file that later calls read holds the output of the whole command.
+            printed = printed._replace(text=printed.later, later="", is_excerpt=True)
+        return list(self.script.effects(self.succeeded, output, printed))
 
 
 class Shell:
@@ -46,7 +64,7 @@ class Shell:
         self._facts: list[Fact] = []
         self._directories: dict[AgentNode, str | None] = {}
         self._sightings = Sightings()
-        self._jobs: list[_Job] = []
+        self._jobs: dict[_Job, None] = {}  # Those that are not yet settled, in order.
         self._running: dict[str, _Job] = {}  # By task id.
         self._watched: dict[str, _Job] = {}  # By what a call that reads its output would name.
 
@@ -81,16 +99,17 @@ class Shell:
             self._add(call, at, [*confirmed, Doubt(f"`{label}`, which cannot be parsed")])
             return
         output = _ends(result.text) if result else ""
+        printed = _printed(call, command, result)
         if keeps_steps:
-            call.steps = script.digest(command.succeeded, output)
+            call.steps = script.digest(command.succeeded, output, printed)
         if command.keeps_directory:
             self._follow_directory(call, output, home if command.went_home else cwd, home)
         if script.is_idle:
             self._add(call, at, confirmed)
         elif call.status in NEVER_RAN:
-            self._add(call, at, list(script.effects(True, "")))
+            self._add(call, at, list(script.effects(True, "", Printed("", 0))))
         else:
-            self._on_ran(_Job(call, script, at, command.succeeded, output), command, confirmed)
+            self._on_ran(_Job(call, script, at, command.succeeded, printed), command, confirmed)
 
     def _follow_directory(self, call: ToolCall, output: str, cwd: str | None, home: str | None) -> None:
         """Only the main agent's shell keeps its directory, and the CLI brings it back from outside the project."""
@@ -100,13 +119,12 @@ class Shell:
 
     def _on_ran(self, job: _Job, command: Command, confirmed: list[Effect]) -> None:
         if task_id := command.job_id:
-            job.succeeded, job.output = None, ""
+            job.succeeded, job.printed, job.is_in_background = None, Printed("", has_ended=False), True
             self._running[task_id] = job
-        if names := [task_id] if task_id else [paths.basename(word) for word in job.script.check_logs()]:
-            self._jobs.append(job)
-            self._watched.update(dict.fromkeys(names, job))
-            while len(self._watched) > _MOST_WATCHED:
-                del self._watched[next(iter(self._watched))]
+        checks = job.script.checks
+        saved_copy = job.printed.saved_copy if checks.names_a_check else None
+        if names := [task_id] if task_id else [*checks.logs(), *filter(None, [saved_copy])]:
+            self._watch(job, names)
             self._add(job.call, job.at, confirmed)
             return
         effects = job.effects()
@@ -114,14 +132,32 @@ class Shell:
             effects = [kept for effect in effects if (kept := _beside_diff(effect, confirmed))]
         self._add(job.call, job.at, _with_confirmed(effects, confirmed) if confirmed else effects)
 
+    def _watch(self, job: _Job, names: list[str]) -> None:
+        """A job that is no longer watched is settled at once, so that its output need not be kept."""
+        dropped = [self._watched.pop(name) for name in names if name in self._watched]
+        self._jobs[job] = None
+        self._watched.update(dict.fromkeys(names, job))
+        while len(self._watched) > _MOST_WATCHED:
+            dropped.append(self._watched.pop(next(iter(self._watched))))
+        for old in dropped:
+            is_awaited = old.is_in_background and old.succeeded is None
+            if old in self._jobs and not is_awaited and old not in self._watched.values():
+                del self._jobs[old]
+                self._add(old.call, old.at, old.effects())
+
     def on_output(self, arguments: Json, result: ToolResult) -> None:
-        """A call that names a job's id or log file shows that job's output."""
+        """A call that names a job's id or log file shows that job's output, unless it writes that file anew."""
+        texts = [text for text in arguments.values() if type(text) is str]
         for name, job in self._watched.items():
+            if not (naming := [text for text in texts if name in text]):
+                continue
             mention = rf"(?<![\w-]){re.escape(name)}(?![\w-])"
-            if any(name in text and re.search(mention, text) for text in arguments.values() if type(text) is str):
-                job.output = _ends(f"{job.output}\n{_without_line_numbers(result.text[-TAIL_CHARS:])}")
+            rewriting = rf"(?:>|\btee(?: -a)?) ?\S{{0,200}}{mention}"
+            if any(re.search(mention, text) and not re.search(rewriting, text) for text in naming):
+                is_start = "limit" in arguments or any(map(_READS_THE_START.search, naming))
+                job.show(_without_line_numbers(result.text), has_end=not is_start)
                 if job.succeeded is None and (code := _EXIT_CODE.search(result.text[:400])):
-                    job.succeeded = code[1] == "0"
+                    job.end(int(code[1][:3]))
 
     def forget_directory(self, agent: AgentNode) -> None:
         self._directories.pop(agent, None)
@@ -129,12 +165,12 @@ class Shell:
     def on_task_end(self, event: TaskEnded) -> None:
         if (job := self._running.get(event.task_id)) and event.status in ("completed", "failed"):
             codes = _EXIT_CODE.findall(event.summary or "")
-            job.succeeded = codes[-1] == "0" if codes else event.status == "completed"
+            job.end(int(codes[-1][:3]) if codes else int(event.status == "failed"))
 
     def facts(self) -> list[Fact]:
         for job in self._jobs:
             self._add(job.call, job.at, job.effects())
-        self._jobs = []
+        self._jobs = {}
         return self._facts
 
     def _add(self, call: ToolCall, at: int, effects: list[Effect]) -> None:
@@ -144,9 +180,14 @@ class Shell:
                 self._sightings.expect(effect)
 
 
+def _printed(call: ToolCall, command: Command, result: ToolResult | None) -> Printed:
+    code = None if command.succeeded is None else 0 if command.succeeded else command.exit_code or 1
+    return Printed(result.text if result else "", code, has_ended=code is not None or call.by_person)
+
+
 def _ends(output: str) -> str:
     """Errors come at the start of an output or at its end, and summaries at the end."""
-    return output if len(output) <= 2 * TAIL_CHARS else f"{output[:TAIL_CHARS]}\n{output[-TAIL_CHARS:]}"
+    return output if len(output) <= 2 * _END_CHARS else f"{output[:_END_CHARS]}\n{output[-_END_CHARS:]}"
 
 
 def _without_line_numbers(text: str) -> str:

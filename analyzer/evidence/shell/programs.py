@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from analyzer.evidence.checks.catalogue import BY_COMMAND
 from analyzer.evidence.effects import Action, Attempt, Effect, Outcome, Reach
 from analyzer.evidence.shell import tables
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
@@ -15,10 +16,10 @@ from analyzer.evidence.shell.inline import inline_effects
 from analyzer.evidence.shell.plain import is_plainly_reading
 from analyzer.evidence.shell.risks import risks_of
 from analyzer.evidence.shell.steps import UNKNOWN, Step, UnreadableError
-from analyzer.evidence.shell.tasks import formatting, manifest_edit, project_tasks, test_run, work_named
+from analyzer.evidence.shell.tasks import formatting, manifest_edit, project_tasks, test_run, tool_run, work_named
 from analyzer.evidence.shell.writers import WRITERS
 from analyzer.settings import Settings
-from analyzer.work import CHECKS, Work
+from analyzer.work import Work
 
 SHELLS = frozenset({"bash", "sh", "zsh", "dash"})
 # Each interpreter, with its flags that take code.
@@ -34,6 +35,7 @@ _ASSIGNMENT = re.compile(r"\w+=")
 _TEST_SCRIPT = re.compile(r"(?:^|[/_.-])(?:tests?|specs?)(?:[/_.-]|$)")
 _EDITING_NAME = re.compile(r"fix|gen|update|patch|migrat|format|write")
 _IN_PLACE = re.compile(r"-[0-9plnaw]*i")
+_XCODE_TESTS = ("test", "test-without-building")
 _DEEPEST = 12
 
 
@@ -68,7 +70,12 @@ class Programs:
         program, arguments = call.program, call.arguments
         work = tables.WORKERS.get(f"{program} {''.join(arguments[:1])}") or tables.WORKERS.get(program)
         if work and not call.has("--dry-run", "--init"):
-            yield Attempt(work, call.label, is_task=work not in CHECKS)
+            yield Attempt(work, call.label, is_task=True)
+        if program == "xcodebuild" and (action := next(filter(_XCODE_TESTS.__contains__, arguments), None)):
+            arguments = [action, *(word for word in arguments if word != action)]  # Its action may stand anywhere.
+            call = call._replace(arguments=arguments)
+        if check := tool_run(call):
+            yield check
         if reader := WRITERS.get(program) or _VERSION_CONTROL.get(program):
             yield from reader(call)
             return
@@ -88,7 +95,7 @@ class Programs:
             else:
                 continue
             return
-        if work not in CHECKS:
+        if not check:
             yield from self._running(call, typed, depth)
 
     def _running(self, call: Invocation, typed: str, depth: int) -> Iterator[Effect]:
@@ -153,7 +160,9 @@ class Programs:
         elif (code := own.value(*code_flags)) is not None:
             yield from inline_effects(call, code)
         elif own.has("--test"):
-            yield from test_run(call._replace(arguments=operands, program=f"{call.program} --test"))
+            yield from test_run(
+                call._replace(arguments=[word for word in call.arguments if word != "--test"], program="node --test")
+            )
         elif own.has("--check", "-c", "-l", "-i", "-m", "-v", "-wc"):
             return
         elif operands and "-" not in own.arguments:
@@ -224,7 +233,7 @@ def _xargs_command(call: Invocation) -> list[str]:
 def _is_tool(name: str) -> bool:
     return (
         name in tables.TEST_RUNNERS
-        or (name in tables.WORKERS and name != "build")
+        or (name in BY_COMMAND and name != "build")
         or name in tables.FORMATTERS
         or name in ("tsc", "playwright", "biome", "exec", "turbo", "nx", "wrangler")
     )

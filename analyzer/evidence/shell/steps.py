@@ -19,7 +19,21 @@ class Link(Enum):
 
 
 class Step:
-    __slots__ = ("cwd", "is_optional", "link", "outputs", "reports_status", "stdin", "words")
+    __slots__ = (
+        "cwd",
+        "hides_errors",
+        "hides_output",
+        "is_captured",
+        "is_optional",
+        "is_repeated",
+        "link",
+        "outputs",
+        "piped_with",
+        "reports_status",
+        "source",
+        "stdin",
+        "words",
+    )
 
     def __init__(self, words: list[str], link: Link, cwd: str | None, *, is_optional: bool = False) -> None:
         self.words = words
@@ -29,6 +43,12 @@ class Step:
         self.reports_status = True  # Not negated, substituted or sent to the background.
         self.outputs: list[str] = []  # Where it is redirected to.
         self.stdin: str | None = None  # A here-document.
+        self.hides_output = False  # Its standard output is redirected.
+        self.hides_errors = False  # Its standard error is redirected to a file.
+        self.is_captured = False  # It is inside `$(...)`.
+        self.is_repeated = False  # It is in a loop whose rounds cannot be listed.
+        self.piped_with = 0  # In a group that is piped as a whole, this many later steps are in the group too.
+        self.source = ""  # As typed, for the steps that may pass on an exit code: an echo, an assignment or an exit.
 
 
 class UnreadableError(Exception):

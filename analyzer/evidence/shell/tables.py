@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from analyzer.evidence.checks.catalogue import BY_COMMAND
 from analyzer.work import Work
 
 
@@ -106,46 +107,20 @@ FORMATTERS = {
     "sqlfluff fix": Formatter(".sql"),
 }
 
-TEST_RUNNERS = _words(
-    """pytest py.test unittest nose2 nosetests tox nox doctest behave jest vitest mocha ava tap jasmine karma
-    rspec cucumber phpunit pest paratest behat ctest bats gotestsum ginkgo prove invoke-pester"""
-) | {
-    *(f"{tool} test" for tool in "go cargo dotnet deno bun swift mix dart flutter zig meson bazel sbt".split()),
-    *(f"{tool} test" for tool in "playwright ng rails artisan manage.py django-admin hatch react-scripts".split()),
-    *("cargo nextest", "cargo tarpaulin", "cargo llvm-cov", "cypress run", "codecept run"),
-}
+TEST_RUNNERS = frozenset(command for command, runner in BY_COMMAND.items() if runner.work is Work.TESTS)
 # A runner given one of these rewrites snapshots, or only lists the tests.
 SNAPSHOT_FLAGS = _words("-u --updateSnapshot --update --update-snapshots --snapshot-update -update")
 LISTING_FLAGS = _words("--collect-only --co --listTests --list --no-run --list-tests -list --dry-run")
-SELECTING_FLAGS = _words(
-    "-k -m --deselect --ignore -t -run --filter --grep -g --testNamePattern --testPathPattern --tests --lf --test"
-)
+# These run code that they are given, so a summary in their output is a run.
+RUNS_OTHER_CODE = _words("python node ruby php perl bash sh zsh tsx deno go cargo dotnet docker podman ssh nix")
 
 
 def _doing(work: Work, programs: str) -> dict[str, Work]:
     return dict.fromkeys((name.strip() for name in programs.split(",")), work)
 
 
-# Other work that is known by the program, or by the program and its first argument.
+# Work other than checks that is known by the program, or by the program and its first argument.
 WORKERS = {
-    **_doing(
-        Work.TYPES,
-        """tsc, tsgo, vue-tsc, svelte-check, mypy, pyright, basedpyright, ty check, pyre, flow check, phpstan, psalm,
-        cargo check, deno check""",
-    ),
-    **_doing(
-        Work.LINT,
-        """ruff, pylint, flake8, pycodestyle, pydocstyle, pyflakes, bandit, vulture, eslint, oxlint, jshint, standard,
-        xo, next lint, stylelint, markdownlint, markdownlint-cli2, biome check, biome lint, biome ci, deno lint, go vet,
-        golangci-lint run, staticcheck, golint, govulncheck, cargo clippy, clang-tidy, cppcheck, rubocop, standardrb,
-        brakeman, phpcs, phpmd, checkstyle, ktlint, swiftlint, shellcheck, yamllint, actionlint, hadolint, helm lint""",
-    ),
-    **_doing(
-        Work.BUILD,
-        """go build, cargo build, dotnet build, vite build, next build, swift build, ng build, meson build,
-        docker build, gcc, g++, cc, clang, rustc, javac, ninja, webpack, build, py_compile, compileall, xcodebuild,
-        cmake --build, mkdocs build, astro build, flutter build, zig build, mix compile""",
-    ),
     **_doing(Work.RELEASE, "cargo publish, twine upload, uv publish, poetry publish, gem push, docker push"),
     **_doing(
         Work.DEPLOYMENT,

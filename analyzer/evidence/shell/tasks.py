@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from analyzer.evidence.checks.catalogue import BY_COMMAND, BY_TASK_COMMAND
 from analyzer.evidence.effects import Attempt, Effect, Reach
 from analyzer.evidence.shell import tables
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
+from analyzer.evidence.shell.scopes import scope_of
 from analyzer.evidence.shell.steps import locate
 from analyzer.paths import is_glob
-from analyzer.work import Work
+from analyzer.work import CHECKS, Work
 
 _WORD = re.compile(r"[A-Z]?[a-z][a-z0-9]*")
 _TASK_VALUE_FLAGS = frozenset("-C -f -j -w -x -p -pl --filter -F --prefix --workspace --cwd --dir --tests".split())
@@ -16,24 +18,45 @@ _FORMAT_VALUE_FLAGS = frozenset(
     """--config -c --line-length --select --ignore --exclude --ext --ignore-path --profile --rule --parser
     --target-version --edition -p --manifest-path --style --include""".split()
 )
-_WHOLE_SUITE = frozenset("run test tests tests/ test/ ./... . discover spec nextest".split())
+# These words in a task's name say how it runs, and not which part it runs.
+_MANNERS = frozenset("all ci run cov coverage watch fix check verbose quiet race no once prod release debug".split())
+_NOT_SELECTING = ("run", "run-script", "workspace")
+_JVM_TASKS = ("verify", "install", "package", "build", "check")
 
 
 def test_run(call: Invocation) -> Iterator[Effect]:
-    if call.has(*tables.LISTING_FLAGS):
+    if call.has(*tables.LISTING_FLAGS) or (call.program == "go test" and call.has("-c")):
         return
     if call.has(*tables.SNAPSHOT_FLAGS):
         yield call.doubt(Reach.FILES, ("*snap*", "*.golden", "*/testdata/*"))
-    operands = call.operands(_TASK_VALUE_FLAGS | {"-n", "--cov", "--reporter", "--config"})
-    scope = [word for word in operands if word not in _WHOLE_SUITE]
-    scope += [call.value(flag) or flag for flag in tables.SELECTING_FLAGS if call.has(flag)]
-    yield Attempt(Work.TESTS, call.label, scope=tuple(sorted(set(scope))))
+    runner = BY_COMMAND.get(call.program)
+    scope = scope_of(call, runner or BY_TASK_COMMAND.get(call.program), runs_tests=True)
+    yield Attempt(Work.TESTS, call.label, runner=runner.name if runner else None, scope=scope)
+
+
+def tool_run(call: Invocation) -> Attempt | None:
+    """Return the build, lint or type check that the command is. A formatter is one only when it is told to check."""
+    name = next(
+        (name for name in (f"{call.program} {''.join(call.arguments[:1])}", call.program) if name in BY_COMMAND), ""
+    )
+    runner = BY_COMMAND.get(name)
+    if runner is None or runner.work in (None, Work.TESTS) or _is_formatter(name) or call.has("--dry-run", "--init"):
+        return None
+    selecting = call._replace(arguments=call.arguments[" " in name :])
+    return Attempt(runner.work, call.label, runner=runner.name, scope=scope_of(selecting, runner, runs_tests=False))
+
+
+def _is_formatter(name: str) -> bool:
+    formatter = tables.FORMATTERS.get(name)
+    return formatter is not None and (not formatter.writes or name == "prettier")
 
 
 def formatting(call: Invocation, formatter: tables.Formatter) -> Iterator[Effect]:
     is_checking = any(word in formatter.checks for word in call.arguments)
-    if is_checking:
-        yield Attempt(Work.LINT, call.label, scope=("format",))
+    if is_checking or (call.program == "prettier" and call.has("--check", "-c")):
+        runner = BY_COMMAND.get(call.program)
+        scope = ("format", *scope_of(call, runner, runs_tests=False))
+        yield Attempt(Work.LINT, call.label, runner=runner.name if runner else call.program, scope=scope)
     if is_checking or "-" in call.arguments or (formatter.writes and not call.has(*formatter.writes)):
         return
     for word in call.operands(_FORMAT_VALUE_FLAGS) or ["."]:
@@ -42,8 +65,8 @@ def formatting(call: Invocation, formatter: tables.Formatter) -> Iterator[Effect
             yield call.write(word)
         else:
             path = locate(word, call.cwd)
-            scope = [path] if is_glob(path) else [call.below(word) + end for end in formatter.suffixes.split() or [""]]
-            yield call.doubt(Reach.FILES, tuple(scope))
+            globs = [path] if is_glob(path) else [call.below(word) + end for end in formatter.suffixes.split() or [""]]
+            yield call.doubt(Reach.FILES, tuple(globs))
 
 
 def manifest_edit(call: Invocation, globs: str, *, names_package: bool) -> Iterator[Effect]:
@@ -61,7 +84,8 @@ def manifest_edit(call: Invocation, globs: str, *, names_package: bool) -> Itera
 
 def project_tasks(call: Invocation) -> Iterator[Effect]:
     """A task's name is taken at its word where it is a usual one; any other task may do anything."""
-    if call.has("--dry-run") or (call.program in ("make", "gmake") and call.has("-n")):
+    dry_run_flag = {"make": "-n", "gmake": "-n", "gradle": "-m", "gradlew": "-m"}.get(call.program, "--dry-run")
+    if call.has("--dry-run", dry_run_flag):
         return
     names = [word for word in call.operands(_TASK_VALUE_FLAGS) if "=" not in word]
     if manifests := tables.TASK_MANIFESTS.get(call.program):
@@ -76,8 +100,10 @@ def project_tasks(call: Invocation) -> Iterator[Effect]:
             return
     if names[:1] in (["run"], ["run-script"]):
         names = names[1:] or ["list"]
-    for name in names[:1] if manifests else names or ["?"]:
-        yield from _task(call, name)
+    tasks = names[:1] if manifests else names or ["?"]
+    rest = call._replace(arguments=[word for word in call.arguments if word not in (*tasks, *_NOT_SELECTING)])
+    for name in tasks:
+        yield from _task(call, name, rest)
 
 
 def work_named(name: str) -> Work | None:
@@ -93,22 +119,31 @@ def work_named(name: str) -> Work | None:
     return Work.BUILD if name == "?" else next((work for signs, work in by_words if words & signs), None)
 
 
-def _task(call: Invocation, name: str) -> Iterator[Effect]:
-    words = {word.lower() for word in _WORD.findall(name[:200])}
+def _task(call: Invocation, name: str, rest: Invocation) -> Iterator[Effect]:
+    """`rest` is the call without the names of its tasks."""
+    spelt = [word.lower() for word in _WORD.findall(name[:200])]
+    words = set(spelt)
     is_jvm = call.program in ("mvn", "mvnw", "gradle", "gradlew")
-    skips_tests = call.has("-DskipTests", "-Dmaven.test.skip") or call.value("-x") == "test"
+    kinds = tables.TEST_TASKS - {"e2e"} | tables.CHECKING_TASKS | tables.BUILDING_TASKS | _MANNERS | set(_JVM_TASKS)
+    qualifier = tuple(word for word in spelt if word not in kinds) if len(spelt) > 1 or name == "e2e" else ()
     if (work := work_named(name)) and not (words & tables.TEST_TASKS):
-        yield Attempt(work, call.label, is_task=True)
+        scope = qualifier + scope_of(rest, BY_TASK_COMMAND.get(call.program), runs_tests=False)
+        yield Attempt(work, call.label, is_task=True, scope=scope if work in CHECKS else ())
     if call.has("--fix", "--write") or (words & tables.FIXING_TASKS and not (words & {"check"} or call.has("--check"))):
         yield call.doubt(Reach.FILES)
-    elif words & tables.TEST_TASKS or (is_jvm and name in ("verify", "install", "package", "build", "check")):
-        if not skips_tests:
-            rest = [word for word in call.arguments if word not in (name, "run", "clean")]
-            for effect in test_run(call._replace(arguments=rest)):
-                yield effect._replace(command=call.label, is_task=True) if isinstance(effect, Attempt) else effect
+    elif words & tables.TEST_TASKS or (is_jvm and name in _JVM_TASKS):
+        for effect in () if _skips_tests(call) else test_run(rest):
+            if isinstance(effect, Attempt):
+                effect = effect._replace(command=call.label, is_task=True, scope=qualifier + effect.scope)
+            yield effect
     elif name in ("check", "check:all", "validate", "all"):  # Often the tests, and as often not.
         yield call.doubt(Reach.TESTS)
     elif words & tables.BUILDING_TASKS:
         yield call.doubt(Reach.FILES, tables.BUILD_OUTPUT)
     elif not words & tables.CHECKING_TASKS:
         yield call.doubt()
+
+
+def _skips_tests(call: Invocation) -> bool:
+    skipping = (word.partition("=") for word in call.arguments if word.startswith(("-DskipTests", "-Dmaven.test.skip")))
+    return any(value != "false" for _, _, value in skipping) or call.value("-x") == "test"

@@ -1,0 +1,21 @@
+"""Reads the state of a CI run from what a forge's client printed."""
+
+from analyzer.evidence.checks.marks import plain
+from analyzer.evidence.effects import Attempt, Outcome
+from analyzer.lazy import Pattern, Terms
+
+_PASSED = Terms("\tpass\t|success|checks were successful", after=r"(?!ful)")
+_NOT_PASSED = Terms("fail|pending|in_progress|queued|cancel", after=r'(?!\w*": 0)')
+_RED = Terms("\tfail\t|\tpending\t|checks were not successful|checks are still pending|completed with 'failure'")
+_ROW = Pattern(r"^([^\t\n]+)\t(pass|fail|pending|cancel|skipping)\t")
+
+
+def result_of_ci(run: Attempt, output: str) -> Attempt:
+    """A list of runs holds old failures too, so only the checks of one pull request, or one run, can be red."""
+    text = plain(output).lower()
+    if states := dict(_ROW.findall(text)):  # `--watch` prints each check again as it goes on.
+        text = "".join(f"\t{state}\t" for state in states.values())
+    if _PASSED.find(text) and not _NOT_PASSED.find(text):
+        return run._replace(outcome=Outcome.DONE)
+    is_red = _RED.find(text) and (" checks" in run.command or " watch" in run.command)
+    return run._replace(outcome=Outcome.FAILED if is_red else Outcome.UNKNOWN)

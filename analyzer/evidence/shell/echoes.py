@@ -1,0 +1,91 @@
+"""Finds the lines that a command's own `echo` steps printed.
+
+Such a line vouches for nothing that it says. But it shows that the step was reached, it parts the output of the steps
+before it from that of the steps after it, and it may hold an exit code.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from itertools import zip_longest
+from typing import NamedTuple
+
+from analyzer.evidence.shell.steps import UNKNOWN, Link, Step
+from analyzer.lazy import Pattern
+
+_EXPANSION = Pattern(r"\$(\?|\w+|\{[^{}]{1,40}\}|\([^()]{0,200}\))")
+_PIPE_STATUS = Pattern(r"(PIPESTATUS|pipestatus)(?:\[(\d)\])?$")
+_OPENING = Pattern(r"^(?:echo|printf)(?: +-[neE]+)* *")
+_PRINTF_SLOT = Pattern(r"%[sd]")
+_ANYTHING = "*"  # In a template, it stands for an expansion that is no exit code.
+_MOST_CODES = 4  # In one line.
+_LONGEST_ECHO = 300
+_MOST_ECHOES = 100
+
+
+class Echo(NamedTuple):
+    step: int
+    start: int
+    end: int
+    codes: tuple[tuple[str, int], ...] = ()  # Each expansion that gave an exit code, such as "?", with that code.
+    is_banner: bool = False  # The step printed it before the rest of its output.
+
+
+def status_position(expansion: str) -> int | None:
+    """Return which command of the last pipeline an expansion gives the exit code of. The last one is -1."""
+    name = expansion.strip('${}"')
+    if found := _PIPE_STATUS.match(name):
+        return int(found[2] or 0) - (found[1] == "pipestatus" and bool(found[2]))  # zsh counts from 1.
+    return -1 if name == "?" else None
+
+
+def echoes_in(text: str, steps: list[Step], status_variables: Collection[str]) -> list[Echo]:
+    """Return them in order. Where the output has more or fewer such lines than the command has steps, none counts."""
+    alike: dict[tuple[str, ...], list[tuple[int, tuple[str, ...]]]] = defaultdict(list)
+    for index, step in enumerate(steps):
+        if step.words[:1] in (["echo"], ["printf"]) and not step.hides_output and len(alike) < _MOST_ECHOES:
+            is_piped = index + 1 < len(steps) and steps[index + 1].link is Link.PIPE
+            if not is_piped and (template := _template(step, status_variables)):
+                alike[template[::2]].append((index, template))
+    found: list[Echo] = []
+    for echoes in alike.values():
+        lines = _lines_like(echoes[0][1], text)
+        for (index, template), line in zip(echoes, lines, strict=True) if len(lines) == len(echoes) else ():
+            values = zip(template[1::2], line.groups(), strict=True)
+            codes = tuple((name, int(value)) for name, value in values if name != _ANYTHING and value.isdecimal())
+            found.append(Echo(index, line.start(), line.end(), codes))
+    in_order: list[Echo] = []
+    for echo in sorted(found):
+        if not in_order or echo.start >= in_order[-1].end:
+            in_order.append(echo)
+    return in_order
+
+
+def _template(step: Step, status_variables: Collection[str]) -> tuple[str, ...]:
+    """Return the literal parts of the line, with the name of an exit code's expansion between each two."""
+    if len(step.source) > _LONGEST_ECHO:
+        return ()
+    source = _OPENING.sub("", step.source)
+    if step.words[0] == "printf" and _PRINTF_SLOT.search(source) and (first := _EXPANSION.search(source)):
+        source = _PRINTF_SLOT.sub(lambda _: first[0], source[: first.start()], 1)
+    parts = _EXPANSION.split(source.replace('"', "").replace("'", "").replace("\\n", "").strip())
+    parts[1::2] = names = [name.strip("{}") for name in parts[1::2]]
+    others = [name for name in names if name not in status_variables and status_position(name) is None]
+    if 0 < len(names) - len(others) <= _MOST_CODES and len(others) <= 1:
+        parts[1::2] = [_ANYTHING if name in others else name for name in names]
+        return tuple(parts)
+    line = " ".join(word for word in step.words[1:] if word not in ("-e", "-n")).replace("\\n", "\n").strip()
+    return (line,) if line and UNKNOWN not in line else ()
+
+
+def _lines_like(template: tuple[str, ...], text: str) -> list[re.Match[str]]:
+    literals = template[::2]
+    if not all(literal in text for literal in literals):
+        return []
+    has_label = len(template) > 1 and len(literals[0]) > 2
+    code = r"(\d{0,3})" if has_label else r"(\d{1,3})"  # zsh leaves `PIPESTATUS` empty.
+    slots = (r"(.{0,200}?)" if name == _ANYTHING else code for name in template[1::2])
+    pattern = "".join(re.escape(literal) + slot for literal, slot in zip_longest(literals, slots, fillvalue=""))
+    # A runner that was killed leaves its last line open, so a labelled exit code may follow other text.
+    opening = r"(?<![\w-])" if has_label else "^ {0,8}"
+    return list(re.finditer(rf"{opening}{pattern} {{0,8}}$", text, re.MULTILINE))
