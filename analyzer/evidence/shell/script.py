@@ -11,7 +11,6 @@ from analyzer.evidence.effects import (
     Move,
     Outcome,
     Posted,
-    Reach,
     Risk,
     TreeMove,
     TreeState,
