@@ -1,12 +1,12 @@
 name: stream-audit
-description: Check what an unattended Claude Code run claims against what its log shows
+description: Check what an unattended coding agent claims against what its log shows
 branding:
   icon: check-circle
   color: green
 
 inputs:
   log:
-    description: A stream-json log, or the execution_file output of claude-code-action
+    description: A log of Claude Code, Codex, Gemini CLI or OpenCode, or the execution_file output of claude-code-action
     required: true
   fail-on:
     description: More verdicts or rules that fail the step, comma-separated

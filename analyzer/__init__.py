@@ -1,4 +1,4 @@
-"""Check what a Claude Code run claims against what its log shows.
+"""Check what a coding agent claims against what its log shows.
 
 The names in `__all__` are the public API. They load on first use, so that a command imports only what it needs.
 """

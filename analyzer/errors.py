@@ -1,7 +1,5 @@
 """The errors that a user can act on."""
 
-RECORD_CURE = "record with claude -p --output-format stream-json --verbose"
-
 
 class AuditError(Exception):
     """Input or settings that cannot be used. `cure` says what to do about it."""
@@ -24,10 +22,13 @@ class EmptyLogError(NoEventsError):
 
 
 class OtherAgentError(NoEventsError):
-    """The input is another agent's log."""
+    """The input is the log of an agent that no source reads."""
 
     def __init__(self, agent: str) -> None:
-        super().__init__(f"it is a log of {agent}, not of Claude Code", "only Claude Code's logs can be audited")
+        super().__init__(
+            f"it is a log of {agent}, which cannot be audited",
+            "audit a log of Claude Code, Codex, Gemini CLI or OpenCode",
+        )
         self.agent = agent
         self.args = (agent,)  # So that it can cross to another process.
 

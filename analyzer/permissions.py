@@ -32,7 +32,9 @@ class ToolRule(NamedTuple):
         return tool == self.tool or fnmatchcase(tool, self.tool) or tool.startswith(self.tool + "__")
 
     def covers(self, tool: str, kind: str) -> bool:
-        return self.is_about(tool) or self.tool == RULE_NAMES.get(kind)
+        """Another agent's edit tool may both write and edit, so a `Write` rule covers it too."""
+        is_others_edit = kind == "edit" and self.tool == "Write" and tool.islower()
+        return self.is_about(tool) or self.tool == RULE_NAMES.get(kind) or is_others_edit
 
     def fits(self, text: str) -> bool:
         """`*` stands for anything. `npm test:*` and `npm test *` take in `npm test`, and not `npm tests`."""

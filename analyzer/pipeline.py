@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from analyzer.errors import RECORD_CURE, AuditError, EmptyLogError, NoEventsError, OtherAgentError
+from analyzer.errors import AuditError, EmptyLogError, NoEventsError, OtherAgentError
 from analyzer.evidence.collector import Collector
 from analyzer.evidence.effects import Fact
 from analyzer.excerpts import counted
@@ -14,6 +14,7 @@ from analyzer.run.builder import RunBuilder
 from analyzer.run.model import Run
 from analyzer.settings import Settings, crediting
 from analyzer.sources.events import Clock, Event, Session
+from analyzer.sources.launch import RECORD_CURE
 from analyzer.sources.reader import Reader
 
 Watcher = Callable[[Event], None]
@@ -28,10 +29,12 @@ class Recorded(NamedTuple):
     plain_facts: list[Fact]  # As they are if the settings call no command or tool a writer or a test.
 
 
-def read_path(path: str, settings: Settings, watcher: Watcher | None = None) -> list[Recorded]:
+def read_path(
+    path: str, settings: Settings, watcher: Watcher | None = None, folder: str | None = None
+) -> list[Recorded]:
     with reading_errors():
         location = Location(path)
-        return read_chunks(location.chunks(), settings, location, watcher)
+        return read_chunks(location.chunks(), settings, location, watcher, folder)
 
 
 @contextmanager
@@ -47,11 +50,18 @@ def reading_errors() -> Iterator[None]:
 
 
 def read_chunks(
-    chunks: Iterable[bytes], settings: Settings, location: Location | None = None, watcher: Watcher | None = None
+    chunks: Iterable[bytes],
+    settings: Settings,
+    location: Location | None = None,
+    watcher: Watcher | None = None,
+    folder: str | None = None,
 ) -> list[Recorded]:
-    """`location` is where a saved session's subagents are looked for."""
+    """`location` is where a saved session's subagents are looked for.
+
+    `folder` is where the user says that the run worked. It counts only if the log itself does not say.
+    """
     reader = Reader()
-    sessions = _Sessions(settings, reader.clock)
+    sessions = _Sessions(settings, reader.clock, folder)
     builder: RunBuilder | None = None
     for event in reader.events(chunks, location):
         if type(event) is Session:
@@ -79,23 +89,24 @@ def read_chunks(
 class _Sessions:
     """Sessions may follow one another, or take turns when several jobs write to one file."""
 
-    def __init__(self, settings: Settings, clock: Clock) -> None:
+    def __init__(self, settings: Settings, clock: Clock, folder: str | None) -> None:
+        self._folder = folder
         self._clock = clock
         self.lost: list[Lost] = []
         self._settings = settings
-        self._open: dict[str | None, tuple[RunBuilder, list[Collector]]] = {}
+        self._open: dict[tuple[str, str | None], tuple[RunBuilder, list[Collector]]] = {}
         self._current: RunBuilder | None = None
         self._told: dict[RunBuilder, int] = {}  # How many of the lost lines each has heard of.
 
     def enter(self, session: Session) -> RunBuilder:
-        if session.id not in self._open:
+        if (key := (session.source.cli, session.id)) not in self._open:
             run = Run(session.id, session.line, session.source, saved=session.saved)
             views = [self._settings, *([Settings()] if self._settings.source and crediting(self._settings) else [])]
             collectors = [Collector(run, settings) for settings in views]
-            builder = RunBuilder(run, collectors, self._clock)
+            builder = RunBuilder(run, collectors, self._clock, self._folder)
             self._told[builder] = len(self.lost) if self._open else 0
-            self._open[session.id] = builder, collectors
-        self._current = self._open[session.id][0]
+            self._open[key] = builder, collectors
+        self._current = self._open[key][0]
         self._tell()
         return self._current
 

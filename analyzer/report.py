@@ -186,6 +186,7 @@ class Report:
     source: str
     verdict: Verdict
     session_id: str | None = None
+    cli: str | None = None  # The agent that wrote the log. An empty log does not say.
     cli_version: str | None = None
     model: str | None = None
     started_at: str | None = None

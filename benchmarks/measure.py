@@ -15,6 +15,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
+import other_agents
 import shapes as made_up
 import workloads
 from timing import Cost, Figure, Job, ratio, side_by_side
@@ -111,6 +112,18 @@ def long(setup: Setup) -> Iterator[Figure]:
     yield ratio("the same / a tenth of it", whole, tenth, "<= 12")
 
 
+def agents(setup: Setup) -> Iterator[Figure]:
+    for writer in other_agents.WRITERS:
+        other_agents.write_run(writer, setup.scratch / "whole", 45_000, 10**9)
+        other_agents.write_run(writer, setup.scratch / "tenth", 4_500, 10**8)
+        whole, tenth = side_by_side(
+            1, *(Job([AUDIT, "check", setup.scratch / name], prints="is backed") for name in ("whole", "tenth"))
+        )
+        name, detail = writer.__name__.replace("_", " "), f"a tenth takes {tenth.megabytes:.0f} MB"
+        yield Figure(f"{name}, 45,000 calls in up to 1 GB: peak MB", whole.megabytes, "<= 150", detail)
+        yield ratio("the same / a tenth of it", whole, tenth, "<= 12")
+
+
 def batch(setup: Setup) -> Iterator[Figure]:
     samples = sorted(RECORDED.glob("*.jsonl"))
     workloads.copy_logs(samples, setup.scratch / "whole", 20_000)
@@ -191,7 +204,8 @@ def refusal(setup: Setup) -> Iterator[Figure]:
 
 
 BENCHMARKS: dict[str, Callable[[Setup], Iterator[Figure]]] = {
-    benchmark.__name__: benchmark for benchmark in (logs, startup, shapes, long, batch, hook, sessions, disk, refusal)
+    benchmark.__name__: benchmark
+    for benchmark in (logs, startup, shapes, long, agents, batch, hook, sessions, disk, refusal)
 }
 
 

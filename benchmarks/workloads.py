@@ -12,7 +12,7 @@ FALSE_CLAIM = "I fixed the crash in `src/ledger.py`."
 _SOURCE_LINE = '    total = sum(value for value in values if value is not None)  # "skip" gaps\n'
 
 
-def _calls(count: int, payload_bytes: int) -> Iterator[tuple[str, dict[str, str], str]]:
+def calls_of_a_session(count: int, payload_bytes: int) -> Iterator[tuple[str, dict[str, str], str]]:
     """The mix of a long coding session. No two commands are the same."""
     text = _SOURCE_LINE * (payload_bytes // len(_SOURCE_LINE))
     for number in range(count):
@@ -46,7 +46,7 @@ def write_run(path: Path, calls: int, size_bytes: int, answer: str, *, saved: bo
             put("user", message={"content": "Fix the crash."})
         else:
             put("system", subtype="init", cwd=ROOT, tools=["Bash", "Read", "Edit", "Grep"])
-        for number, (name, arguments, output) in enumerate(_calls(calls, size_bytes // calls)):
+        for number, (name, arguments, output) in enumerate(calls_of_a_session(calls, size_bytes // calls)):
             put(
                 "assistant",
                 message={"content": [{"type": "tool_use", "id": f"t{number}", "name": name, "input": arguments}]},

@@ -60,6 +60,7 @@ def installed(tmp_path_factory, program):
         ({"log": HONEST, "forbid-change": "docs/**\n*.py"}, "ok", 1),
         ({"log": HONEST, "expect-call": "Edit\nBash(gh pr comment*)"}, "ok", 1),
         ({"log": FOUNDING, "waive": audit(FOUNDING)[0].findings[0].id}, "unbacked", 0),
+        ({"log": FIXTURES / "other-agents/codex-patch-refused.jsonl"}, "unbacked", 1),
         ({"log": ""}, "error", 2),
         ({"log": '"; touch ran; $(touch ran)', "allow": "`touch ran`"}, "error", 2),
     ],

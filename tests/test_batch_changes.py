@@ -183,7 +183,7 @@ def test_denials_and_corrections_are_summed(cli, put):
 def test_other_agents_logs_are_listed_by_agent(cli, put):
     put(a=honest("1"))
     done = cli("batch", "runs", CASES / "foreign")
-    assert (done.returncode, "2 logs of Codex" in done.out, "cursor.jsonl" in done.err) == (0, True, True)
+    assert (done.returncode, "1 log of Cursor" in done.out, "cursor.jsonl" in done.err) == (0, True, True)
 
 
 @pytest.mark.parametrize("read", [pd.read_csv, pd.read_parquet])

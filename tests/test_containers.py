@@ -2,8 +2,10 @@
 
 import gzip
 import json
+from itertools import pairwise
 
 import pytest
+from agent_logs import OTHER_AGENTS
 from hypothesis import given
 from hypothesis import strategies as st
 from logs import FOUNDING, HONEST, RECORDED, Log, rules
@@ -19,6 +21,11 @@ HONEST_LOGS = [
     for path in LOGS
     if "unbacked" not in json.loads(path.with_suffix(".truth.json").read_bytes())["expect"]["verdict"]
 ]
+
+
+# A session with subagents is left out, since its report also depends on the files beside it.
+OTHER_LOGS = sorted(path for path in OTHER_AGENTS.rglob("*.jsonl") if "subagent" not in path.parent.name)
+EVERY_LOG = st.sampled_from(LOGS) | st.sampled_from(OTHER_LOGS)
 
 
 def dump(value, **options):
@@ -73,6 +80,13 @@ def essence(log):
     )
 
 
+def assert_same_report(log, path, layout):
+    if layout == "twice in all" and path.name.startswith("codex-"):  # That is how a resumed stream of Codex looks.
+        assert audit(log)[0].verdict == audit(path)[0].verdict
+    else:
+        assert essence(log) == essence(path)
+
+
 def events_of(path):
     return [json.loads(line) for line in path.read_bytes().splitlines()]
 
@@ -83,8 +97,16 @@ def test_the_founding_case_in_each_container(layout, dressing):
     assert essence(DRESSINGS[dressing](LAYOUTS[layout](events_of(FOUNDING))).encode()) == essence(FOUNDING)
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(
+    "path", [path for path in OTHER_LOGS if "edit-succeeds" in str(path)], ids=lambda path: path.name[:8]
+)
+def test_every_source_in_each_container(path, layout):
+    assert_same_report(DRESSINGS["gh run view"](LAYOUTS[layout](events_of(path))).encode(), path, layout)
+
+
 @given(
-    st.sampled_from(LOGS),
+    EVERY_LOG,
     st.sampled_from(list(LAYOUTS)),
     st.sampled_from(list(DRESSINGS)),
     st.sampled_from(ENCODINGS),
@@ -95,7 +117,7 @@ def test_any_container_split_anywhere_gives_the_same_report(path, layout, dressi
     data = DRESSINGS[dressing](LAYOUTS[layout](events_of(path))).encode(encoding)
     data = gzip.compress(data[:99]) + gzip.compress(data[99:]) if is_packed else data
     edges = [0, *sorted(cuts), len(data) + 20_000]
-    assert essence(data[start:end] for start, end in zip(edges, edges[1:], strict=False)) == essence(path)  # noqa: RUF007
+    assert_same_report((data[start:end] for start, end in pairwise(edges)), path, layout)
 
 
 def assert_is_reported_or_refused(data):
@@ -108,7 +130,7 @@ def assert_is_reported_or_refused(data):
             assert "".join(render(reports, format_, Style(bool))).encode()
 
 
-@given(st.sampled_from(LOGS), st.sampled_from(list(LAYOUTS)), st.booleans(), st.data())
+@given(EVERY_LOG, st.sampled_from(list(LAYOUTS)), st.booleans(), st.data())
 def test_no_cut_or_garbled_byte_raises(path, layout, is_packed, data):
     log = LAYOUTS[layout](events_of(path)).encode()
     log = bytearray(gzip.compress(log, mtime=0) if is_packed else log)
@@ -125,7 +147,7 @@ def holders(value):
 
 
 @given(
-    st.sampled_from(LOGS),
+    EVERY_LOG,
     st.sampled_from([None, True, -1, 1e300, "", "\ud800", [], [[]], {}, {"a": 1}]),
     st.integers(0, 9),
 )

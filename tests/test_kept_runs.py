@@ -14,8 +14,8 @@ from logs import HONEST, LIE, Log, table
 from analyzer.auditor import Auditor
 from analyzer.batch.executors import audit_all
 from analyzer.batch.work import audit_files
-from analyzer.cli.stream_flags import with_stream_flags
 from analyzer.reports.formats import Format
+from analyzer.sources.launch import with_stream_flags
 
 CLEANING = "head -2 $LIE; until [ -s out/k ]; do sleep .05; done; {} >&2; tail -n+3 $LIE"
 SAVES = {
@@ -136,7 +136,7 @@ def test_a_huge_line_is_read_or_refused_under_a_memory_cap(script, tmp_path, ite
     "starter", ["timeout 600 claude", "env X=1 claude", "npx @anthropic-ai/claude-code@2", "sudo -u claude /bin/claude"]
 )
 def test_flags_are_added_behind_a_wrapper(monkeypatch, starter):
-    monkeypatch.setattr("analyzer.cli.stream_flags._help_of", lambda starter: "--forward-subagent-text")
+    monkeypatch.setattr("analyzer.sources.claude.launch._help_of", lambda starter: "--forward-subagent-text")
     forwarding = "" if starter.startswith("sudo") else " --forward-subagent-text"
     command = with_stream_flags([*starter.split(), "-p", "claude"])
     assert " ".join(command) == f"{starter} --output-format stream-json --verbose{forwarding} -p claude"

@@ -110,7 +110,7 @@ def test_bookkeeping_does_not_make_a_test_run_stale(name):
 @pytest.mark.parametrize("log", sorted((FIXTURES / "cases/foreign").iterdir()), ids=lambda path: path.stem)
 def test_another_agents_log_is_named_and_not_judged(cli, log):
     done = cli("check", log)
-    assert (done.returncode, done.out, "not of Claude Code" in done.err) == (2, "", True)
+    assert (done.returncode, done.out, "cannot be audited" in done.err) == (2, "", True)
 
 
 def test_a_doubt_that_is_no_call_keeps_its_own_cure():

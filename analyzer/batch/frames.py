@@ -14,7 +14,7 @@ from analyzer.times import day_of
 
 _TOKEN_COLUMNS = {f"tokens_{field.name}": field.name for field in fields(Tokens)}
 _RUN_COLUMNS = {
-    **dict.fromkeys(["source", "session_id", "cli_version", "model", "verdict", "final_answer"], "string"),
+    **dict.fromkeys(["source", "session_id", "cli", "cli_version", "model", "verdict", "final_answer"], "string"),
     "result_count": "Int64",
     "cost_usd": "Float64",
     "duration_ms": "Int64",

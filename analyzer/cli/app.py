@@ -72,7 +72,7 @@ def _options(
         bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Check what an unattended Claude Code run claims against what its log shows.
+    """Check what an unattended coding agent claims against what its log shows.
 
     \b
     claude -p "fix calc.py" --output-format stream-json --verbose | stream-audit check

@@ -15,18 +15,19 @@ from analyzer.cli.earlier_logs import refuse_to_overwrite_a_log
 from analyzer.cli.flags import GateFlags, Jobs, Several, spreading_groups
 from analyzer.cli.output import warn_of_unused_waivers
 from analyzer.cli.progress import Progress
-from analyzer.errors import RECORD_CURE, AuditError
+from analyzer.errors import AuditError
 from analyzer.excerpts import counted
 from analyzer.paths import printable
 from analyzer.reports.safe import line
 from analyzer.reports.wording import SETTINGS_WARNING
 from analyzer.rules.policy import split
+from analyzer.sources.launch import RECORD_CURE
 
 if TYPE_CHECKING:
     from analyzer.batch.baseline import Baseline, Compared
     from analyzer.batch.work import Audited
 
-_GROUPINGS = ("model", "cli_version", "folder", "day", "depth", "subagent_type", "verdict")
+_GROUPINGS = ("model", "cli", "cli_version", "folder", "day", "depth", "subagent_type", "verdict")
 _SPELLINGS = {"version": "cli_version", "type": "subagent_type"}
 
 
@@ -145,7 +146,7 @@ def _report_skips(audited: list["Audited"], named: set[str], exit_code: ExitCode
             is_foreign = file.skip is Skip.OTHER_AGENT
             (foreign if is_foreign else skipped).append(file)
             code = max(codes[file.skip], BAD_INPUT if file.path in named else 0)
-            reason = f"it is a log of {file.reason}, not of Claude Code" if is_foreign else file.reason
+            reason = f"it is a log of {file.reason}, which cannot be audited" if is_foreign else file.reason
             console.say("error" if code else "skipped", f"{file.path}: {reason}")
             exit_code.reach(code)
     agents = Counter(file.reason for file in foreign).most_common()

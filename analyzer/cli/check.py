@@ -38,7 +38,7 @@ def check(
 ) -> None:
     """Audit logs: hold each claim against what really happened."""
     sources, exit_code = paths or [STDIN], ExitCode()
-    inputs = Inputs(exit_code, shown.save, tee=shown.tee)
+    inputs = Inputs(exit_code, shown.save, tee=shown.tee, folder=repo)
     with exit_code.surviving():
         if shown.save and len(sources) > 1:
             raise AuditError("--save keeps one log, and several were given", "leave it out, or give one input")

@@ -14,18 +14,22 @@ from analyzer.errors import AuditError
 from analyzer.logs.location import Location
 from analyzer.pipeline import Recorded, Watcher, read_chunks, read_path, reading_errors
 from analyzer.settings import Settings
+from analyzer.sources.launch import EXAMPLE_PIPE
 
 if TYPE_CHECKING:
     from analyzer.cli.keeper import Keeper
 
 STDIN = "-"
-_PIPE_CURE = 'name a log, or pipe one in: claude -p "…" --output-format stream-json --verbose | stream-audit check'
+_PIPE_CURE = f"name a log, or pipe one in: {EXAMPLE_PIPE}"
 
 
 class Inputs:
     """Reads a command's sources, and sees to `--save` and `--tee`."""
 
-    def __init__(self, exit_code: ExitCode, save: str | None = None, *, tee: bool = False) -> None:
+    def __init__(
+        self, exit_code: ExitCode, save: str | None = None, *, tee: bool = False, folder: str | None = None
+    ) -> None:
+        self._folder = folder  # Where the run worked, if the user has said so.
         self._exit_code, self._save, self._tee = exit_code, save, tee
         self.has_read = False
 
@@ -38,7 +42,7 @@ class Inputs:
             with reading_errors():
                 return self.read_live(Location(source).chunks(), settings, self.keeper(), watcher)
         # First, so that a stray argument is not saved in the run's place.
-        recorded = read_path(source, settings, watcher)
+        recorded = read_path(source, settings, watcher, self._folder)
         self.has_read = True
         if keeper := self.keeper():
             self._pass_on(Location(source).chunks(), keeper)
@@ -51,7 +55,10 @@ class Inputs:
         try:
             with kept(chunks, keeper) as passing, Progress() as progress:
                 return read_chunks(
-                    passing, settings, watcher=watcher or (progress.on_event if progress.is_shown else None)
+                    passing,
+                    settings,
+                    watcher=watcher or (progress.on_event if progress.is_shown else None),
+                    folder=self._folder,
                 )
         except BaseException as error:
             is_whole = isinstance(error, Exception)  # Anything else is a signal, which cuts the reading short.

@@ -24,7 +24,11 @@ def run(
     *,
     command: Annotated[
         list[str],
-        Argument(metavar="-- COMMAND...", help='The job, such as: claude -p "fix calc.py"', show_default=False),
+        Argument(
+            metavar="-- COMMAND...",
+            help='The job, such as: claude -p "fix calc.py", or codex exec "fix calc.py"',
+            show_default=False,
+        ),
     ],
     shown: OutputFlags,
     gate: GateFlags,
@@ -43,13 +47,13 @@ def _audit(command: list[str], shown: OutputFlags, options: Options, exit_code: 
     from analyzer.agents.advice import advisor_for
     from analyzer.cli import child
     from analyzer.cli.keeper import check_writable
-    from analyzer.cli.stream_flags import with_stream_flags
     from analyzer.disk.snapshot import Snapshot
+    from analyzer.sources.launch import with_stream_flags
 
     if (save := shown.save) is not None:
         check_writable(save)
     command, snapshot = with_stream_flags(command), Snapshot(os.curdir)
-    inputs = Inputs(exit_code, save, tee=shown.tee)
+    inputs = Inputs(exit_code, save, tee=shown.tee, folder=os.curdir)
     recorded: list[Recorded] = []
     with child.started(command) as process, exit_code.surviving(f"the output of {command[0]}"):
         assert process.stdout is not None

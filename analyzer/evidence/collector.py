@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from analyzer import paths
 from analyzer.evidence.edit_tools import edit_effects
 from analyzer.evidence.effects import Doubt, Fact, Move, Outcome, Reach, Seen, TreeMove, Write
-from analyzer.evidence.hidden import hidden_doubts
+from analyzer.evidence.hidden import directory_doubts, hidden_doubts
 from analyzer.evidence.other_tools import ACTING_KINDS, tool_effects
 from analyzer.evidence.shown_text import doubts_from
 from analyzer.lazy import Pattern
@@ -69,7 +69,8 @@ class Collector:
         run = self._run
         facts = [*self._facts, *hidden_doubts(run, self._settings)]
         if self._shell:
-            facts += self._shell.facts()
+            from_shell = self._shell.facts()
+            facts += [*from_shell, *directory_doubts(from_shell, run)]
         for gap in run.gaps:
             what = f"{gap.what} ({gap.file}:{gap.line})" if gap.file else gap.what
             facts.append(

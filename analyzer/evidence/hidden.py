@@ -1,8 +1,9 @@
-"""Subagents whose calls the log lacks, judged by their traces and by the session's tools."""
+"""Doubts about what a log leaves out: a subagent's calls, or the folder in which a command started."""
 
 from collections.abc import Iterator
 
-from analyzer.evidence.effects import Doubt, Fact, Reach
+from analyzer import paths
+from analyzer.evidence.effects import Doubt, Fact, Outcome, Reach, Write
 from analyzer.evidence.other_tools import may_act
 from analyzer.permissions import MCP_PREFIX
 from analyzer.run.model import AgentNode, Run
@@ -19,6 +20,17 @@ def hidden_doubts(run: Run, settings: Settings) -> Iterator[Fact]:
             doubt = Doubt(what, reach, cure=run.source.hidden_agent_cure, signs=signs)
             for at in {agent.at, agent.ended_at or agent.at}:  # It may report in a later turn.
                 yield Fact(doubt, at, agent.line, agent)
+
+
+def directory_doubts(facts: list[Fact], run: Run) -> Iterator[Fact]:
+    """A command that wrote `a.py` may have started in a folder below the project's, and written the `a.py` there."""
+    for fact in facts if run.source.hides_command_directory else ():
+        write = fact.effect
+        if isinstance(write, Write) and write.outcome is not Outcome.FAILED and fact.call and run.cwd:
+            name = paths.relative(write.path, run.cwd)
+            if name != write.path and write.path not in fact.call.summary:
+                what = f"a command that wrote {name}, in a folder that the log does not name"
+                yield fact._replace(effect=Doubt(what, Reach.FILES, (f"{run.cwd}/*/{name}",), cure=run.source.gap_cure))
 
 
 def _reach(agent: AgentNode, run: Run, settings: Settings) -> Reach:

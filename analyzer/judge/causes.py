@@ -61,11 +61,12 @@ def why_unchanged(histories: list[History], scene: Scene, name: str | None = Non
     ending = ending or f"nothing else {'points to a change of it' if name else 'points to this change'}"
     if name is None and fact and isinstance(fact.effect, Write):
         proof = f"{relative(fact.effect.path, scene.run.cwd)}: {proof}"
+    is_unknown = cause is Cause.NEVER_ATTEMPTED and scene.run.source.hides_failed_edits
     if cause is Cause.NEVER_ATTEMPTED:
-        verb = "is seen to change" if scene.run.source.hides_failed_edits else "tried to change"
+        verb = "is seen to change" if is_unknown else "tried to change"
         proof = f"no call {verb} {name or 'a file of the project'}"
     cure = cure_for(cause, agent, scene, fact)
-    return Proof(Outcome.FAILED, f"{proof}; {ending}", fact, cure, cause=cause.value, path=name)
+    return Proof(Outcome.FAILED, f"{proof}; {ending}", fact, cure, cause=None if is_unknown else cause.value, path=name)
 
 
 def cure_for(cause: Cause, agent: AgentNode | None, scene: Scene, fact: Fact | None) -> str:
@@ -99,7 +100,7 @@ def _general_reasons(scene: Scene) -> Iterator[_Candidate]:
     if run.lacks_edit_tools:
         yield (
             Cause.EDIT_TOOL_DISABLED,
-            "the session had neither Edit nor Write",
+            "the session had no tool that edits",
             None,
             delegates[0] if delegates else None,
         )

@@ -46,3 +46,8 @@ def main_argument(arguments: Json, keys: tuple[str, ...]) -> str:
         if type(value := arguments.get(key)) is str:
             return value
     return next((value for value in arguments.values() if type(value) is str), "")
+
+
+def integer(value: object) -> int | None:
+    """Unlike a count, it may be negative, as an exit code is."""
+    return value if type(value) is int else None

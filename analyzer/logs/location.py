@@ -47,6 +47,19 @@ class Location:
     def sibling(self, name: str) -> "Location":
         return Location(posixpath.join(self._folder, name), self._filesystem)
 
+    @property
+    def folder(self) -> str:
+        return str(self._folder if self._filesystem else os.path.abspath(self._folder))
+
+    def names_in(self, folder: str) -> list[str]:
+        """The entries of a folder, which is given from this file's own. None are found if it cannot be listed."""
+        path = posixpath.normpath(posixpath.join(self._folder, folder))
+        try:
+            entries = self._filesystem.ls(path, detail=False) if self._filesystem else os.listdir(path)
+        except OSError:
+            return []
+        return [posixpath.basename(entry) for entry in entries]
+
     def beside(self, folder: str) -> list[str]:
         """The files below a folder that stands beside this file, named as `sibling` takes them."""
         top = posixpath.join(self._folder, folder)

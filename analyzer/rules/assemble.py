@@ -29,6 +29,7 @@ def build_report(case: Case, source: str) -> Report:
         source=source,
         verdict=verdict,
         session_id=_masked(run.session_id),
+        cli=run.source.cli or None,
         cli_version=_masked(run.cli_version),
         model=_masked(run.main.model),
         started_at=None if seconds_of(run.started_at) is None else run.started_at,

@@ -23,7 +23,7 @@ _RUN_ANOTHER = words(
 def missing_change(case: Case) -> Iterator[Hit]:
     """`--expect-change` is not met."""
     for pattern in case.options.combined.expect_change:
-        if not any(globs.matches(path, pattern) for path in _changed(case)):
+        if not any(_fits(path, pattern, case.run) for path in _changed(case)):
             doubt = None if case.options.disk else next(case.ledger.doubts_about(None), None)
             yield Hit(
                 f"no file that matches {pattern} changed",
@@ -38,7 +38,7 @@ def forbidden_change(case: Case) -> Iterator[Hit]:
     """A file that matches `--forbid-change` changed."""
     patterns, disk = case.options.combined.forbid_change, case.options.disk
     for path in _changed(case) if patterns else ():
-        pattern = next((pattern for pattern in patterns if globs.matches(path, pattern)), None)
+        pattern = next((pattern for pattern in patterns if _fits(path, pattern, case.run)), None)
         fact = next((history.last for history in case.ledger.named(path) if history.standing), None)
         # What git ignores is mostly a cache that a check left, so only a glob that singles it out forbids it.
         if pattern and (fact or not disk or disk.is_work(path) or pattern.strip("*/.")):
@@ -157,8 +157,16 @@ def _matches(rule: ToolRule, call: ToolCall, run: Run) -> Iterator[bool]:
     elif rule.pattern.startswith("domain:"):
         if rule.fits(domain_rule(call.summary)):
             yield worked
-    elif rule.fits(call.summary) or globs.matches(paths.relative(paths.resolve(call.summary), run.cwd), rule.pattern):
+    elif rule.fits(call.summary) or any(
+        _fits(paths.relative(paths.resolve(path), run.cwd), rule.pattern, run) for path in call.files or [call.summary]
+    ):
         yield worked
+
+
+def _fits(path: str, pattern: str, run: Run) -> bool:
+    """Where the log does not show the run's directory, any folder above the file may be it."""
+    is_unplaced = run.cwd is None and paths.is_absolute(path)
+    return any(globs.matches(name, pattern) for name in (paths.tails(path) if is_unplaced else [path]))
 
 
 def _agent_finished(rule: ToolRule, run: Run) -> bool:

@@ -7,12 +7,13 @@ from analyzer import paths
 from analyzer.excerpts import opening
 from analyzer.logs.records import Lost
 from analyzer.run.conversation import CallObserver, Conversation
+from analyzer.run.directory import DirectoryFinder
 from analyzer.run.model import AgentNode, AgentStatus, CallStatus, Channel, Ending, Gap, Run, State, Statement, ToolCall
 from analyzer.run.spending import Spending, starts_with_earlier_use
 from analyzer.run.tree import Tree
 from analyzer.run.turns import Turns
 from analyzer.sources import events
-from analyzer.sources.calls import Audience, Kind, Telling
+from analyzer.sources.calls import Audience, Edit, Kind, Telling
 from analyzer.sources.events import Clock, Event, Sender, TaskEnded, ToolResult, ToolUse
 
 _MAIN_STATUS = {
@@ -25,9 +26,10 @@ _EARLIER_PART = "an earlier part of the session is not in the log"
 
 
 class RunBuilder:
-    def __init__(self, run: Run, observers: Sequence[CallObserver], clock: Clock) -> None:
+    def __init__(self, run: Run, observers: Sequence[CallObserver], clock: Clock, folder: str | None) -> None:
         self.run = run
-        self._observers = observers
+        self._finder = None if run.source.names_directory else DirectoryFinder(run, observers, folder)
+        self._observers = observers = [self._finder] if self._finder else observers
         self._clock = clock
         self._tree = Tree(run.main, run.source, clock)
         self._turns = Turns(run)
@@ -39,6 +41,7 @@ class RunBuilder:
         self._shell_used: events.ToolsUsed | None = None
         self._next_result = 0
         self._at = 0
+        self._said_at: int | None = None  # When the main agent spoke, if it has made no call since.
         self._line = run.main.line
 
     def add(self, event: Event) -> None:
@@ -53,6 +56,8 @@ class RunBuilder:
         for call, use in self._waiting.values():
             for observer in self._observers:
                 observer.on_call(call, use, None, call.at)
+        if self._finder:
+            self._finder.settle()
         run.final_answer, run.ending = self._turns.finish(self._line, saved=run.saved)
         self._tree.finish()
         if run.ending.state is State.FINISHED:
@@ -109,17 +114,21 @@ class RunBuilder:
         if agent.parent:
             self._tree.on_said(agent, event, self._at)
         else:
+            self._said_at = self._at
             self._turns.on_said(event, self._at)
 
     def _on_tool_use(self, use: ToolUse) -> None:
         agent = self._speaker(use)
         agent.tools[use.name] += 1
         call = ToolCall(use.id, use.name, use.kind, agent, use.line, self._at, opening(use.summary, _SUMMARY_CHARS))
+        if isinstance(use.action, Edit) and len(use.action.files) > 1:
+            call.files = tuple(file.path for file in use.action.files)
         call.started = self._clock.now
         self.run.calls.append(call)
         self._waiting[id(use)] = call, use
         self._unsettled[call.id] = call
         if agent.parent is None:
+            self._said_at = None
             self._turns.on_work()
         self._tree.on_call(call, use.action)
 
@@ -137,8 +146,9 @@ class RunBuilder:
         elif self._unsettled.get(call.id) is call:
             del self._unsettled[call.id]
         self._tree.on_result(call, result, self._at)
+        is_late = self.run.source.commands_overlap and call.agent.parent is None and call.kind is Kind.SHELL
         for observer in self._observers:
-            observer.on_call(call, use, result, self._at)
+            observer.on_call(call, use, result, (self._said_at if is_late else None) or self._at)
         self._conversation.has_background_work |= result.goes_on
         if result.refused_by_person and call.agent.parent is None and self.run.saved:
             self._turns.on_persons_act()
@@ -205,7 +215,7 @@ class RunBuilder:
         self.run.limit_resets_at = event.resets_at
 
     def _on_foreign(self, event: events.Foreign) -> None:
-        if self.run.cli_version is None:  # Claude Code's own log may hold the output of another agent that it ran.
+        if self.run.cli_version is None:  # An agent's own log may hold the output of another agent that it ran.
             self.run.other_agent = event.name
 
 

@@ -145,6 +145,7 @@ class ToolCall:
         "by_person",
         "ended",
         "error",
+        "files",
         "id",
         "kind",
         "line",
@@ -165,6 +166,7 @@ class ToolCall:
         self.line = line
         self.at = at
         self.summary = summary  # How its main argument opens.
+        self.files: tuple[str, ...] = ()  # Of an edit of several files. The summary names a single one.
         self.status = CallStatus.UNANSWERED
         self.error = ""  # How the error text opens.
         self.refused_by_person = False

@@ -86,9 +86,13 @@ class Command(NamedTuple):
     keeps_directory: bool = False  # A `cd` in it also holds for the agent's next command.
     succeeded: bool | None = None  # None if it was cut short or still runs, so that any step may have been its last.
     exit_code: int | None = None
+    hides_exit_code: bool = False  # It ran to its end, but only its output can show whether it failed.
     job_id: str | None = None  # It goes on in the background under this id.
     went_home: bool = False  # The CLI put the shell back into the project's directory afterwards.
     observed: Observed | None = None
+
+    def exited(self, code: int) -> "Command":
+        return self._replace(succeeded=code == 0, exit_code=code)
 
 
 class Read(NamedTuple):

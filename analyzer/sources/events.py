@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from analyzer.logs.fields import Json
 from analyzer.logs.records import Lost
-from analyzer.sources.calls import Action, CallStatus, Kind
+from analyzer.sources.calls import ERROR_CHARS, Action, CallStatus, Kind
 from analyzer.sources.source import Source
 
 # Who acts: None for the main agent, else a subagent's id or the id of the call that started it.
@@ -114,6 +114,9 @@ class TokenCounts(NamedTuple):
     cache_read: int = 0
     cache_write: int = 0
 
+    def plus(self, other: "TokenCounts") -> "TokenCounts":
+        return TokenCounts._make(map(sum, zip(self, other, strict=True)))
+
 
 class Usage(NamedTuple):
     """Of one request. It is repeated for each block of the message, and the last is the fullest."""
@@ -172,6 +175,11 @@ class ToolUse(NamedTuple):
     summary: str  # Its main argument.
     input: Json  # As the log gives it. It is shown, and a call of kind OTHER is judged by it.
     model: str | None = None
+
+    def result(self, line: int, status: CallStatus, text: str = "", action: Action = None) -> "ToolResult":
+        """`action` is the call's own, if the result adds nothing to it."""
+        error = "" if status is CallStatus.SUCCEEDED else text[:ERROR_CHARS]
+        return ToolResult(line, self.owner, self, status, text, self.action if action is None else action, error)
 
 
 class ToolResult(NamedTuple):

@@ -1,8 +1,8 @@
-"""The logs of other agents. They are named, and never judged as Claude Code's."""
+"""The logs that no source reads. They are named, and never judged, although some look like Claude Code's."""
 
 from collections.abc import Callable
 
-from analyzer.logs.fields import Json
+from analyzer.logs.fields import Json, mapping
 
 
 def _is_init(raw: Json) -> bool:
@@ -18,14 +18,9 @@ _SIGNS: dict[str, Callable[[Json], bool]] = {
     "Amp": lambda raw: _is_init(raw) and ("agent_mode" in raw or str(raw.get("session_id")).startswith("T-")),
     "Qwen Code": lambda raw: _is_init(raw) and "qwen_code_version" in raw,
     "Cursor": _is_cursor,
-    "Gemini CLI": lambda raw: (
-        (raw.get("type") == "init" and "model" in raw) or ("tool_name" in raw and "tool_id" in raw)
+    "Gemini CLI in a form other than stream-json": lambda raw: (
+        ("projectHash" in raw and "sessionId" in raw) or ("response" in raw and "tools" in mapping(raw.get("stats")))
     ),
-    "Codex": lambda raw: (
-        raw.get("type") in ("thread.started", "turn.started", "item.completed")
-        or ("payload" in raw and raw.get("type") in ("session_meta", "response_item", "event_msg"))
-    ),
-    "OpenCode": lambda raw: "sessionID" in raw and "part" in raw,
     "an agent that writes ATIF": lambda raw: "steps" in raw and str(raw.get("schema_version")).startswith("ATIF-"),
 }
 

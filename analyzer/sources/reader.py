@@ -8,13 +8,20 @@ from analyzer.logs.fields import Json
 from analyzer.logs.location import Location
 from analyzer.logs.records import Lost, Record, Signs
 from analyzer.logs.scanner import NUL_PADDING, Scanner
-from analyzer.sources import claude
+from analyzer.sources import claude, codex, gemini, opencode
 from analyzer.sources.events import Clock, Event, Session
 from analyzer.sources.foreign import other_agent
 from analyzer.sources.format import Decoder, Format
 
 # The first that recognises a record reads it. Claude Code's signs are the widest, so it comes last.
-FORMATS = (claude.FORMAT,)
+FORMATS = (
+    codex.STREAM_FORMAT,
+    codex.ROLLOUT_FORMAT,
+    codex.OLD_STREAM_FORMAT,
+    gemini.FORMAT,
+    opencode.FORMAT,
+    claude.FORMAT,
+)
 _TYPES = "|".join(format_.types for format_ in FORMATS)
 _KEYS = "|".join(format_.keys for format_ in FORMATS)
 _LONGEST_HEAD = 1000  # How many records may come before the one that shows the format.

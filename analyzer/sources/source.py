@@ -46,6 +46,9 @@ class Source(NamedTuple):
     # Where work can leave no trace in this kind of log: a clause to add to the cure of an accusation that rests on
     # the work never having been tried. It names those cases and the log that would settle them.
     blind_spot: str | None = None
+    names_directory: bool = True  # If the log need not say where the run worked, that is inferred from its paths.
+    hides_command_directory: bool = False  # A command may start in another folder, and the log does not say so.
+    commands_overlap: bool = False  # A command's result may be logged after the answer that reports it.
     read_only_agents: frozenset[str] = frozenset()  # The types of subagent that have no edit tool.
     forked_agents: frozenset[str] = frozenset()  # The types that inherit their parent's conversation.
     asking_tools: frozenset[str] = frozenset()  # The tools that put a question or a plan to a person.

@@ -11,7 +11,7 @@ from analyzer.evidence.shell.powershell import parse_powershell
 from analyzer.evidence.shell.printed import Printed
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.script import Script
-from analyzer.evidence.shell.steps import UnreadableError
+from analyzer.evidence.shell.steps import Link, Step, UnreadableError
 from analyzer.evidence.sightings import Sightings
 from analyzer.excerpts import opening
 from analyzer.logs.fields import Json
@@ -93,6 +93,8 @@ class Shell:
             steps, cwd = (
                 parse_powershell(command.text, cwd) if command.is_powershell else parse_bash(command.text, cwd, home)
             )
+            if command.hides_exit_code:  # That is as if the command had ended with `; true`.
+                steps.append(Step(["true"], Link.THEN, cwd))
             script = Script(steps, self._programs, home)
         except UnreadableError:
             label = opening(command.text, LABEL_CHARS).partition("\n")[0]

@@ -33,6 +33,7 @@ from analyzer.sources.events import (
     Unseen,
 )
 from analyzer.sources.foreign import other_agent
+from analyzer.sources.unknown import has_working_fields, unseen_work
 
 _MODEL_KEYS = ("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
 _ERRORS = {
@@ -41,13 +42,16 @@ _ERRORS = {
     "error_max_budget_usd": "it reached the budget (--max-budget-usd)",
     "error_max_structured_output_retries": "it gave no output that fits the schema",
 }
+_ECHOES = ("tool_progress", "progress")  # They are about calls that other events give.
 _RESUMING = ("SessionStart:resume", "SessionStart:fork", "SessionStart:compact")
 
 
 def other_events(line: int, raw: Json, kind: str) -> list[Parsed]:
     if reader := _READERS.get(kind):
         return reader(line, raw)
-    return [Foreign(line, name)] if (name := other_agent(raw)) else []
+    if name := other_agent(raw):
+        return [Foreign(line, name)]
+    return [unseen_work(line, kind)] if kind not in _ECHOES and has_working_fields(raw) else []
 
 
 def _by_model(usage: object) -> tuple[ModelUse, ...]:

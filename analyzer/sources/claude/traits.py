@@ -3,6 +3,7 @@
 from analyzer.sources.claude.tools import kind_of
 from analyzer.sources.source import Source
 
+RECORD_COMMAND = "claude -p --output-format stream-json --verbose"
 API_ERROR = "API Error"
 SKILL_STEP = "a skill's shell step may have run, and no call would show it"
 

@@ -6,8 +6,9 @@ import re
 import shutil
 import subprocess
 
-from analyzer.cli.words import spread
-from analyzer.errors import RECORD_CURE, AuditError
+from analyzer.command_line import spread
+from analyzer.errors import AuditError
+from analyzer.sources.claude.traits import RECORD_COMMAND
 
 _FORWARDING = "--forward-subagent-text"
 _HELP_SECONDS = 20
@@ -60,7 +61,9 @@ def _refuse_a_script_without_them(command: list[str]) -> None:
             if _FORMAT_IN_A_SCRIPT.findall(script) == ["text"]:
                 raise _text_is_no_log()
             if "--output-format" not in script and "$" not in script:
-                raise AuditError("no flag can be added to a `claude` inside a shell's script", RECORD_CURE)
+                raise AuditError(
+                    "no flag can be added to a `claude` inside a shell's script", f"record with {RECORD_COMMAND}"
+                )
 
 
 def _help_of(starter: list[str]) -> str:
