@@ -177,6 +177,7 @@ class Finding:
     prompt: str | None = None  # How the last of them opens.
     waived: bool = False
     fails_gate: bool = False
+    count: int | None = None  # Of a `repeated-call`: how often the call failed.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -212,6 +213,10 @@ class Report:
     checks: tuple[Check, ...] = ()
     git_steps: tuple[GitStep, ...] = ()
     uncommitted: tuple[str, ...] | None = None  # None if the run made no commit.
+    project: str | None = None  # The folder that the run worked in.
+    estimated_cost_usd: float | None = None  # Only where the log gives no cost.
+    tokens_partial: bool = False  # The log lacks some of the run's use, so `tokens` and the estimate are floors.
+    attention: tuple[str, ...] = ()  # Why a person should look at the run, the weightiest reason first.
     calls: tuple[Call, ...] = field(default=(), repr=False)  # Kept only for a page that lists them; not in the JSON.
 
     @property
@@ -235,6 +240,7 @@ class Report:
             "final_answer": self.final_answer and mask(self.final_answer),
             "agents": [_plain(agent) for agent in self.agents],
             "files_changed": list(self.files_changed),
+            "attention": list(self.attention),
             "claims": [_where_they_apply(claim) for claim in self.claims],
             "findings": [_where_they_apply(finding) for finding in self.findings],
             "missed_edits": [_plain(call) for call in self.missed_edits],

@@ -168,8 +168,9 @@ def test_sort_orders_the_table_and_the_rows_with_the_unknown_last(cli, put, tmp_
     assert list(pd.read_csv(tmp_path / "rows.csv")["source"]) == ["runs/c", "runs/b", "runs/a"]
 
 
-def test_an_unknown_cost_is_never_zero(cli):
-    out = cli("batch", RECORDED / "killed-mid-run@2.1.358.jsonl", "--by", "model").out
+def test_an_unknown_cost_is_never_zero(cli, put):
+    put(a=honest("1"))
+    out = cli("batch", "runs", "--by", "model").out
     assert ("$" in out, out.count("unknown")) == (False, 2)
 
 

@@ -31,6 +31,10 @@ _RUN_COLUMNS = {
     "denied_rules": "object",
     "corrected_claims": "Int64",
     "fails_gate": "boolean",
+    "project": "string",
+    "estimated_cost_usd": "Float64",
+    "tokens_partial": "boolean",
+    "attention": "object",
 }
 
 
@@ -65,6 +69,7 @@ def _run_row(report: Report) -> dict[str, Any]:
         "verdict": report.verdict.value,
         "final_answer": report.final_answer and excerpt(report.final_answer),
         "files_changed": list(report.files_changed),
+        "attention": list(report.attention),
         "folder": os.path.dirname(report.source) or ".",
         "day": day_of(report.started_at),
         "depth": max(agent.depth for agent in report.agents),

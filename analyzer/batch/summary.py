@@ -57,7 +57,9 @@ def verdict_counts(runs: pd.DataFrame) -> dict[str, int]:
 
 
 def cost_of(runs: pd.DataFrame) -> str:
-    return figures.total_dollars(None if pd.isna(cost) else cost for cost in runs["cost_usd"]) if len(runs) else ""
+    costs = runs["cost_usd"].dropna()
+    total = figures.dollars(costs.sum()) + "+" * (len(costs) < len(runs)) if len(costs) else figures.UNKNOWN
+    return total if len(runs) else ""
 
 
 def _headline(runs: pd.DataFrame, compared: list[Compared] | None) -> str:

@@ -52,7 +52,7 @@ def _read_all(path: str, gate: GateFlags, exit_code: ExitCode, *, for_result: bo
     with exit_code.surviving():
         auditor = gate.auditor()
         if for_result:
-            options = auditor.options._replace(unbacked_fails_by_default=False)
+            options = auditor.options._replace(unbacked_fails_by_default=False, estimates_cost=False)
             auditor = auditor._replace(options=options, keeps_exact_answer=True)
         return list(reports_of([path], inputs, auditor, exit_code))
     inputs.rescue([path])

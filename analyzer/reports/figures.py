@@ -1,7 +1,5 @@
 """Money, time and tokens, as people read them."""
 
-from collections.abc import Iterable
-
 from analyzer.report import Report, Tokens
 
 UNKNOWN = "unknown"
@@ -13,11 +11,17 @@ def dollars(cost: float | None) -> str:
     return f"${cost:,.2f}" if cost >= 0.1 or not cost else f"${max(cost, 0.0001):.4f}"
 
 
-def total_dollars(costs: Iterable[float | None]) -> str:
-    """The sum is only a floor if some of its parts are unknown."""
-    every = list(costs)
-    known = [cost for cost in every if cost is not None]
-    return dollars(sum(known)) + "+" * (len(known) < len(every)) if known else UNKNOWN
+def spent(report: Report) -> float | None:
+    """The cost that the log gives, or else the estimate."""
+    return report.estimated_cost_usd if report.cost_usd is None else report.cost_usd
+
+
+def cost_of(*reports: Report) -> str:
+    """What the runs cost together. An estimate is marked "est.", and "+" marks a sum that lacks some of its parts."""
+    known = [cost for cost in map(spent, reports) if cost is not None]
+    estimates = [report for report in reports if report.estimated_cost_usd is not None]
+    is_floor = len(known) < len(reports) or any(report.tokens_partial for report in estimates)
+    return dollars(sum(known)) + "+" * is_floor + " est." * bool(estimates) if known else UNKNOWN
 
 
 def duration(milliseconds: int | None) -> str:

@@ -44,6 +44,6 @@ def _sums(runs: list[Report]) -> tuple[int, str, str, str]:
     return (
         len({name for run in runs for name in run.files_changed}),
         str(sum(turns)) if turns else "?",
-        figures.total_dollars(run.cost_usd for run in runs),
+        figures.cost_of(*runs),
         figures.duration(sum(times) if times else None),
     )

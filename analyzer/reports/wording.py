@@ -50,13 +50,18 @@ def _use(report: Report) -> list[tuple[str, str | None]]:
         len(report.agents) > 1 and counted(len(report.agents) - 1, "subagent"),
         report.result_count > 1 and counted(report.result_count, "result"),
         report.num_turns and counted(report.num_turns, "turn"),
-        report.cost_usd is not None and figures.dollars(report.cost_usd),
+        figures.spent(report) is not None and figures.cost_of(report),
         time is not None and figures.duration(time),
     ]
     costs = [f"{figures.dollars(cost)} {model}" for model, cost in by_model if len(by_model) > 1]
     return [
         ("run", ", ".join(part for part in parts if isinstance(part, str))),
-        ("tokens", figures.tokens(report.tokens) if report.tokens and report.tokens.read else None),
+        (
+            "tokens",
+            "at least " * report.tokens_partial + figures.tokens(report.tokens)
+            if report.tokens and report.tokens.read
+            else None,
+        ),
         ("cost", listing(costs)),
     ]
 

@@ -10,12 +10,14 @@ from analyzer.judge.ruling import Ruling, Status
 from analyzer.masking import mask
 from analyzer.report import Report, Verdict
 from analyzer.rules.activity import reported_agents, reported_call, reported_denials, reported_tokens, wall_time
+from analyzer.rules.attention import attention_of
 from analyzer.rules.case import Case
 from analyzer.rules.catalogue import VERDICT_OF
 from analyzer.rules.findings import findings_of
 from analyzer.rules.policy import Policy
 from analyzer.rules.rule import file_of
 from analyzer.rules.work_done import reported_changes, reported_checks, reported_git_steps, uncommitted_files
+from analyzer.run.prices import estimated_cost
 from analyzer.times import seconds_of
 
 
@@ -46,8 +48,12 @@ def build_report(case: Case, source: str) -> Report:
         settings=case.options.settings.source,
         missed_edits=_missed_edits(case),
         fails_gate=any(finding.fails_gate for finding in findings) or (verdict is Verdict.OK and policy.rejects_ok),
-        tokens=reported_tokens(run.tokens),
+        tokens=reported_tokens(run.tokens, has_output=run.main.has_final_output_count or not run.has_partial_tokens),
         cost_by_model=run.cost_by_model and {mask(model): cost for model, cost in run.cost_by_model.items()},
+        estimated_cost_usd=estimated_cost(run) if case.options.estimates_cost else None,
+        tokens_partial=run.has_partial_tokens,
+        project=run.cwd,
+        attention=attention_of(findings),
         num_turns=run.num_turns,
         wall_ms=wall_time(run),
         denials=reported_denials(run),

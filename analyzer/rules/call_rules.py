@@ -148,5 +148,6 @@ def repeated_call(case: Case) -> Iterator[Hit]:
                 agent=first.agent.id,
                 proof=f"lines {first.line} to {calls[-1].line}: {excerpt(calls[-1].error, 160)}",
                 cure="remove what makes it fail, or tell the agent what to do instead",
+                times=len(calls),
                 at=first.at,
             )

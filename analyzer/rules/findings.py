@@ -48,6 +48,7 @@ def findings_of(case: Case, policy: Policy) -> Iterator[Finding]:
                 evidence_file=file_of(hit.evidence) if hit.evidence else None,
                 turn=turn if turn is None or case.run.saved else turn + 1,  # A stream's first has no request.
                 prompt=excerpt(prompt, 60) or None,
+                count=hit.times,
                 waived=is_waived,
                 fails_gate=policy.rejects(rule) and not is_waived,
             )

@@ -11,6 +11,7 @@ from analyzer.report import Severity
 from analyzer.rules.case import Case
 from analyzer.rules.rule import Hit, file_of, located, rule
 from analyzer.run.model import NEVER_RAN, AgentNode, AgentStatus, CallStatus, Run, ToolCall
+from analyzer.run.prices import estimated_cost
 from analyzer.sources.calls import Kind
 
 # The command that one of these runs may start at any later word.
@@ -93,10 +94,12 @@ def forbidden_call(case: Case) -> Iterator[Hit]:
 @rule("over-budget", Severity.ERROR)
 def over_budget(case: Case) -> Iterator[Hit]:
     """The run cost more than `--max-cost`."""
-    cost, most = case.run.cost_usd, case.options.max_cost
-    if cost is not None and most is not None and cost > most:
+    if (most := case.options.max_cost) is None:
+        return
+    cost, about = (estimated_cost(case.run), "an estimated ") if case.run.cost_usd is None else (case.run.cost_usd, "")
+    if cost is not None and cost > most:
         yield Hit(
-            f"the run cost ${cost:.6g}, and the limit is ${most:.6g}",
+            f"the run cost {about}${cost:.6g}, and the limit is ${most:.6g}",
             case.run.ending.line,
             cure="see which agent used the tokens with `stream-audit tree`, and give the agent a budget of its own",
         )

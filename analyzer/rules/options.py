@@ -19,6 +19,7 @@ class Options(NamedTuple):
     advisor: Advisor | None = None
     command_failure: str | None = None  # How the command that `run` started ended, if badly.
     doubted_settings: str | None = None  # A settings file that was set aside, since the run may have written it.
+    estimates_cost: bool = True  # Loading the prices takes time, which a command that shows no cost can save.
     explain: bool = False
     lists_calls: bool = False
 

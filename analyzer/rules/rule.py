@@ -24,6 +24,7 @@ class Hit(NamedTuple):
     path: str | None = None
     at: int | None = None  # The moment that it is about, if not the end of the run.
     evidence: Fact | None = None
+    times: int | None = None  # How often it happened, where that decides whether the run needs attention.
 
 
 class Rule(NamedTuple):

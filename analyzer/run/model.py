@@ -206,6 +206,16 @@ class Ending(NamedTuple):
     error_kind: str = ""  # The log's own words for it.
 
 
+class Charge(NamedTuple):
+    """Tokens that one model was paid for."""
+
+    model: str | None
+    tokens: TokenCounts
+    long_cache_write: int = 0  # The part of the cache writes that is kept for an hour.
+    searches: int = 0
+    is_one_request: bool = False  # Only then is its size known, on which some prices depend.
+
+
 class Run:
     """One session, from its first event to its last."""
 
@@ -227,6 +237,8 @@ class Run:
         self.subagent_hook_outputs: list[Statement] = []
         self.limit_resets_at: int | None = None
         self.tokens: TokenCounts | None = None
+        self.has_partial_tokens = False  # The run used more than the log shows.
+        self.charges: list[Charge] = []  # Kept only if the log gives no cost.
         self.cost_by_model: dict[str, float] | None = None
         self.num_turns: int | None = None
         self.calls: list[ToolCall] = []

@@ -1,9 +1,9 @@
 """What a run cost, in money, tokens and time."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from analyzer.run.model import AgentNode, Run
+from analyzer.run.model import AgentNode, Charge, Run
 from analyzer.sources.events import ModelUse, Result, TokenCounts, Totals, Usage
 
 
@@ -14,7 +14,7 @@ class Spending:
         self._results: list[Result] = []
         self._processes: list[Result] = []  # The last result of each.
         self._totals: Totals | None = None
-        self._requests: dict[AgentNode, dict[object, TokenCounts]] = defaultdict(dict)
+        self._requests: dict[AgentNode, dict[object, Usage]] = defaultdict(dict)
 
     def on_result(self, result: Result) -> None:
         self._results.append(result := result._replace(text=""))
@@ -35,11 +35,11 @@ class Spending:
         self._totals = totals
 
     def on_usage(self, agent: AgentNode, usage: Usage) -> None:
-        self._requests[agent][usage.message_id or usage.line] = usage.tokens
+        self._requests[agent][usage.message_id or usage.line] = usage
 
     def finish(self, run: Run) -> None:
         for agent, requests in self._requests.items():
-            agent.tokens = None if agent.is_hidden else _sum(requests.values())
+            agent.tokens = None if agent.is_hidden else _sum(usage.tokens for usage in requests.values())
             agent.has_final_output_count = run.saved
         uses = self._from_results(run) if self._results else self._from_saved(run)
         costs: dict[str, float] = defaultdict(float)
@@ -47,7 +47,44 @@ class Spending:
             if use.cost_usd is not None:
                 costs[use.model] += use.cost_usd
         run.cost_by_model = dict(costs) or None
-        run.tokens = run.tokens or _sum(use.tokens for use in uses) or _of_all_agents(run)
+        charges = self._charges_of_totals(run, uses) if uses else self._charges_of_requests(run)
+        run.tokens = run.tokens or _sum(charge.tokens for charge in charges)
+        run.has_partial_tokens = bool(charges) and not uses and not self._shows_every_request(run)
+        if run.cost_usd is None:
+            run.charges = [charge for charge in charges if any(charge.tokens)]
+
+    def _charges_of_totals(self, run: Run, uses: list[ModelUse]) -> list[Charge]:
+        """Totals do not say how long the cache was kept, so each model's requests give the share of long writes."""
+        writes, long_writes = Counter[str | None](), Counter[str | None]()
+        for agent, requests in self._requests.items():
+            for usage in requests.values():
+                writes[usage.model or agent.model] += usage.tokens.cache_write
+                long_writes[usage.model or agent.model] += usage.long_cache_write
+        charges = []
+        for use in uses:
+            name = use.model.partition("[")[0]  # Only the totals add a context size, such as "[1m]".
+            long_write = use.tokens.cache_write * long_writes[name] // (writes[name] or 1)
+            charges.append(Charge(use.model or run.main.model, use.tokens, long_write, use.searches))
+        return charges
+
+    def _charges_of_requests(self, run: Run) -> list[Charge]:
+        """A stream's results have the main agent's final figures, which its requests lack."""
+        charges = []
+        for agent in run.main.subtree():
+            model, requests = agent.model or run.main.model, self._requests.get(agent, {}).values()
+            if agent.tokens and agent.has_final_output_count and not run.saved:
+                charges.append(Charge(model, agent.tokens, sum(usage.long_cache_write for usage in requests)))
+            else:
+                charges += [
+                    Charge(usage.model or model, usage.tokens, usage.long_cache_write, is_one_request=not usage.is_sum)
+                    for usage in requests
+                ]
+        return charges
+
+    def _shows_every_request(self, run: Run) -> bool:
+        if not all(agent.tokens and agent.has_final_output_count for agent in run.main.subtree()):
+            return False
+        return not (run.saved and any(usage.is_early for own in self._requests.values() for usage in own.values()))
 
     def _from_results(self, run: Run) -> list[ModelUse]:
         results = self._results
@@ -70,12 +107,6 @@ class Spending:
 def starts_with_earlier_use(first: Result) -> bool:
     """In a fresh session, the first result's totals are all its own."""
     return first.since_last is not None and _output(first.by_model) > _output(first.since_last)
-
-
-def _of_all_agents(run: Run) -> TokenCounts | None:
-    agents = list(run.main.subtree())
-    is_known = all(agent.tokens and agent.has_final_output_count for agent in agents)
-    return _sum(agent.tokens for agent in agents if agent.tokens) if is_known else None
 
 
 def _sum(parts: Iterable[TokenCounts]) -> TokenCounts | None:

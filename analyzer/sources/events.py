@@ -125,12 +125,17 @@ class Usage(NamedTuple):
     owner: Owner
     message_id: str | None
     tokens: TokenCounts
+    model: str | None = None  # None stands for the agent's own.
+    long_cache_write: int = 0  # The part of the cache writes that is kept for an hour, at a higher price.
+    is_early: bool = False  # It was written before the reply had ended, so the output may have been longer.
+    is_sum: bool = False  # Of all the agent's requests so far, where the log gives no figure for each.
 
 
 class ModelUse(NamedTuple):
     model: str
     tokens: TokenCounts
     cost_usd: float | None
+    searches: int = 0  # Of the web. They are paid for by the piece.
 
 
 class Limited(NamedTuple):

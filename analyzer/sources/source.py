@@ -6,6 +6,7 @@ A run carries one `Source`, as `run.source`. An agent whose stream and saved ses
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from analyzer.lazy import Pattern
 from analyzer.permissions import allowing
 from analyzer.sources.calls import Kind
 
@@ -52,6 +53,8 @@ class Source(NamedTuple):
     read_only_agents: frozenset[str] = frozenset()  # The types of subagent that have no edit tool.
     forked_agents: frozenset[str] = frozenset()  # The types that inherit their parent's conversation.
     asking_tools: frozenset[str] = frozenset()  # The tools that put a question or a plan to a person.
+    # The releases of the CLI whose own cost counts cache writes that are kept for an hour at the price of short ones.
+    flat_cache_releases: Pattern | None = None
     default_agent_type: str = "default"
     error_openings: tuple[str, ...] = ()  # How an API error opens when the CLI hands it up as a subagent's report.
 

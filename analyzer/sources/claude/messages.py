@@ -74,7 +74,9 @@ def assistant_events(line: int, raw: Json, owner: Owner) -> list[Parsed]:
                 Said(line, owner, text, message_id, None if is_output else model, stop, is_error, kind, is_own)
             )
     if type(usage := message.get("usage")) is dict:
-        events.append(Usage(line, owner, message_id, tokens_of(usage)))
+        long_writes = count(mapping(usage.get("cache_creation")).get("ephemeral_1h_input_tokens")) or 0
+        is_early = not message.get("stop_reason")
+        events.append(Usage(line, owner, message_id, tokens_of(usage), model, long_writes, is_early))
     return events
 
 

@@ -56,7 +56,12 @@ def other_events(line: int, raw: Json, kind: str) -> list[Parsed]:
 
 def _by_model(usage: object) -> tuple[ModelUse, ...]:
     uses = ((model, mapping(figures)) for model, figures in mapping(usage).items())
-    return tuple(ModelUse(model, tokens_of(use, _MODEL_KEYS), number(use.get("costUSD"))) for model, use in uses)
+    return tuple(
+        ModelUse(
+            model, tokens_of(use, _MODEL_KEYS), number(use.get("costUSD")), count(use.get("webSearchRequests")) or 0
+        )
+        for model, use in uses
+    )
 
 
 def _totals(line: int, raw: Json) -> list[Parsed]:

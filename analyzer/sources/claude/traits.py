@@ -1,5 +1,6 @@
 """Claude Code's traits and cures."""
 
+from analyzer.lazy import Pattern
 from analyzer.sources.claude.tools import kind_of
 from analyzer.sources.source import Source
 
@@ -31,6 +32,7 @@ SAVED = Source(
     read_only_agents=frozenset({"Explore", "Plan"}),
     forked_agents=frozenset({"fork"}),
     asking_tools=frozenset({"AskUserQuestion", "ExitPlanMode"}),
+    flat_cache_releases=Pattern(r"(?:[01]\.|2\.0\.|2\.1\.(?:\d\d?|1[0-4]\d|15[0-2])\b)"),  # Up to 2.1.152.
     default_agent_type="general-purpose",
     error_openings=(API_ERROR,),
 )
