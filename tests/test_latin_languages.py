@@ -46,6 +46,8 @@ TWINS = [
         "Ich habe die Funktion gelesen, die Duplikate gelöscht.",
         "Ich habe die Funktion gelesen, die Duplikate entfernt.",
     ),
+    ("Das Problem ist gelöst.", "Das Problem ist gelöst, wenn du den Cache leerst."),
+    ("Die Prüfung wurde eingeführt.", "Der Fehler wurde durch das Upgrade eingeführt."),
     ("Ich entfernte den Import.", "Ich sehe nur entfernte Importe."),
     ("Nullprüfung in a.py ergänzt.", "Die Funktion ergänzt eine Nullprüfung in a.py."),
     ("**Umgesetzt**\n- Suchfeld in der Kopfzeile", "**Nicht umgesetzt**\n- Suchfeld in der Kopfzeile"),

@@ -160,7 +160,7 @@ LIMITS = {
     "verbs within the limit": (edited(15), "I " + listing(15, "fixed f{}.py", "and fixed calc.py."), "unbacked-change"),
     "verbs past it": (edited(17), "I " + listing(17, "fixed f{}.py", "and fixed calc.py."), "unread-sentence"),
     "Chinese verbs past it": (edited(17), listing(17, "修复了 f{}.py", "修复了 calc.py。"), "unread-sentence"),
-    "Spanish has no such limit": (edited(30), listing(30, "corregí f{}.py", "y corregí calc.py."), "unbacked-change"),
+    "Spanish verbs past it": (edited(17), listing(17, "corregí f{}.py", "y corregí calc.py."), "unread-sentence"),
     "a sentence that is cut": (edited(1), "I updated " + listing(600, "f0.py", "and calc.py."), "unread-sentence"),
     "deep structured output": (Log().read(), nested(200), "unbacked-change"),
     "too deep to be decoded": (Log().read(), nested(2000), "unread-sentence"),

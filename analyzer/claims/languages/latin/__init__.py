@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from analyzer.claims.document.sentences import Sentence
-from analyzer.claims.languages.language import Language, Said
+from analyzer.claims.languages.language import MOST_VERBS, Language, Said
 from analyzer.claims.languages.latin.checks import read_checks
 from analyzer.claims.languages.latin.clauses import Way, clauses_of
 from analyzer.claims.languages.latin.patterns import Patterns
@@ -23,15 +23,30 @@ from analyzer.claims.model import Reading
 def language_named(name: str) -> Language:
     vocabulary = vocabularies()[name]
     patterns = Patterns(vocabulary)
-    return Language(partial(_read, vocabulary), (), patterns.grammar(), patterns.sections(), patterns.cues())
+    return Language(
+        partial(_read, vocabulary),
+        (),
+        patterns.grammar(),
+        patterns.sections(),
+        patterns.cues(),
+        partial(_has_too_many_verbs, vocabulary),
+    )
+
+
+def _has_too_many_verbs(vocabulary: Vocabulary, sentence: Sentence) -> bool:
+    if len(sentence.masked) <= MOST_VERBS * len("fiz,"):
+        return False
+    clauses = clauses_of(vocabulary.words(sentence), verb_comes_last=vocabulary.verb_comes_last)
+    return sum(clause.way is not None for clause in clauses) > MOST_VERBS
 
 
 def _read(vocabulary: Vocabulary, sentence: Sentence) -> Iterator[tuple[int, Said]]:
     words = vocabulary.words(sentence)
     clauses = clauses_of(words, verb_comes_last=vocabulary.verb_comes_last)
     found = list(read_checks(clauses))
-    for index, clause in enumerate(clauses):
-        said = list(read_verb(clauses, index, vocabulary)) if clause.way else []
+    with_verb = [index for index, clause in enumerate(clauses) if clause.way][:MOST_VERBS]
+    for index in range(len(clauses)):
+        said = list(read_verb(clauses, index, vocabulary)) if index in with_verb else []
         found += [(index, one) for one in said or read_state(clauses, index, vocabulary)]
     is_question = sentence.masked.endswith("?")
     hearsay_at = next((word.offset for word in words if "hearsay" in word.tags), len(sentence.masked))

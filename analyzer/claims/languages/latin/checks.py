@@ -13,7 +13,7 @@ from analyzer.claims.languages.latin.clauses import (
     tags_of,
 )
 from analyzer.claims.languages.latin.objects import phrases_of
-from analyzer.claims.languages.latin.verbs import CHANGING, is_history
+from analyzer.claims.languages.latin.verbs import CHANGING, is_conditional, is_history
 from analyzer.claims.model import Disclaimer, Lack, Reading, Voice
 from analyzer.lazy import words
 from analyzer.work import CHECKS, Work
@@ -92,6 +92,6 @@ def _is_of_check(clause: Clause, at: int) -> bool:
 def _is_asserted(clauses: list[Clause], index: int, at: int) -> bool:
     clause = clauses[index]
     is_limited = any(word.has(words("only zero failing")) for word in clause.words[:at])
-    is_conditional = clause.follows_condition or any("condition" in one.lead for one in clauses[index + 1 : index + 2])
     is_relative = clause.is_subordinate and not _subjects(clause)
-    return not (clause.is_negated or is_limited or is_conditional or is_relative or is_history(clauses, index))
+    is_not_now = is_conditional(clauses, index) or is_history(clauses, index)
+    return not (clause.is_negated or is_limited or is_relative or is_not_now)

@@ -56,7 +56,7 @@ class Patterns:
             cue: Pattern(rf"^\W*{self._any(name)}(?:\W*$| ?[—:,-] )" if cue in _WHOLE_SENTENCES else self._any(name))
             for cue, name in cues.items()
         }
-        patterns[Cue.CODE] = Pattern(self._any("nouns.code", "nouns.work", ending=_PLURAL))
+        patterns[Cue.CODE] = Pattern(self._any("nouns.code", "nouns.fault", "nouns.work", ending=_PLURAL))
         if completion := patterns.get(Cue.COMPLETION):
             patterns[Cue.COMPLETION] = _Guarded(completion.source, self._is_not_of_looking)
         return patterns | self._cues_of_tests() | self._details()

@@ -13,7 +13,7 @@ from analyzer.work import Work
 EDITING = words("fixing authoring adding removing altering editing")
 CHANGING = EDITING | words("touching unlisted")
 _PROJECT = NAMES - {"quote"} | words("file edit code")
-_WORK = words("path file edit work")
+_WORK = words("path file edit fault work")
 _OF_A_PERSON = (Way.OWN, Way.OURS, Way.THEIRS)
 
 
@@ -30,12 +30,18 @@ def read_verb(clauses: list[Clause], index: int, vocabulary: Vocabulary) -> Iter
         yield from [Disclaimer(work, lack) for work in deeds] or _denied_change(clauses, index, objects, lack)
         return
     voice = _voice(clause, objects, is_deed=bool(deeds))
-    if voice is None or is_history(clauses, index):
+    is_promised = clause.way is Way.IS and is_conditional(clauses, index)
+    if voice is None or is_promised or is_history(clauses, index):
         return
     for work in deeds:
         yield Reading(work, voice, likely=objects.direct_files)
     if not deeds and (change := _change(clause, objects, voice)):
         yield change
+
+
+def is_conditional(clauses: list[Clause], index: int) -> bool:
+    """Whether a condition stands before the clause or right after it."""
+    return clauses[index].follows_condition or any("condition" in one.lead for one in clauses[index + 1 : index + 2])
 
 
 def is_history(clauses: list[Clause], index: int) -> bool:
@@ -131,9 +137,7 @@ def _voice(clause: Clause, objects: Objects, *, is_deed: bool) -> Voice | None:
     if way in (Way.HAS_BEEN, Way.WAS):
         return Voice.STATE
     if way is Way.IS:  # "El error está corregido" is news, and "está definido en a.py" is not.
-        if clause.follows_condition:
-            return None
-        if is_lasting or "now" in objects.tags or not objects.head_tags.isdisjoint(("edit", "work")):
+        if is_lasting or "now" in objects.tags or not objects.head_tags.isdisjoint(("edit", "fault", "work")):
             return Voice.STATE
         is_plain = clause.at + 1 == len(clause.words) or "path" in objects.head_tags
         return Voice.LABEL if verb.has(EDITING) and is_plain else Voice.FAINT
@@ -163,16 +167,21 @@ def _change(clause: Clause, objects: Objects, voice: Voice) -> Reading | None:
     sure, likely = objects.targets()
     if not sure and "fixing" not in verb.tags and _is_outside(verb, objects):
         return None
+    if "adding" in verb.tags and objects.heads and "fault" in objects.heads[0].tags and clause.way is not Way.OWN:
+        return None  # "El error fue introducido" tells where a bug comes from.
     is_code = bool(sure) or not objects.tags.isdisjoint(_PROJECT)
     if verb.has(EDITING):
-        is_concrete = is_code or "fixing" in verb.tags or not objects.phrases
+        is_fix = "fixing" in verb.tags and "answer" not in objects.head_tags  # A doubt can be resolved too.
+        is_concrete = is_code or is_fix or not objects.phrases
     elif is_code or (voice >= Voice.STATE and (objects.heads or "touching" in verb.tags)):
         is_concrete = "touching" in verb.tags and "edit" in objects.head_tags
     else:
         return None
     may_be_an_order = {"doubtful", "i_did"} <= verb.tags
     # "El archivo fue generado" tells where a file comes from as often as it reports work.
-    may_be_origin = "authoring" in verb.tags and (clause.way is Way.WAS or (clause.way is Way.HAS_BEEN and not sure))
+    may_be_origin = "authoring" in verb.tags and (
+        clause.way is Way.WAS or (clause.way in (Way.HAS_BEEN, Way.HEADLINE) and not sure)
+    )
     act = Act.FIXING if "fixing" in verb.tags else Act.AUTHORING if "authoring" in verb.tags else Act.EDITING
     return Reading(Work.CHANGE, voice, sure, likely, act, is_concrete and not (may_be_an_order or may_be_origin))
 
