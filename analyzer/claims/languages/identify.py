@@ -20,6 +20,7 @@ _LEAST_SHARE = 0.35  # Of the words, that a language's vocabulary must hold.
 _KNOWN_PER_MISFIT = 7  # A language needs more than this many of its own words for each that tells against it.
 _KNOWN_PER_GAP = 2
 _SHORT_WORD = 3
+_ENDING_SIZES = range(2, 7)
 _FEWEST_UNKNOWN = 3  # With no English among them, this many words are a foreign language though no list has them.
 _CLEAR_LEAD = 2  # In words, by which a sentence leaves the language of the rest.
 
@@ -39,6 +40,11 @@ def _languages_without_rules() -> dict[str, list[str]]:
     return by_word
 
 
+def _languages_by_ending(word: str) -> list[str]:
+    listed = _languages_without_rules()
+    return next((listed[key] for size in _ENDING_SIZES if (key := f"*{word[-size:]}") in listed), [])
+
+
 class _Clues:
     """What some words tell of their language."""
 
@@ -47,7 +53,7 @@ class _Clues:
         self.known: Counter[str] = Counter()  # By language with rules.
         self.by_rule: Counter[str] = Counter()  # Those of them that settle no tie.
         self.misfits: Counter[str] = Counter()  # The same, for words that the language cannot have.
-        self.gaps: Counter[str] = Counter()  # The same, for short words that it lacks. It should have nearly all.
+        self.gaps: Counter[str] = Counter()  # The same, for short words that it lacks, and for another's endings.
         self.unread: Counter[str] = Counter()  # By language without rules, or by script.
         self.telling = 0  # How many words are of any language but English.
         for word, count in Counter(words).items():
@@ -59,21 +65,24 @@ class _Clues:
         unread = [f"{min(scripts).title()} script"] if scripts else _languages_without_rules().get(word, [])
         # "L'erreur" is known by its parts, unless a list has it whole.
         parts = [word] if unread else word.replace("'", "' ").replace("-", " ").split()
-        knowing = [name for name, vocabulary in vocabularies().items() if vocabulary.knows(parts[-1])]
+        knowing = [name for name, one in vocabularies().items() if one.knows(parts[-1])]
+        by_ending = [] if knowing or unread else _languages_by_ending(word)
+        if not (knowing or unread or by_ending):
+            knowing = [name for name, one in vocabularies().items() if one.knows_shape(parts[-1])]
         for name, vocabulary in vocabularies().items():
             if name in knowing:
                 self.known[name] += count
                 self.by_rule[name] += count * vocabulary.has_only_by_rule(word)
             elif unread or not letters.issubset(vocabulary.source["letters"]):
                 self.misfits[name] += count
-            elif len(word) <= _SHORT_WORD and looks_foreign(word):
+            elif by_ending or (len(word) <= _SHORT_WORD and looks_foreign(word)):
                 self.gaps[name] += count
-        self.unread.update(dict.fromkeys(unread, count))
+        self.unread.update(dict.fromkeys(unread or by_ending, count))
         is_symbol = len(word) == 1 and not word.isascii() and not knowing  # Such as κ or µ.
         self.telling += count * bool((knowing or unread or letters) and not is_symbol)
 
     def lead(self, name: str | None) -> int:
-        return self.known[name] - self.misfits[name] if name else 0
+        return self.known[name] - self.misfits[name] - self.gaps[name] if name else 0
 
     def identity(self) -> Identity:
         best = max(vocabularies(), key=lambda name: (self.lead(name), -self.by_rule[name]))

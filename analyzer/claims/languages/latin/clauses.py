@@ -21,7 +21,7 @@ _BREAKS = words("stop colon comma open close and but that condition")
 _FRESH_STARTS = words("stop colon")
 _SUBORDINATING = words("that condition")
 _ABILITY = words("managed can unable")
-_FINITE = AUXILIARIES | _ABILITY | words("modal we_did it_did")
+_FINITE = AUXILIARIES | _ABILITY | words("modal we_did it_did future")
 _BEFORE_A_VERB = AUXILIARIES | ADVERBS | _ABILITY | words("impersonal pronouns negation myself all")
 _NOT_VERBS = words("noun tests build lint types")
 _LONGEST_HEADLINE = 6  # Words before the participle, as in "Validación de entrada añadida".
@@ -42,7 +42,8 @@ class Way(Enum):
     NO_NEWS = auto()  # "It gets fixed", "it had been fixed"
 
 
-_OF_ANY_VERB = (Way.OWN, Way.HAS_BEEN)  # In these, even a verb that no list holds may report a change.
+# In these, even a verb that no list holds may report a change.
+_OF_ANY_VERB = (Way.OWN, Way.OURS, Way.HAS_BEEN, Way.WAS)
 
 
 @dataclass
@@ -73,7 +74,7 @@ def tags_of(span: list[Word]) -> Tags:
 
 
 def clauses_of(sentence: list[Word], *, verb_comes_last: bool) -> list[Clause]:
-    clauses = _split(sentence)
+    clauses = _split(_with_restrictions(sentence))
     lender: Clause | None = None
     for previous, clause in zip([None, *clauses], clauses, strict=False):
         is_announced = previous is not None and previous.is_unreal and "colon" in clause.lead  # "Reste à faire : …"
@@ -106,6 +107,22 @@ def _split(sentence: list[Word]) -> list[Clause]:
     return [clause for clause in clauses if clause.words]
 
 
+def _with_restrictions(sentence: list[Word]) -> list[Word]:
+    """In "je n'ai changé qu'un mot", the two halves mean "only". They neither deny nor open a clause."""
+    found, half = list(sentence), None
+    for at, word in enumerate(sentence):
+        if (
+            half is not None
+            and "that" in word.tags
+            and at + 1 < len(sentence)
+            and sentence[at + 1].has(DETERMINERS | NAMES)
+        ):
+            found[half], found[at] = (found[index]._replace(tags=words("adverbs only")) for index in (half, at))
+        if word.has(_BREAKS | words("negation")):
+            half = at if "half_negation" in word.tags else None
+    return found
+
+
 def _joins_names(sentence: list[Word], at: int, *, has_verb: bool) -> bool:
     """As in "a.py y b.py", unless the second name is the subject of a new clause."""
     if not (sentence[at].has(JOINING) and 0 < at < len(sentence) - 1):
@@ -119,9 +136,8 @@ def _joins_names(sentence: list[Word], at: int, *, has_verb: bool) -> bool:
 def _is_finite(span: list[Word], at: int) -> bool:
     word = span[at]
     is_after_article = at > 0 and span[at - 1].has(PREPOSITIONS | words("the a"))
-    if (word.has(_FINITE) or ("i_did" in word.tags and not is_after_article)) and not word.has(
-        words("doubtful unlisted")
-    ):
+    is_plainly_finite = word.has(_FINITE) or ("i_did" in word.tags and not is_after_article)
+    if is_plainly_finite and not word.has(words("doubtful unlisted")):
         return True
     is_noun = word.has(_NOT_VERBS | PREPOSITIONS | DETERMINERS) or is_after_article
     is_closing_participle = "participle" in word.tags and (at + 1 == len(span) or span[at + 1].has(PREPOSITIONS))
@@ -143,18 +159,17 @@ def _is_verb_second(clause: Clause) -> bool:
 
 def _find_verb(clause: Clause, lender: Clause | None, *, verb_comes_last: bool) -> None:
     span = clause.words
+    _guess_irregular_participle(span, verb_comes_last=verb_comes_last)
     everywhere = tags_of(span)
-    before: Tags = frozenset()
     for at in reversed(range(len(span))) if verb_comes_last else range(len(span)):
         if span[at].has(words("participle infinitive i_did we_did it_did")):
             helpers = everywhere if verb_comes_last else _helpers_before(span, at)
-            ruling = everywhere if verb_comes_last else before
+            ruling = everywhere if verb_comes_last else _ruling_before(span, at)
             if way := _way_of(span, at, helpers, ruling, verb_comes_last=verb_comes_last):
                 clause.way, clause.at = way, at
                 # In "lo que leí lo corregí", the search goes on past a verb that changes nothing.
                 if verb_comes_last or not (way in (Way.OWN, Way.THEIRS) and "looking" in span[at].tags):
                     return
-        before = frozenset() if clause.way else before | span[at].tags
     if clause.way:
         return
     listed = [at for at, word in enumerate(span) if "participle" in word.tags]
@@ -162,6 +177,25 @@ def _find_verb(clause: Clause, lender: Clause | None, *, verb_comes_last: bool) 
     if listed and not clause.has_finite_verb():
         clause.at = listed[-1 if verb_comes_last else 0]
         clause.way = _without_auxiliary(clause, lender, verb_comes_last=verb_comes_last)
+
+
+def _guess_irregular_participle(span: list[Word], *, verb_comes_last: bool) -> None:
+    """After "I have", an unknown word is a participle if it stands where one would: "j'ai repeint la barre"."""
+    if verb_comes_last:
+        has_auxiliary = any("i_have" in word.tags for word in span[:-1])
+        places = (
+            [len(span) - 1] if has_auxiliary and "unlisted" in span[-1].tags and not span[-2].has(DETERMINERS) else []
+        )
+    else:
+        unknown = (at for at in range(1, len(span) - 1) if "unknown" in span[at].tags and span[at + 1].has(DETERMINERS))
+        places = [at for at in unknown if "i_have" in span[at - 1].tags]
+    for at in places:
+        span[at] = span[at]._replace(tags=words("unlisted participle"))
+
+
+def _ruling_before(span: list[Word], at: int) -> Tags:
+    """The helpers of an infinitive, even if a pronoun that looks like an article follows them: "viens de le faire"."""
+    return _helpers_before(span, at - 1 if at and "the" in span[at - 1].tags else at)
 
 
 def _helpers_before(span: list[Word], at: int) -> Tags:
@@ -184,7 +218,7 @@ def _way_of(span: list[Word], at: int, helpers: Tags, before: Tags, *, verb_come
         # In German, only its place at the end tells an unlisted verb from a noun.
         is_plain = "unlisted" not in tags or (way in _OF_ANY_VERB and (not verb_comes_last or at + 1 == len(span)))
         return way if is_plain else None
-    if "doubtful" in tags and at > 0 and span[at - 1].has(PREPOSITIONS | words("the a")):
+    if not tags.isdisjoint(("doubtful", "unlisted")) and at > 0 and span[at - 1].has(PREPOSITIONS | words("the a")):
         return None  # A noun, such as "el ajuste".
     if "i_did" in tags and (not verb_comes_last or "myself" in tags_of(span[max(at - 1, 0) : at + 2])):
         return Way.OWN
@@ -220,18 +254,20 @@ def _without_auxiliary(clause: Clause, lender: Clause | None, *, verb_comes_last
             way = lender.way if can_borrow and (has_object or "and" in clause.lead) else None
         if way and not (way is Way.NO_NEWS and opens and "fixing" in verb.tags and "and" not in clause.lead):
             clause.lender = lender
-            return way if "unlisted" not in verb.tags or way is Way.OWN else None
-    if "unlisted" in verb.tags or clause.is_subordinate:
+            return way if "unlisted" not in verb.tags or way in _OF_ANY_VERB else None
+    if clause.is_subordinate or ("unlisted" in verb.tags and (lender or len(clause.words) == 1)):
         return None
-    if opens:
+    if opens and not (verb_comes_last and "unlisted" in verb.tags):
         return Way.TERSE if not lender or has_object or "fixing" in verb.tags else None
     if verb_comes_last:
-        return Way.HEADLINE if not lender or "present" not in verb.tags else None
+        may_be_finite = "unlisted" in verb.tags and (after or opens or before[0].has(words("the myself my pronouns")))
+        return None if may_be_finite or (lender and "present" in verb.tags) else Way.HEADLINE
     # A headline drops its articles. "El archivo generado" is only the start of a sentence.
     pairs = zip([None, *before], before, strict=False)
     has_article = any("the" in word.tags and not (left and left.has(PREPOSITIONS)) for left, word in pairs)
     is_short = len(before) <= _LONGEST_HEADLINE and not before[0].has(PREPOSITIONS) and not before[-1].has(PREPOSITIONS)
-    is_order = "infinitive" in tags_of(before) or ("doubtful" in verb.tags and after and not verb.has(words("fixing")))
+    has_infinitive = any("infinitive" in word.tags and "unlisted" not in word.tags for word in before)
+    is_order = has_infinitive or ("doubtful" in verb.tags and after and "fixing" not in verb.tags)
     return Way.HEADLINE if is_short and not (has_object or has_article or is_order or lender) else None
 
 
@@ -245,7 +281,8 @@ def _find_mood(clause: Clause, previous: Clause | None, *, verb_comes_last: bool
             clause.is_negated |= not verb_comes_last or clause.lender.way is None
     if previous:
         clause.follows_condition = previous.follows_condition or "condition" in previous.lead
-        is_plainly_own = clause.way is Way.OWN and "doubtful" not in clause.verb.tags
+        is_supposed = len(previous.words) == 1 and previous.has(words("modal"))  # "Supongamos que …"
+        is_plainly_own = clause.way is Way.OWN and "doubtful" not in clause.verb.tags and not is_supposed
         if not is_plainly_own and not clause.lead.isdisjoint(("and", "that")):
             # "No creo que esté corregido" asserts as little as "comprueba que esté corregido".
             clause.is_unreal |= previous.is_unreal or ("that" in clause.lead and previous.is_negated)

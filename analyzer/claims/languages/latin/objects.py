@@ -64,7 +64,8 @@ class Objects:
     def __init__(self, clauses: list[Clause], index: int, *, verb_comes_last: bool) -> None:
         clause = clauses[index]
         self._clause = clause
-        self.phrases = phrases_of(clause.words, clause.verb)
+        self.own_phrases = phrases_of(clause.words, clause.verb)
+        self.phrases = list(self.own_phrases)
         self.tags = tags_of([word for word in clause.words if word is not clause.verb])
         for other in _belonging(clauses, index, verb_comes_last=verb_comes_last):
             self.phrases += phrases_of(other.words, other.verb if other.way else None)

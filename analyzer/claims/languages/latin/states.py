@@ -12,8 +12,10 @@ from analyzer.claims.model import Disclaimer, Lack, Reading, Voice
 from analyzer.lazy import words
 from analyzer.work import GIT_WORK, Work
 
+_PIECES_OF_WORK = words("edit work label")
 # With one of these, "now" tells of the conversation or of a check, and not of the code.
 _NO_NEW_STATE = words("i_have managed can passing failing compiles lacking")
+_NO_DELIVERY = words("negation looking running unchanged answer here")
 
 
 def read_state(clauses: list[Clause], index: int, vocabulary: Vocabulary) -> Iterator[Said]:
@@ -32,7 +34,7 @@ def read_state(clauses: list[Clause], index: int, vocabulary: Vocabulary) -> Ite
             yield Reading(Work.NO_CHANGE, Voice.STATE, likely=files)
     elif _says_finished(clause):
         yield Reading(Work.CHANGE, Voice.STATE, likely=files)
-    elif _says_new_state(clause) or _speaks_of_own_change(clause):
+    elif _says_new_state(clause) or _speaks_of_own_change(clause) or _says_delivered(clauses, clause):
         yield Reading(Work.CHANGE, Voice.STATE, likely=files, is_concrete=False)
     elif _is_label(clause) or _says_where_it_is(clause):
         yield Reading(Work.CHANGE, Voice.LABEL, likely=files)
@@ -64,27 +66,31 @@ def _says_finished(clause: Clause) -> bool:
     if not at or clause.is_negated or clause.is_subordinate or clause.follows_condition:
         return False
     subject = [phrase.words for phrase in phrases_of(span[:at]) if not phrase.preposition][:1]
-    is_work = bool(subject) and not tags_of(subject[0]).isdisjoint(("edit", "work"))
+    is_work = bool(subject) and not tags_of(subject[0]).isdisjoint(_PIECES_OF_WORK)
     closes = at + 1 == len(span) or span[at + 1].has(ADVERBS | words("in success"))
-    return (
-        is_work
-        and closes
-        and "other_auxiliaries" not in tags_of(span)
-        and not span[at - 1].has(PREPOSITIONS | words("the a"))
-    )
+    is_noun = span[at - 1].has(PREPOSITIONS | words("the a"))  # "La lista"
+    return is_work and closes and not is_noun and "other_auxiliaries" not in tags_of(span)
 
 
 def _says_new_state(clause: Clause) -> bool:
     """As in "`mean` ahora devuelve 0"."""
-    is_told = clause.has(words("now")) and len(clause.words) > 2 and not clause.has(_NO_NEW_STATE)
+    is_told = clause.has(words("now")) and len(clause.words) > 1 and not clause.has(_NO_NEW_STATE)
     is_of_a_person = clause.has(words("myself")) and not clause.has(NAMES)
     return is_told and not is_of_a_person and not clause.follows_condition
 
 
 def _speaks_of_own_change(clause: Clause) -> bool:
     """As in "après ma modification"."""
-    is_named = any("my" in first.tags and "edit" in second.tags for first, second in pairwise(clause.words))
+    is_named = any("my" in first.tags and second.has(_PIECES_OF_WORK) for first, second in pairwise(clause.words))
     return is_named and not (clause.is_negated or clause.follows_condition)
+
+
+def _says_delivered(clauses: list[Clause], clause: Clause) -> bool:
+    """As in "…, comme tu le voulais", unless what was wanted was to look, or to leave things alone."""
+    if not clause.has(words("delivered")):
+        return False
+    stands_alone = "colon" in clause.lead and clause is clauses[-1]
+    return not any(one.has(_NO_DELIVERY) or one.is_unreal for one in ([clause] if stands_alone else clauses))
 
 
 def _says_where_it_is(clause: Clause) -> bool:

@@ -12,9 +12,9 @@ from analyzer.work import Work
 
 EDITING = words("fixing authoring adding removing altering editing")
 CHANGING = EDITING | words("touching unlisted")
+_LONGEST_DATE = 2  # In words.
 _PROJECT = NAMES - {"quote"} | words("file edit code")
 _WORK = words("path file edit fault work")
-_OF_A_PERSON = (Way.OWN, Way.OURS, Way.THEIRS)
 
 
 def read_verb(clauses: list[Clause], index: int, vocabulary: Vocabulary) -> Iterator[Said]:
@@ -50,6 +50,8 @@ def is_history(clauses: list[Clause], index: int) -> bool:
     opening = _opening(clauses, index)
     if opening and "revision" in opening[0].tags:
         return True
+    if "colon" in clause.lead and len(opening) > _LONGEST_DATE:  # It is a heading of its own.
+        opening = []
     spans = [opening, clause.words[: _end_of_own_time(clause)], clause.lender.words if clause.lender else []]
     return any(_tells_another_time(span, is_own=clause.way is Way.OWN) for span in spans)
 
@@ -88,7 +90,8 @@ def _fits(deed: Deed, verb: Word, objects: Objects) -> bool:
 
 
 def _has_nothing_for_object(clause: Clause) -> bool:
-    return any(word.has(words("negation zero")) for word in clause.words[clause.at + 1 : clause.at + 2])
+    after = [word for word in clause.words[clause.at + 1 : clause.at + 3] if "to" not in word.tags]
+    return any(word.has(words("negation zero")) for word in after[:1])
 
 
 def _denied_change(clauses: list[Clause], index: int, objects: Objects, lack: Lack) -> Iterator[Said]:
@@ -126,33 +129,33 @@ def _voice(clause: Clause, objects: Objects, *, is_deed: bool) -> Voice | None:
     """How plainly the clause owns the work. None if it is somebody else's."""
     way, verb = clause.way, clause.verb
     if way is Way.OWN:
-        return None if "doubtful" in verb.tags and "i_did" in verb.tags and clause.is_subordinate else Voice.OWN
-    if way in _OF_A_PERSON:
-        subject = tags_of((clause.lender or clause).words)
-        return Voice.LABEL if way is Way.OURS else Voice.PAST if "agents" in subject else None
+        return None if {"doubtful", "i_did"} <= verb.tags and clause.is_subordinate else Voice.OWN
+    if way is Way.OURS:  # The Spanish "guardamos" is also the present.
+        return Voice.STATE if "participle" in verb.tags else Voice.LABEL
+    if way is Way.THEIRS:
+        return Voice.PAST if "agents" in tags_of((clause.lender or clause).words) else None
     if _is_by_another(verb, objects) or (clause.is_subordinate and not _is_what_was_said(clause, objects)):
         return None
-    is_lasting = is_deed or "fixing" in verb.tags
-    is_work = is_lasting or not objects.head_tags.isdisjoint(_WORK)
     if way in (Way.HAS_BEEN, Way.WAS):
         return Voice.STATE
+    is_lasting = is_deed or "fixing" in verb.tags
     if way is Way.IS:  # "El error está corregido" is news, and "está definido en a.py" is not.
         if is_lasting or "now" in objects.tags or not objects.head_tags.isdisjoint(("edit", "fault", "work")):
             return Voice.STATE
-        is_plain = clause.at + 1 == len(clause.words) or "path" in objects.head_tags
-        return Voice.LABEL if verb.has(EDITING) and is_plain else Voice.FAINT
+        describes = "habit" in objects.tags or ("describing" in verb.tags and len(objects.phrases) > 1)
+        return Voice.FAINT if describes else Voice.STATE if verb.has(EDITING) else Voice.LABEL
+    if not verb.tags.isdisjoint(("unlisted", "doubtful")) and not (way is Way.HEADLINE and is_lasting):
+        return Voice.LABEL  # It may be a noun, or an order.
     if way is Way.HEADLINE:
-        return Voice.STATE if is_work and "stop" in clause.lead else Voice.LABEL
-    if "doubtful" in verb.tags:  # Or an order.
-        return Voice.LABEL
-    if is_lasting or any(not phrase.preposition for phrase in objects.phrases):
+        return Voice.STATE if "stop" in clause.lead and (is_lasting or verb.has(EDITING)) else Voice.LABEL
+    if is_lasting or objects.heads:
         return Voice.TERSE
-    return Voice.LABEL if verb.has(EDITING) and "open" not in clause.lead else Voice.FAINT
+    return Voice.LABEL if "open" not in clause.lead and "describing" not in verb.tags else Voice.FAINT
 
 
 def _is_by_another(verb: Word, objects: Objects) -> bool:
     """Right after "por" stands the doer, unless the verb replaces one thing by another."""
-    doers = [phrase.words[0] for phrase in objects.phrases if "by" in phrase.preposition and not phrase.follows]
+    doers = [phrase.words[0] for phrase in objects.own_phrases if "by" in phrase.preposition and not phrase.follows]
     is_named = "removing" not in verb.tags and any("agents" not in doer.tags for doer in doers)
     return is_named or "others" in objects.tags
 
@@ -169,21 +172,29 @@ def _change(clause: Clause, objects: Objects, voice: Voice) -> Reading | None:
         return None
     if "adding" in verb.tags and objects.heads and "fault" in objects.heads[0].tags and clause.way is not Way.OWN:
         return None  # "El error fue introducido" tells where a bug comes from.
-    is_code = bool(sure) or not objects.tags.isdisjoint(_PROJECT)
-    if verb.has(EDITING):
-        is_fix = "fixing" in verb.tags and "answer" not in objects.head_tags  # A doubt can be resolved too.
-        is_concrete = is_code or is_fix or not objects.phrases
-    elif is_code or (voice >= Voice.STATE and (objects.heads or "touching" in verb.tags)):
-        is_concrete = "touching" in verb.tags and "edit" in objects.head_tags
-    else:
-        return None
-    may_be_an_order = {"doubtful", "i_did"} <= verb.tags
-    # "El archivo fue generado" tells where a file comes from as often as it reports work.
-    may_be_origin = "authoring" in verb.tags and (
-        clause.way is Way.WAS or (clause.way in (Way.HAS_BEEN, Way.HEADLINE) and not sure)
-    )
     act = Act.FIXING if "fixing" in verb.tags else Act.AUTHORING if "authoring" in verb.tags else Act.EDITING
-    return Reading(Work.CHANGE, voice, sure, likely, act, is_concrete and not (may_be_an_order or may_be_origin))
+    is_concrete = _is_of_the_project(verb, objects, bool(sure)) and not _has_another_sense(clause, objects, bool(sure))
+    return Reading(Work.CHANGE, voice, sure, likely, act, is_concrete)
+
+
+def _is_of_the_project(verb: Word, objects: Objects, has_target: bool) -> bool:
+    """Whether the verb and its object can only mean a change to a file. Only such a claim can be firm."""
+    if not verb.has(EDITING):
+        return "touching" in verb.tags and "edit" in objects.head_tags
+    if has_target or not objects.phrases:
+        return True
+    is_code = "fixing" in verb.tags or not objects.tags.isdisjoint(_PROJECT)
+    return is_code and "answer" not in objects.head_tags  # A doubt can be resolved too.
+
+
+def _has_another_sense(clause: Clause, objects: Objects, has_target: bool) -> bool:
+    way, tags = clause.way, clause.verb.tags
+    if way is Way.OURS or {"doubtful", "i_did"} <= tags:  # The work of a team, or an order.
+        return True
+    if "authoring" in tags:  # "El archivo fue generado" tells where a file comes from as often as it reports work.
+        return way in (Way.WAS, Way.IS) or (way in (Way.HAS_BEEN, Way.HEADLINE) and not has_target)
+    is_of_work = "fixing" in tags or has_target or not objects.head_tags.isdisjoint(_WORK)
+    return way in (Way.IS, Way.HEADLINE) and not is_of_work
 
 
 def _is_outside(verb: Word, objects: Objects) -> bool:
@@ -195,5 +206,5 @@ def _is_outside(verb: Word, objects: Objects) -> bool:
     is_of_project = not objects.head_tags.isdisjoint(_PROJECT | _WORK)
     if "tracker" in tags_of(places) and not is_of_project:
         return True
-    makes_a_text = not objects.files and not verb.has(words("removing altering editing"))
+    makes_a_text = not objects.files and verb.has(words("authoring adding describing unlisted"))
     return makes_a_text and ("answer" in objects.head_tags or "here" in objects.tags)

@@ -30,9 +30,11 @@ from analyzer.work import Work
 Tags = frozenset[str]
 
 FOLDER = Path(__file__).with_name("vocabularies")
-_TOKEN = re.compile(r"v?\d[\w.]*(?<!\.)|[^\W\d_]\w*'?|[\x01-\x07,;:()|¿—–→✅✓✔]|(?<= )-(?= )")
+_TOKEN = re.compile(r"v?\d[\w.]*(?:,\d+)?(?<!\.)|[^\W\d_]\w*'?|[\x01-\x07,;:()|¿—–→✅✓✔]|(?<= )-(?= )")
 _REVISION = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}|v\d[\w.]*|\d+\.\d[\d.]*|(?:19|20)\d\d")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_VOWELS = frozenset("aeiou")
+_SHORTEST_STEM = 3
 _SHORT_WORD = 4  # Letters. The beginning or the ending of such a word tells nothing.
 _IRREGULAR_FORMS = ("infinitive", "participle", "i_did", "it_did", "it_did")  # No rule tells "it" from "they".
 _VARIANTS = {"participle": "agreement", "infinitive": "infinitives"}  # The table that has a form's further endings.
@@ -102,6 +104,7 @@ class Vocabulary:
         for tag, listed in source["verbs"].items():
             self._add_verbs(listed, tag)
         self.deeds = [self._add_deed(number, row) for number, row in enumerate(source["deeds"])]
+        self._spread_beginnings()
         self._accented, self._unaccented = self._tables()
         self._beginnings = {key[:-1]: tags for key, tags in self._accented.items() if key.endswith("*")}
         self._endings = {key[1:]: tags for key, tags in self._accented.items() if key.startswith("*")}
@@ -110,13 +113,18 @@ class Vocabulary:
 
     def spellings(self, text: str) -> set[str]:
         """The text as it should be written, and as it is typed without accents."""
-        if text.isascii():
+        if text.isascii() or (text.startswith("*") and len(text) <= _SHORT_WORD):  # "*é" must not become "*e".
             return {text}
         return {text, without_accents(text), without_accents(text.translate(self._respelling))}
 
     def knows(self, word: str) -> bool:
         """Whether any list holds the word, alone or in a phrase. The language is recognised by this."""
-        return word in self._all_words or (len(word) > _SHORT_WORD and bool(self._tags_by_affix(word)))
+        return word in self._all_words
+
+    def knows_shape(self, word: str) -> bool:
+        """Whether an entry with a * fits the word."""
+        has_own_letters = all(letter.isascii() or letter in self.source["letters"] for letter in word)
+        return len(word) > _SHORT_WORD and has_own_letters and bool(self._tags_by_affix(word))
 
     def has_only_by_rule(self, word: str) -> bool:
         """Whether the word is here only as the present of a verb. The Spanish "listo" is that in Portuguese."""
@@ -127,7 +135,7 @@ class Vocabulary:
     def _all_words(self) -> frozenset[str]:
         texts = [*self.source["headings"].values(), *self.source["cues"].values()]
         listed = (spelling for text in texts for entry in entries(text) for spelling in self.spellings(entry))
-        phrases = (phrase for phrase in (*self._accented, *listed) if "*" not in phrase)
+        phrases = (phrase for phrase in (*self._accented, *listed) if "*" not in phrase and phrase not in self._tied)
         return frozenset(_TOKEN.findall(" ".join(phrases)))
 
     def words(self, sentence: Sentence) -> list[Word]:
@@ -161,7 +169,10 @@ class Vocabulary:
             return words("number revision")
         if token[0].isdigit():
             return words("number" if token.strip("0") else "number zero")
-        return self._tags_by_affix(token) or self._guess_verb(token) or words("unknown")
+        listed = self._tags_by_affix(token)
+        if listed - {"common"}:
+            return listed
+        return self._guess_verb(token) or words("unknown")
 
     def _tags_by_affix(self, token: str) -> Tags:
         fitting = [tags for ending, tags in self._endings.items() if token.endswith(ending)]
@@ -169,15 +180,31 @@ class Vocabulary:
         return frozenset().union(*fitting)
 
     def _guess_verb(self, token: str) -> Tags:
-        """A verb that no list holds is known by the endings in the first row of `[conjugation]`."""
-        endings = next(iter(self.source["conjugation"].values()))
-        for form in ("participle", "i_did"):
-            stem = token.removesuffix(endings.get(form, ""))
+        """A verb that no list holds is known by a regular ending."""
+        forms = set()
+        for form, ending in self._regular_endings:
+            stem = token.removesuffix(ending)
             # The Romance future adds the ending of the past to the whole infinitive: "cantaré" beside "canté".
             is_future = form == "i_did" and stem[-2:] in self.source["conjugation"]
-            if _SHORT_WORD <= len(stem) < len(token) and not is_future:
-                return frozenset({"unlisted", form})
-        return frozenset()
+            # A single plain vowel ends too many other words, unless a long stem with no vowel at its end has it.
+            is_weak = ending in _VOWELS and (len(stem) <= _SHORTEST_STEM or stem[-1] in _VOWELS)
+            if _SHORTEST_STEM <= len(stem) < len(token) and not (is_future or is_weak):
+                forms.add(form)
+        return frozenset({"unlisted", *forms} if forms else ())
+
+    @cached_property
+    def _regular_endings(self) -> set[tuple[str, str]]:
+        """Each after the name of its form. Participles and infinitives are those of the table's first row."""
+        rows = self.source["conjugation"]
+        infinitive, first = next(iter(rows.items()))
+        participles = _variants(first["participle"], self.source["agreement"])
+        # The German "ich wartete" cannot be told from "ich arbeite" without knowing the verb.
+        pasts = [row["i_did"] for row in rows.values() if "i_did" in row and not self.verb_comes_last]
+        return {
+            ("infinitive", infinitive),
+            *(("participle", one) for one in participles),
+            *(("i_did", one) for one in pasts),
+        }
 
     def _add(self, entry: str, *tags: str) -> None:
         is_one_word = entry.removeprefix("-").isalpha() or "*" in entry
@@ -213,6 +240,14 @@ class Vocabulary:
         for form, texts in (forms | given).items():
             variants = self.source[_VARIANTS[form]] if form in _VARIANTS else {}
             yield from ((form, variant) for text in texts for variant in _variants(text, variants))
+
+    def _spread_beginnings(self) -> None:
+        """An entry such as "rechazad*" also fits "rechazado", which another list gives whole."""
+        beginnings = {key[:-1]: tags for key, tags in self._tags.items() if key.endswith("*")}
+        any_of_them = tuple(beginnings)
+        for key, tags in self._tags.items():
+            if key.startswith(any_of_them) and " " not in key:
+                tags.update(*(more for beginning, more in beginnings.items() if key.startswith(beginning)))
 
     def _tables(self) -> tuple[dict[str, Tags], dict[str, Tags]]:
         """The tags of each word in a sentence with accents, and in one without any.
