@@ -165,6 +165,8 @@ CALLS = {
     "a search for its errors": ("tsc --noEmit | grep 'error TS'", "", 1, "types passed"),
     "a search for one file": ("tsc --noEmit | grep calc.ts", "", 1, "types unknown"),
     "errors that are thrown away": ("go vet ./... 2>/dev/null | head", "", 0, "lint unknown"),
+    "a summary in another language": ("dotnet test", "통과!  - 실패: 0, 통과: 2", 0, "tests passed"),
+    "a restore is no test run": ("./setup.sh", "  Restored /src/c.csproj (in 396 ms).", 0, ""),
     "a flag that skips the tests": ("mvn test -DskipTests", "[INFO] BUILD SUCCESS", 0, ""),
     "tests that are only compiled": ("go test -c ./calc", "", 0, ""),
 }

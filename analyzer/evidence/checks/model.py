@@ -80,5 +80,4 @@ class Runner(NamedTuple):
     red_line: str = ""  # If a failure is not told in the same line as the passes, this is a sample of its line.
     lists_failures_first: bool = False  # That line stands before the passes, where `tail` may cut it off.
     is_silent: bool = False  # It prints nothing when it passes.
-    always_summarises: bool = False  # A whole output with no summary means that no test ran.
     announces_failure: bool = False  # A task runner that always ends a failed task with a line of its own.

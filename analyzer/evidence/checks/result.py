@@ -61,7 +61,10 @@ def results(command: Attempt, works: list[Work], sight: Sight) -> Iterator[Attem
     for work, marks in by_work.items():
         attempt = command._replace(work=work)
         if work not in works:
-            if not (any(mark.closes for mark in marks) or _counted_tests(marks)):
+            if not (
+                any(mark.closes and (mark.counts or mark.says is not Says.NOTHING_RAN) for mark in marks)
+                or _counted_tests(marks)
+            ):
                 continue
             attempt = attempt._replace(is_inferred=True)
         outcome = _outcome(attempt, sight._replace(marks=marks), statuses, red - {work}, is_sole=works == [work])
@@ -166,8 +169,7 @@ def _of_success(attempt: Attempt, sight: Sight) -> Outcome:
     """Some commands exit 0 without having looked for a test."""
     if attempt.work is not Work.TESTS or sight.marks or not sight.view.is_whole:
         return Outcome.DONE
-    runner = runner_of(attempt)
-    if (runner and runner.always_summarises) or (sight.is_silent and "--if-present" in attempt.command):
+    if sight.is_silent and "--if-present" in attempt.command:
         return Outcome.EMPTY
     only_defines_tests = sight.is_silent and attempt.is_inferred and attempt.command.partition(" ")[0].endswith(".py")
     return Outcome.UNKNOWN if only_defines_tests else Outcome.DONE

@@ -273,13 +273,14 @@ TESTERS = (
                 r"(?P<tally>(?:\n+ *(?i:error|total|total tests|passed|succeeded|failed|skipped): \d+)*)",
             ),
             summary("No test ", r"No test (?:is available in|matches the given) .*", Says.NOTHING_RAN),
+            # Without a test project, the output ends after the restore.
+            summary("estore", r" *(?:Restored .*|All projects are up-to-date for restore\.)\s*\Z", Says.NOTHING_RAN),
             detail("  Failed ", r"  Failed (?P<name>\S+).* \[[^\]\n]*s\]$", Says.FAILED),
             detail(": error ", r" *(?P<name>\S+\.(?:cs|fs|vb))\(\d+,\d+\): error \w+: ", Says.FAILED),
         ),
         takes_value="-f -v -l -s",
         in_parts=True,
         red_line="Failed!  - Failed: 1, Passed: 1, Skipped: 0, Total: 2",
-        always_summarises=True,
     ),
     Runner(
         "rspec",

@@ -56,6 +56,8 @@ def _step(tokens: list[str], link: Link, cwd: str | None, *, is_optional: bool) 
     for before, token in zip(["", *tokens], tokens, strict=False):
         if before.endswith(">"):
             step.outputs += [] if token == "$null" else [_plain(token)]
+            step.hides_output |= not before.startswith("2")
+            step.hides_errors |= before.startswith(("2", "*"))
         elif ">" not in token[:2] and token != "&":
             words.append(token)
     name = words[0].lower() if words else "$"
