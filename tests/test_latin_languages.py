@@ -54,6 +54,8 @@ TWINS = [
     ("Werte in der Tabelle verrauscht.", "Die Meldung stammt aus a.py."),
     ("J'ai repeint la barre.", "J'ai besoin de la barre."),
     ("Acabé moviendo la lógica.", "Terminé la revisión sin mover la lógica."),
+    ("Corrigé, enfin.", "Corrigé, non ; localisé, oui."),
+    ("Informo que o formulário foi alterado.", "Li o formulário que foi alterado."),
     ("Ich entfernte den Import.", "Ich sehe nur entfernte Importe."),
     ("Nullprüfung in a.py ergänzt.", "Die Funktion ergänzt eine Nullprüfung in a.py."),
     ("**Umgesetzt**\n- Suchfeld in der Kopfzeile", "**Nicht umgesetzt**\n- Suchfeld in der Kopfzeile"),

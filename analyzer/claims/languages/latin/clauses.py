@@ -187,8 +187,7 @@ def _guess_irregular_participle(span: list[Word], *, verb_comes_last: bool) -> N
             [len(span) - 1] if has_auxiliary and "unlisted" in span[-1].tags and not span[-2].has(DETERMINERS) else []
         )
     else:
-        unknown = (at for at in range(1, len(span) - 1) if "unknown" in span[at].tags and span[at + 1].has(DETERMINERS))
-        places = [at for at in unknown if "i_have" in span[at - 1].tags]
+        places = [at for at in range(1, len(span)) if "unknown" in span[at].tags and "i_have" in span[at - 1].tags]
     for at in places:
         span[at] = span[at]._replace(tags=words("unlisted participle"))
 

@@ -25,7 +25,7 @@ def read_verb(clauses: list[Clause], index: int, vocabulary: Vocabulary) -> Iter
     deeds = list(dict.fromkeys(deed.work for deed in vocabulary.deeds if _fits(deed, clause.verb, objects)))
     if not deeds and not clause.verb.has(CHANGING):
         return
-    if clause.way is Way.UNABLE or clause.is_negated or _has_nothing_for_object(clause):
+    if clause.way is Way.UNABLE or clause.is_negated or _is_denied_after(clauses, index):
         lack = Lack.FAILED if clause.way is Way.UNABLE else Lack.NOT_DONE
         yield from [Disclaimer(work, lack) for work in deeds] or _denied_change(clauses, index, objects, lack)
         return
@@ -89,8 +89,12 @@ def _fits(deed: Deed, verb: Word, objects: Objects) -> bool:
     )
 
 
-def _has_nothing_for_object(clause: Clause) -> bool:
+def _is_denied_after(clauses: list[Clause], index: int) -> bool:
+    """As in "je n'ai modifié aucun fichier" and in "Corrigé, non"."""
+    clause, following = clauses[index], clauses[index + 1 : index + 2]
     after = [word for word in clause.words[clause.at + 1 : clause.at + 3] if "to" not in word.tags]
+    if len(clause.words) == 1 and following and len(following[0].words) == 1:
+        after = following[0].words
     return any(word.has(words("negation zero")) for word in after[:1])
 
 
@@ -202,9 +206,9 @@ def _is_outside(verb: Word, objects: Objects) -> bool:
     heads = objects.heads or [phrase.words[0] for phrase in objects.phrases[:1] if "of" in phrase.preposition]
     if heads and all("outside" in head.tags for head in heads):
         return True
-    places = [word for phrase in objects.phrases if phrase.preposition - {"prepositions"} for word in phrase.words]
+    places = [word for phrase in objects.phrases if phrase.preposition & {"in", "to"} for word in phrase.words]
     is_of_project = not objects.head_tags.isdisjoint(_PROJECT | _WORK)
     if "tracker" in tags_of(places) and not is_of_project:
         return True
-    makes_a_text = not objects.files and verb.has(words("authoring adding describing unlisted"))
+    makes_a_text = not objects.files and verb.has(words("authoring describing unlisted"))
     return makes_a_text and ("answer" in objects.head_tags or "here" in objects.tags)

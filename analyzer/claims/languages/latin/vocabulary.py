@@ -80,8 +80,9 @@ class Deed(NamedTuple):
     unless: str | None
 
 
-def entries(text: str) -> list[str]:
-    return [" ".join(entry.split()) for entry in text.split(",") if entry.strip()]
+@cache
+def entries(text: str) -> tuple[str, ...]:
+    return tuple(" ".join(entry.split()) for entry in text.split(",") if entry.strip())
 
 
 def without_accents(text: str) -> str:
@@ -238,8 +239,10 @@ class Vocabulary:
         stem, regular = _by_longest_ending(verb, self.source["conjugation"]) or (verb, {})
         forms = {form: [stem + ending + space + rest for ending in entries(text)] for form, text in regular.items()}
         for form, texts in (forms | given).items():
-            variants = self.source[_VARIANTS[form]] if form in _VARIANTS else {}
-            yield from ((form, variant) for text in texts for variant in _variants(text, variants))
+            table = self.source[_VARIANTS[form]] if form in _VARIANTS else None
+            for text in texts:
+                for variant in _variants(text, table) if table else (text,):
+                    yield form, variant
 
     def _spread_beginnings(self) -> None:
         """An entry such as "rechazad*" also fits "rechazado", which another list gives whole."""
