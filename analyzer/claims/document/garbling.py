@@ -9,8 +9,8 @@ from analyzer.lazy import Pattern
 _SIGN = r"[\x80-\u06ff\u2010-\u25ff\ufffd]"
 _MAY_BE_GARBLED = Pattern(rf"{_SIGN}(?:(?<=[^\W\d].){_SIGN}|(?<=[^\W\d]){_SIGN}|(?={_SIGN})[^\W\d])")
 _WIDE_LETTERS = Pattern(r"[^\W\x00-\u2fff]{2}")
-# ftfy does not try the code pages of DOS and of East Asia, and leaves Windows-1251 alone where the result is not
-# Cyrillic. Text that one of these turns back into valid UTF-8, whole, was not written as it stands.
+# ftfy does not try these code pages of DOS and of East Asia, and sometimes leaves Windows-1251 alone.
+# Text that one of them turns back into valid UTF-8, whole, was not written as it stands.
 _NARROW_PAGES = ("cp850", "cp866", "cp1251")
 _WIDE_PAGES = ("cp949", "gbk", "shift_jis")
 # Lost letters become "?" or U+FFFD. A double-byte page also glues them to the wrong letters that it makes of the rest.
