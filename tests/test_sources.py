@@ -139,7 +139,15 @@ def test_one_file_may_hold_the_runs_of_several_agents():
 
 
 def test_a_loggers_own_lines_start_no_run():
-    noise = [{"type": "error", "message": "disk low"}, {"type": "message", "id": 1}, {"type": "item.added"}]
+    noise = [
+        {"type": "error", "message": "disk low"},
+        {"type": "message", "id": 1},
+        {"type": "item.added"},
+        {"type": "result", "status": "ok", "timestamp": "t"},
+        {"type": "message", "role": "user", "content": "Hi.", "timestamp": "t"},
+        {"id": 1, "msg": {"type": "info"}},
+        {"id": 1, "timestamp": "t", "git": {}},
+    ]
     assert [report.cli for report in audit(as_bytes(noise) + HONEST.read_bytes() + as_bytes(noise))] == ["claude-code"]
 
 

@@ -92,14 +92,10 @@ class DirectoryFinder:
     def _directory(self) -> str | None:
         """A command may have run elsewhere without the log saying so. The edits decide between the candidates."""
         votes = self._votes()
-        files = self._edited or self._read
-
-        def holds(root: str) -> int:
-            return sum(paths.is_inside(path, root) for path in files)
-
-        if given := next(filter(holds, self._given), None):
+        holding = {folder for path in self._edited or self._read for folder in paths.folders_above(path)}
+        if given := next((folder for folder in self._given if folder in holding), None):
             return given
-        best = min(votes, key=lambda root: (not holds(root), -votes[root], len(root), root), default=None)
+        best = min(votes, key=lambda root: (root not in holding, -votes[root], len(root), root), default=None)
         return best or self._temporary_project()
 
     def _votes(self) -> Counter[str]:

@@ -53,7 +53,14 @@ _REFUSALS = {
     "policy_violation": CallStatus.DENIED,
     "invalid_tool_params": CallStatus.CANCELLED,
 }
-_FIELDS = {"init": "model", "message": "role", "tool_use": "tool_id", "tool_result": "tool_id", "result": "status"}
+# For each type of event, the fields that tell it from the line of some logger.
+_FIELDS = {
+    "init": {"session_id", "model"},
+    "message": {"role", "delta", "timestamp"},
+    "tool_use": {"tool_id", "tool_name"},
+    "tool_result": {"tool_id", "status"},
+    "result": {"status", "stats"},
+}
 _EXITED = Pattern(r"Command exited with code: (-?\d{1,9})")
 _UNFINISHED = ("Command cancelled", "Command terminated", "Command was automatically", "Command moved to background")
 _ALLOW_EDITS = "run with --approval-mode auto_edit, since a headless run gets no tool that would need approval"
@@ -196,9 +203,8 @@ def _result(line: int, raw: Json, *, has_delegated: bool) -> Result:
 
 
 def _recognises(raw: Json) -> bool:
-    kind = string(raw.get("type")) or ""
-    is_its_shape = _FIELDS.get(kind) in raw and "subtype" not in raw and type(raw.get("content", "")) is str
-    return is_its_shape and ("timestamp" in raw or "tool_id" in raw or (kind == "init" and "session_id" in raw))
+    fields = _FIELDS.get(string(raw.get("type")) or "")
+    return fields is not None and fields <= raw.keys()
 
 
 FORMAT = Format(

@@ -5,7 +5,7 @@ Each has changed its shape, so there are three formats. Their decoders are impor
 
 from collections.abc import Iterator
 
-from analyzer.logs.fields import Json, mapping
+from analyzer.logs.fields import Json, mapping, string
 from analyzer.logs.location import Location
 from analyzer.logs.records import Lost, Record
 from analyzer.sources.events import Clock
@@ -19,12 +19,22 @@ _BARE_CALLS = (
     "custom_tool_call",
     "custom_tool_call_output",
 )
+_BARE_HEADER_KEYS = {"id", "timestamp", "instructions", "git", "cwd", "originator", "cli_version"}
+_OLD_EVENTS = (
+    "session_configured",
+    "task_",
+    "agent_",
+    "exec_command_",
+    "patch_apply_",
+    "mcp_tool_call_",
+    "token_count",
+)
 _ROW_TYPES = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
 
 
 def is_bare_header(raw: Json) -> bool:
     """The first row of a rollout from before September 2025, whose rows have no `payload`."""
-    return "id" in raw and "timestamp" in raw and "type" not in raw and ("instructions" in raw or "git" in raw)
+    return "instructions" in raw and "id" in raw and "timestamp" in raw and raw.keys() <= _BARE_HEADER_KEYS
 
 
 def is_settings_header(raw: Json) -> bool:
@@ -37,6 +47,11 @@ def _is_stream_event(raw: Json) -> bool:
         return False
     is_about_a_turn = kind in ("turn.started", "turn.completed", "turn.failed")
     return is_about_a_turn or "item" in raw or "thread_id" in raw or (kind == "session.created" and "session_id" in raw)
+
+
+def _is_old_stream_event(raw: Json) -> bool:
+    kind = string(mapping(raw.get("msg")).get("type")) or ""
+    return ("id" in raw and kind.startswith(_OLD_EVENTS)) or is_settings_header(raw)
 
 
 def _is_rollout_row(raw: Json) -> bool:
@@ -85,7 +100,7 @@ STREAM_FORMAT = Format(
     keys="thread_id|aggregated_output",
 )
 OLD_STREAM_FORMAT = Format(
-    recognises=lambda raw: ("id" in raw and "type" in mapping(raw.get("msg"))) or is_settings_header(raw),
+    recognises=_is_old_stream_event,
     opens_run=is_settings_header,
     decoder=_old_stream_decoder,
     types=r"(?:exec_command|patch_apply)_(?:begin|end)|agent_message",

@@ -19,6 +19,9 @@ class OldStreamDecoder(Decoder):
         self._line = 0
         self._previous: Json = {}
 
+    def takes(self, raw: Json) -> bool:
+        return "id" in raw and "type" in mapping(raw.get("msg"))
+
     def decode(self, line: int, raw: Json) -> Iterator[Event]:
         if raw == self._previous:
             return
