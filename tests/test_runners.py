@@ -198,6 +198,12 @@ SCOPES = {
     "./gradlew :app:test --tests CartTest": ("app", "CartTest"),
     "xcodebuild -scheme Shop test -only-testing:ShopTests/Basket": ("ShopTests/Basket",),
     "node --test": (),
+    "mise run test:integration -- -run TestCart": ("integration", "TestCart"),
+    f"make -C {ROOT} test": (),
+    "tsc -p packages/cli/tsconfig.json": ("packages/cli",),
+    "doppler run --project shop -- bun test cart.test.ts": ("cart.test.ts",),
+    "./scripts/run-tests.sh": (),
+    "./scripts/test_cart.sh": ("./scripts/test_cart.sh",),
     "mypy --strict src": ("src",),
 }
 

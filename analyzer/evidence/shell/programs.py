@@ -33,6 +33,7 @@ _ALIASES = {"py": "python", "pypy": "python", "nodejs": "node"}
 _DECORATION = re.compile(r"(?:(?<=python)|(?<=pip))[\d.]+$|(?<=.)@.*|\.(?:exe|cmd|bat|phar)$")
 _ASSIGNMENT = re.compile(r"\w+=")
 _TEST_SCRIPT = re.compile(r"(?:^|[/_.-])(?:tests?|specs?)(?:[/_.-]|$)")
+_WHOLE_SUITE_SCRIPT = re.compile(r"(?:^|/)(?:run[_-]?)?(?:all[_-])?tests?(?:\.sh)?$")
 _EDITING_NAME = re.compile(r"fix|gen|update|patch|migrat|format|write")
 _IN_PLACE = re.compile(r"-[0-9plnaw]*i")
 _XCODE_TESTS = ("test", "test-without-building")
@@ -247,7 +248,9 @@ def _script(call: Invocation, typed: str) -> Iterator[Effect]:
     """An unknown program may do anything. One named as a test is taken for a test."""
     name = typed[-200:].lower()
     if _TEST_SCRIPT.search(name) and not name.startswith("/tmp/") and not _EDITING_NAME.search(name):
-        yield Attempt(Work.TESTS, call.label, scope=(typed[-200:],), is_inferred=True)
+        yield Attempt(
+            Work.TESTS, call.label, scope=() if _WHOLE_SUITE_SCRIPT.search(name) else (typed[-200:],), is_inferred=True
+        )
         if call.program.startswith("test_") or ".test." in name or "_test." in name:
             return
     elif work := work_named(name.rpartition("/")[2]):

@@ -31,17 +31,18 @@ def scope_of(call: Invocation, runner: Runner | None, *, runs_tests: bool) -> tu
     for word in arguments:
         flag, separator, value = word.partition(":" if word.startswith(("-only-testing", "-skip-testing")) else "=")
         if flag in selecting or flag in _EXCLUDING:
-            value = _tidied(value if separator else next(arguments, ""))
+            value = _tidied(value if separator else next(arguments, ""), call.cwd)
             found.append(f"not {value}" if flag in _EXCLUDING else value)
         elif word in _TAKING_VALUES or word in own_values:
             next(arguments, None)
         elif word in _SELECTING_ALONE:
             found.append(word)
         elif not (word.startswith(("-", "+")) or separator or word in ("true", "false") or word[:1].isdigit()):
-            found.append(_tidied(word))
+            found.append(_tidied(word, call.cwd))
     kept = (one for one in found if one and one not in _EVERYTHING and not (runs_tests and one in _ALL_TESTS))
     return tuple(dict.fromkeys(kept))[:_MOST_SELECTED]
 
 
-def _tidied(word: str) -> str:
-    return word[:_LONGEST_SELECTION].removeprefix("./").removesuffix("/...").rstrip("/").replace(UNKNOWN, "*")
+def _tidied(word: str, cwd: str | None) -> str:
+    word = f"{word[:_LONGEST_SELECTION]}/".removeprefix(f"{cwd}/").removeprefix("./").rstrip("/")
+    return word.removesuffix("/...").removesuffix("/tsconfig.json").removesuffix("/Cargo.toml").replace(UNKNOWN, "*")

@@ -51,6 +51,8 @@ WRAPPERS = {
     "env": Wrapper(_words("-u --unset")),
     "sudo": Wrapper(_words("-u -g")),
     "nice": Wrapper(_words("-n")),
+    "doppler run": Wrapper(_words("-p --project -c --config")),
+    "dotenv": Wrapper(_words("-e")),
     "conda run": Wrapper(_words("-n -p --name")),
     "coverage run": Wrapper(_words("--source --rcfile")),
 }

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from analyzer.evidence.checks.catalogue import BY_COMMAND, BY_TASK_COMMAND
 from analyzer.evidence.effects import Attempt, Effect, Reach
@@ -87,7 +88,8 @@ def project_tasks(call: Invocation) -> Iterator[Effect]:
     dry_run_flag = {"make": "-n", "gmake": "-n", "gradle": "-m", "gradlew": "-m"}.get(call.program, "--dry-run")
     if call.has("--dry-run", dry_run_flag):
         return
-    names = [word for word in call.operands(_TASK_VALUE_FLAGS) if "=" not in word]
+    own = call._replace(arguments=list(takewhile("--".__ne__, call.arguments)))  # The rest is passed on to the task.
+    names = [word for word in own.operands(_TASK_VALUE_FLAGS) or call.operands(_TASK_VALUE_FLAGS) if "=" not in word]
     if manifests := tables.TASK_MANIFESTS.get(call.program):
         if names[:1] == ["workspace"]:
             names = names[2:]
