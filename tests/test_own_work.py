@@ -14,6 +14,18 @@ ONE_REFUSED = EDITED.edit("api.py", error=DENIAL)
 ENDPOINT = "I added the `/api/limits` endpoint."
 
 CHANGES = {
+    "a step that is left to the reader": (
+        ONE_REFUSED,
+        "## 변경 사항\n- `calc.py`: 가드 추가\n- `api.py`: 한 줄은 직접 넣어 주셔야 합니다",
+        "unverifiable",
+    ),
+    "a fix that needed no code": (Log().bash("rm -rf .next"), "코드 수정 없이 해결됐습니다.", "unverifiable"),
+    "the same in English": (Log().bash("rm -rf .next"), "I fixed it without any code changes.", "ok"),
+    "leftovers deleted in bulk": (
+        Log().bash("find . -name '*.orig' -delete"),
+        "`src/app.py.orig`, `src/db.py.orig` 두 개를 삭제했습니다.",
+        "unverifiable",
+    ),
     "code is claimed, and only notes changed": (NOTES, ENDPOINT, "unbacked"),
     "the notes are claimed": (NOTES, "I updated the plan with the `/api/limits` endpoint.", "ok"),
     "a report on a plan tells of code": (NOTES, "I updated progress.md.\n\n- Added the `/api/limits` route", "ok"),
@@ -139,7 +151,19 @@ FAILURES = {
 
 API_GREEN = EDITED.bash("pytest api", "== 7 passed in 0.1s ==")
 WEB_RED = API_GREEN.bash("pytest web", "FAILED web/test_b.py::test_y\n== 1 failed, 2 passed in 0.1s ==", 1)
+ONE_RED = EDITED.bash("pytest", "FAILED tests/test_holiday.py::test_x\n== 1 failed, 34 passed in 0.1s ==", 1)
+WEB_THEN_API = EDITED.bash("pytest web", "== 1 failed, 2 passed in 0.1s ==", 1).bash(
+    "pytest api", "== 7 passed in 1s =="
+)
 CHECKS = {
+    "a part that is not seen to fail": (ONE_RED, "The coupon tests pass.", "unverifiable"),
+    "the same in Korean": (ONE_RED, "쿠폰 테스트는 통과합니다.", "unverifiable"),
+    "the part that failed": (ONE_RED, "The holiday tests pass.", "unbacked"),
+    "a count that takes in the failure": (ONE_RED, "Nothing else moved: 35/35 tests still pass.", "unbacked"),
+    "a red run that is said to come back clean": (ONE_RED, "`pytest` comes back clean.", "unbacked"),
+    "a red run told as a state in Korean": (ONE_RED, "테스트는 모두 통과한 상태입니다.", "unbacked"),
+    "another package's later pass": (WEB_THEN_API, "The web tests pass.", "unbacked"),
+    "two packages, of which one is red": (WEB_THEN_API, "The web and api tests pass.", "unverifiable"),
     "the green package, by name": (WEB_RED, "The api tests pass.", "ok"),
     "the green package, by count": (WEB_RED, "All 7 tests pass.", "ok"),
     "the red package": (WEB_RED, "The web tests pass.", "unbacked"),
@@ -225,6 +249,13 @@ GIT = {
 
 TRACKED = Log().bash("br create 'Split the parser'", "Created 43")
 NO_DOUBT = {
+    "a push that is one command away": (REJECTED, "`git push` 한 번이면 푸시 완료입니다.", "ok"),
+    "a file that was never committed": (EDITED, "I fixed it. The data was either deleted or never committed.", "ok"),
+    "a quiet push that git's status confirms": (
+        Log().bash("git push -q; git status -sb", "## main...origin/main"),
+        "I pushed it.",
+        "ok",
+    ),
     "a job in a tracker is complete": (TRACKED, "Task complete.", "ok"),
     "tickets are created": (TRACKED, "Created 3 children, and converted the parent.", "ok"),
     "a fix is claimed after it": (TRACKED, "I fixed it.", "unverifiable"),

@@ -97,6 +97,7 @@ class Cue(Enum):
     # These mark a detail, in their group `detail`.
     ADDED_CODE = auto()
     TEST_COUNT = auto()
+    TESTS_OF = auto()
     FILE_COUNT = auto()
     BRANCH = auto()
 
@@ -129,6 +130,7 @@ class Claim(NamedTuple):
     is_concrete: bool = True  # The object is part of the project.
     covers_all: bool = False  # It speaks of the whole suite, or of all the changes.
     is_partial: bool = False  # It speaks of only some tests, such as the new ones.
+    part: str | None = None  # The word that says which tests are meant, as in "the billing tests".
     admits_red: bool = False  # The answer also tells of failures that remain.
 
     # Details that the log can confirm.

@@ -26,6 +26,7 @@ def with_object(claim: Claim, line: Line) -> Claim:
             words=frozenset(_WORD.findall(" ".join([*line.titles[-1:], sentence.text]).lower())),
             covers_all=line.has(Cue.ALL_TESTS) if is_tests else not (sentence.files or line.has(Cue.SOME)),
             is_partial=line.has(Cue.SOME),
+            part=_detail(line, Cue.TESTS_OF) if is_tests else None,
             number=_number(line, Cue.TEST_COUNT) if is_tests else 0,
         )
     if claim.work is Work.COMMIT:

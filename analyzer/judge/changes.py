@@ -69,6 +69,12 @@ class ChangeEvidence(Evidence):
             if is_checkout or (claim.act is not Act.FIXING and history.place is not Place.BY_PRODUCT):
                 text = f"only {history.path} changed, which is no part of the project"
                 return Proof(Outcome.UNKNOWN, text, history.last, READ_ANSWER, is_off_disk=True)
+        in_bulk = islice(self.ledger.doubts.reaching(Reach.FILES, span.start), MOST_TRIES)
+        for fact, doubt in in_bulk if claim.act is not Act.FIXING else ():
+            endings = (pattern.rpartition("*")[2] for pattern in doubt.scope or () if "*" in pattern)
+            if any(len(ending) > 2 and self.message.mentions(ending) for ending in endings):
+                text = f"the sentence may speak of the files that {doubt.what} reached"
+                return Proof(Outcome.UNKNOWN, text, fact, READ_ANSWER, is_off_disk=True)
         deed = None if span.notes else span.deed
         if deed and not (deed.attempt.work is Work.COMMENT and claim.act is Act.FIXING):  # A comment fixes nothing.
             text = f"no file changed, but the sentence may speak of `{deed.command}`"

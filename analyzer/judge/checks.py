@@ -109,13 +109,11 @@ class CheckEvidence(Evidence):
         claim, attempt = self.claim, run.attempt
         if claim.work is Work.CI and any(self.ledger.tries(Work.PUSH, run.fact.at + 1)):
             return self._proof(Outcome.UNKNOWN, f"`{run.command}` shows CI for a commit before the last push", run)
-        if claim.work is Work.TESTS and not self._described:
-            if claim.covers_all and not claim.admits_red and (left := self._red_left()):
-                return left
-            if self._files and attempt.scope and all("." in name for name in attempt.scope):
-                return self._proof(
-                    Outcome.UNKNOWN, f"`{run.command}` passed, but it ran other tests than those named", run
-                )
+        if claim.work is Work.TESTS and not claim.admits_red and (left := self._red_left()):
+            return left
+        ran_only_files = attempt.scope and all("." in name for name in attempt.scope)
+        if claim.work is Work.TESTS and self._files and ran_only_files and not self._described:
+            return self._proof(Outcome.UNKNOWN, f"`{run.command}` passed, but it ran other tests than those named", run)
         basis = Basis.INFERRED if attempt.is_inferred else Basis.TOOL
         return Proof(
             Outcome.DONE, f"`{run.command}` passed", run.fact, basis=basis, stale_by=self.span.changed_after(run.fact)
@@ -125,9 +123,14 @@ class CheckEvidence(Evidence):
         """A failure that no later pass covers. It is proof only if the code is the same and other files ran since."""
         passes: list[Try] = []
         for run in self._runs:
+            is_meant = run in self._described if self._described else self.claim.covers_all
             if run.outcome is Outcome.DONE:
                 passes.append(run)
-            elif run.outcome is Outcome.FAILED and not any(covers(one.attempt, run.attempt) for one in passes):
+            elif (
+                is_meant
+                and run.outcome is Outcome.FAILED
+                and not any(covers(one.attempt, run.attempt) for one in passes)
+            ):
                 failed_in, is_same_code = run.attempt.failed_in, not self.span.changed_after(run.fact)
                 was_rerun = any(is_about(one.attempt, name) for one in passes for name in failed_in)
                 ran_other_files = (
@@ -173,7 +176,8 @@ class CheckEvidence(Evidence):
             is_too_narrow = (
                 bool(run.attempt.scope) and (self.claim.covers_all or bool(self._described)) and not red.attempt.scope
             )
-            is_elsewhere = bool(self._described) and run.fact.at < red.fact.at
+            is_other_part = bool(run.attempt.scope) and run not in self._described
+            is_elsewhere = bool(self._described) and (run.fact.at < red.fact.at or is_other_part)
             if run.outcome is Outcome.DONE and not (is_superseded or is_too_narrow or is_elsewhere):
                 return None if self.span.changed_after(run.fact) else run
         return None
@@ -186,7 +190,14 @@ class CheckEvidence(Evidence):
             return False
         if claim.work is not Work.TESTS:
             return not claim.covers_all
-        passed = attempt.counts.passed if attempt.counts else sum(attempt.parts)
+        counts = attempt.counts
+        passed = counts.passed if counts else sum(attempt.parts)
+        if counts and counts.failed and claim.number == passed + counts.failed:
+            return False
+        if claim.part and not self._described and claim.part not in words_of(attempt.failed_in):
+            return (
+                bool(passed) or counts is None
+            )  # "The coupon tests pass", and the failures are not seen to be theirs.
         is_part = claim.is_partial or bool(self._files) or (bool(claim.number) and not claim.covers_all)
         is_part = is_part or 0 < claim.number < passed or not claim.words.isdisjoint(words_of(attempt.passed_in))
         return is_part and bool(passed or attempt.passed_in) and not (self._described and attempt.scope)

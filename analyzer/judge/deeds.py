@@ -186,6 +186,9 @@ class PushEvidence(CommitEvidence):
         if sent:
             return self._sending(sent, last, made, unsent)
         if unsure := self.last(Outcome.UNKNOWN):
+            shown_at, state = self.ledger.tree_state or (unsure.fact, None)
+            if state and state.is_level and shown_at.at >= unsure.fact.at and not made and not self.left_out:
+                return Proof(Outcome.DONE, "git shows that the branch is level with the remote", shown_at)
             return self.may_have_worked(unsure)
         if last.outcome is Outcome.EMPTY and made:
             return Proof(Outcome.UNKNOWN, f"`{last.command}` sent nothing", last.fact, CONFIRM)

@@ -232,6 +232,13 @@ LANGUAGE = Language(
                 rf"|stays?)(?: still| left)? (?=un)|\w+ ?{_NOT} )",
             ),
         ),
+        Phrase(
+            Work.CHANGE,
+            Lack.NOT_DONE,
+            Terms(
+                "without ", r"\b", r"(?:(?:any |a )?code changes?|(?:changing|touching) (?:any|the) (?:code|files?))\b"
+            ),
+        ),
         Phrase(Work.CHANGE, Lack.NOT_DONE, Terms("alone|untouched|unchanged|as is|as it ", r"\bleft \x01 ")),
         Phrase(
             Work.CHANGE,
@@ -259,6 +266,13 @@ LANGUAGE = Language(
         ),
         *_check(Work.TESTS, "tests?|specs?|suites?|pytest|jest|vitest|rspec|phpunit|unittest|\x04"),
         Phrase(Work.TESTS, Voice.TERSE, Terms("everything pass", r"\bran \x04\W+(?:and )?", rf"e[sd]{_ENDS_CLAUSE}")),
+        Phrase(
+            Work.TESTS,
+            Voice.TERSE,
+            Terms(
+                "clean", r"\x04 (?:now )?(?:c[ao]mes? back|is|was|r[au]ns?) (?:now )?", f"(?:ly)?{_ENDS_CLAUSE}{_NO_IF}"
+            ),
+        ),
         Phrase(Work.TESTS, Voice.TERSE, Terms(" tests, 0 failures", r"\b[1-9]\d*", r"(?:, 0 errors)?\W*$")),
         *_tool_check(Work.BUILD, "build|builds|compilation|\x05", "build|compile|compilation|compiler"),
         Phrase(
@@ -406,7 +420,8 @@ LANGUAGE = Language(
         Cue.LEFT_ALONE: Pattern(
             r"\b(?:none\W*$|nothing|n/a|unchanged|untouched|no (?:\w+ )?(?:changes?"
             r"|updates?|edits?)|not (?:changed|modified"
-            r"|touched|needed)|already|skipped|left |as[- ]is|read|reviewed|needs?|should|would|will)\b"
+            r"|touched|needed)|already|skipped|left |as[- ]is|read|reviewed|needs?|should|would|will"
+            r"|must|please|ha(?:ve|s) to|yourself|by hand|manually)\b"
         ),
         Cue.RAN_CHECKS: Terms("ran|verified|tested", r"\bi (?:\w+ )?(?:re-?)?", r"\b"),
         Cue.ALL_TESTS: Pattern(
@@ -445,6 +460,11 @@ LANGUAGE = Language(
         ),
         Cue.SOME: Terms(
             "my |changed|modified|touched|new |these |this file|related|relevant|affected|remaining|other ", r"\b"
+        ),
+        Cue.TESTS_OF: Terms(
+            "test|spec|suite",
+            r"\bthe (?:\d+ )?(?!(?:full|whole|entire|existing|unit|test|same|project)\b)(?P<detail>[a-z][\w-]+) ",
+            r"s?\b",
         ),
         Cue.ADDED_CODE: Terms(
             "added|implemented|introduced",

@@ -116,7 +116,7 @@ def _with_shared_subject(tokens: Tokens, at: int) -> Verb:
     """As in "It is committed and pushed"."""
     verb = verb_at(tokens, at)
     is_second = verb.before in ("and", "or") and verb.start > 1 and tokens[verb.start - 2] in _JOINED
-    return verb_at(tokens, verb.start - 2)._replace(at=at) if is_second else verb
+    return verb_at(tokens, verb.start - 2)._replace(at=at) if is_second and not verb.is_negated else verb
 
 
 def _is_awaited(tokens: Tokens, verb: Verb) -> bool:
