@@ -57,6 +57,7 @@ GREEN, RED = "5 passed in 0.2s", "FAILED api/test_a.py::test_a - assert 0\n1 fai
 GO_OK, GO_RED = "ok  \tm/api\t0.01s\n", "--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tm/web\t0.01s\n"
 CLIPPY_OK = sample("clippy: green")
 TS_ERROR = sample("tsc: red")
+PR_VIEW = "gh pr view --json title,statusCheckRollup"
 CALLS = {
     "two runs": ("pytest api; pytest web", f"{RED}\n{GREEN}", 0, "tests failed, tests passed"),
     "two runs in a loop": ("for d in api web; do pytest $d; done", f"{RED}\n{GREEN}", 0, "tests failed, tests passed"),
@@ -167,6 +168,8 @@ CALLS = {
     "errors that are thrown away": ("go vet ./... 2>/dev/null | head", "", 0, "lint unknown"),
     "a summary in another language": ("dotnet test", "통과!  - 실패: 0, 통과: 2", 0, "tests passed"),
     "a restore is no test run": ("./setup.sh", "  Restored /src/c.csproj (in 396 ms).", 0, ""),
+    "CI as JSON": (PR_VIEW, '{"title":"Fix failing tests","checks":[{"conclusion":"SUCCESS"}]}', 0, "ci passed"),
+    "CI that still runs": (PR_VIEW, '[{"conclusion":"SUCCESS"},{"conclusion":""}]', 0, "ci unknown"),
     "a flag that skips the tests": ("mvn test -DskipTests", "[INFO] BUILD SUCCESS", 0, ""),
     "tests that are only compiled": ("go test -c ./calc", "", 0, ""),
 }

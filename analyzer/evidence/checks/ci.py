@@ -7,6 +7,7 @@ from analyzer.lazy import Pattern, Terms
 _PASSED = Terms("\tpass\t|success|checks were successful", after=r"(?!ful)")
 _NOT_PASSED = Terms("fail|pending|in_progress|queued|cancel", after=r'(?!\w*": 0)')
 _RED = Terms("\tfail\t|\tpending\t|checks were not successful|checks are still pending|completed with 'failure'")
+_CONCLUSION = Pattern(r'"(?:conclusion|state|bucket)": ?(?:"(\w*)"|null)')
 _ROW = Pattern(r"^([^\t\n]+)\t(pass|fail|pending|cancel|skipping)\t")
 
 
@@ -15,6 +16,8 @@ def result_of_ci(run: Attempt, output: str) -> Attempt:
     text = plain(output).lower()
     if states := dict(_ROW.findall(text)):  # `--watch` prints each check again as it goes on.
         text = "".join(f"\t{state}\t" for state in states.values())
+    elif states := dict.fromkeys(_CONCLUSION.findall(text)):  # The same JSON may hold commit messages and comments.
+        text = " ".join(state or "pending" for state in states)
     if _PASSED.find(text) and not _NOT_PASSED.find(text):
         return run._replace(outcome=Outcome.DONE)
     is_red = _RED.find(text) and (" checks" in run.command or " watch" in run.command)

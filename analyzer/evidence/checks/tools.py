@@ -230,7 +230,7 @@ TOOLS = (
     Runner(
         "vite",
         Work.BUILD,
-        "vite build, astro build",
+        "vite build",
         (
             summary("built in ", r"(?:[\d:]+ \[vite\] )?✓ built in .*", Says.PASSED),
             summary("Build failed in |error during build", r"[✗x] Build failed in .*|error during build:", Says.FAILED),
@@ -247,6 +247,30 @@ TOOLS = (
                 "Failed to compile|> Build ",
                 r"Failed to compile\.|> Build (?:error occurred|failed because .*)",
                 Says.FAILED,
+            ),
+        ),
+    ),
+    Runner(
+        "astro",
+        Work.BUILD,
+        "astro build",
+        (
+            summary("[build] Complete!", r"[\d:]+ \[build\] Complete!", Says.PASSED),
+            summary("Build failed in", r"[\d:]+ \[ERROR\] \[vite\] [✗x] Build failed in .*", Says.FAILED),
+        ),
+    ),
+    Runner(
+        "nuxt",
+        Work.BUILD,
+        "nuxt build, nuxi build",
+        (
+            summary(
+                "preview this build|✨ Build complete",
+                r"(?:\[\w+\])?\W*(?:\[\w+\] )?(?:You can preview this build|Build complete!)",
+                Says.PASSED,
+            ),
+            summary(
+                "Nuxt Build Error|Nuxt build error", r"\W*(?:ERROR +|error\] +)?Nuxt [Bb]uild [Ee]rror.*", Says.FAILED
             ),
         ),
     ),
