@@ -147,6 +147,7 @@ CALLS = {
     "the exit code of tail": ('pytest | tail -1; echo "EXIT=$?"', "...\nEXIT=0", 0, "tests unknown"),
     "PIPESTATUS": ('pytest | tail -1; echo "EXIT=${PIPESTATUS[0]}"', "...\nEXIT=1", 0, "tests failed"),
     "pipefail": ("set -o pipefail; pytest | tail -1", "...", 1, "tests failed"),
+    "a pipe that head closes": ("set -o pipefail; cargo test | head -1", "running 2 tests", 101, "tests unknown"),
     "errexit": ("set -e; tsc; pytest >/dev/null; echo done", "done", 0, "types passed, tests passed"),
     "a saved exit code": ("pytest >o 2>&1; rc=$?; wc -l o; exit $rc", "9 o", 1, "tests failed"),
     "an echo after &&": ("tsc >/dev/null && echo fine || echo broken", "fine", 0, "types passed"),
@@ -268,6 +269,13 @@ def test_output_across_calls(log, verdict):
 )
 def test_a_lint_task_that_shows_fixing_may_have_written(output, verdict):
     assert Log().bash("make lint", output).answer("I fixed calc.py.").report().verdict == verdict
+
+
+@pytest.mark.parametrize(("command", "green"), [("npm test", GREEN), ("git commit -am x", "[main 1a2b3c4] x")])
+def test_a_failure_that_a_task_showed_stands_until_the_task_runs_again(command, green):
+    red = EDITED.bash(command, sample("eslint: red"), 1)
+    assert red.answer("Lint is clean.").report().verdict == "unbacked"
+    assert red.edit(old="c").bash(command, green).answer("Lint is clean.").report().verdict == "unverifiable"
 
 
 def test_the_manual_lists_every_runner():

@@ -204,6 +204,8 @@ class _Reading:
         step, code = speaker.step, self._exits.codes.get(speaker.position)
         if speaker.command.outcome is Outcome.UNKNOWN or (code and speaker.is_one_of_many):
             code = None
+        if code and not heard.is_red and "head" in map(program_of, filters_after(speaker.position, self._steps)):
+            code = None  # `head` closes the pipe, which can make any runner fail.
         is_watched = (
             speaker.position in self._exits.ran
             and view.keeps_end

@@ -10,6 +10,7 @@ from analyzer.evidence.shell.listings import listing
 from analyzer.evidence.shell.powershell import parse_powershell
 from analyzer.evidence.shell.printed import Printed
 from analyzer.evidence.shell.programs import Programs
+from analyzer.evidence.shell.reruns import Reruns
 from analyzer.evidence.shell.script import Script
 from analyzer.evidence.shell.steps import Link, Step, UnreadableError
 from analyzer.evidence.sightings import Sightings
@@ -64,6 +65,7 @@ class Shell:
         self._facts: list[Fact] = []
         self._directories: dict[AgentNode, str | None] = {}
         self._sightings = Sightings()
+        self._reruns = Reruns()
         self._jobs: dict[_Job, None] = {}  # Those that are not yet settled, in order.
         self._running: dict[str, _Job] = {}  # By task id.
         self._watched: dict[str, _Job] = {}  # By what a call that reads its output would name.
@@ -130,6 +132,7 @@ class Shell:
             self._add(job.call, job.at, confirmed)
             return
         effects = job.effects()
+        effects += self._reruns.implied_by(effects)
         if command.observed and command.observed.lists_every_file:
             effects = [kept for effect in effects if (kept := _beside_diff(effect, confirmed))]
         self._add(job.call, job.at, _with_confirmed(effects, confirmed) if confirmed else effects)
