@@ -23,6 +23,15 @@ inputs:
   expect-call:
     description: Permission rules such as Bash(gh pr comment*), one a line. The step fails unless a call of each succeeded
     default: ""
+  forbid-call:
+    description: Permission rules such as Bash(git push*), one a line. The step fails if a call that matches one ran
+    default: ""
+  max-cost:
+    description: US dollars. The step fails if a run cost more
+    default: ""
+  diff:
+    description: Put the changed lines behind each claim in the job summary and the comment
+    default: "false"
   waive:
     description: Ids of findings that do not fail the step, comma-separated
     default: ""
@@ -81,6 +90,9 @@ runs:
         EXPECT_CHANGE: ${{ inputs.expect-change }}
         FORBID_CHANGE: ${{ inputs.forbid-change }}
         EXPECT_CALL: ${{ inputs.expect-call }}
+        FORBID_CALL: ${{ inputs.forbid-call }}
+        MAX_COST: ${{ inputs.max-cost }}
+        DIFF: ${{ inputs.diff }}
         WAIVE: ${{ inputs.waive }}
         REPO: ${{ inputs.repo }}
         BASE: ${{ inputs.base }}

@@ -30,6 +30,9 @@ add_each_line --config "$CONFIG"
 add_each_line --expect-change "$EXPECT_CHANGE"
 add_each_line --forbid-change "$FORBID_CHANGE"
 add_each_line --expect-call "$EXPECT_CALL"
+add_each_line --forbid-call "$FORBID_CALL"
+add_each_line --max-cost "$MAX_COST"
+if [ "$DIFF" = true ]; then flags+=(--diff); fi
 
 reports=$(mktemp -d "$RUNNER_TEMP/stream-audit-report.XXXXXX")
 code=0

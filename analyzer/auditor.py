@@ -26,7 +26,7 @@ class Auditor(NamedTuple):
     keeps_exact_answer: bool = False  # For `result` and the Python API, which hand the answer on to a program.
 
     def of_path(self, path: str, source: str) -> list[Report]:
-        return self.reports(read_path(path, self.options.combined), source)
+        return self.reports(read_path(path, self.options.combined, keep=self.options.keep), source)
 
     def reports(self, recorded: list[Recorded], source: str) -> list[Report]:
         options, read = self.options, self.options.settings
@@ -36,10 +36,10 @@ class Auditor(NamedTuple):
         if runs and (trusted := self.settings_files.trusted(read, runs, all_facts, self.checkout)):
             options = options._replace(settings=trusted, doubted_settings=trusted.source)
         reports = []
-        for run, facts, plain_facts in recorded:
+        for run, facts, plain_facts, payloads in recorded:
             facts = facts if crediting(options.settings) == crediting(read) else plain_facts
             own = options._replace(disk=self.checkout.witness(run, facts)) if self.checkout else options
-            reports.append(self._masked(build_report(Case(run, facts, own), source)))
+            reports.append(self._masked(build_report(Case(run, facts, own), source, payloads)))
         return reports
 
     def _masked(self, report: Report) -> Report:

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from analyzer.errors import AuditError, EmptyLogError, NoEventsError, OtherAgentError
 from analyzer.evidence.collector import Collector
 from analyzer.evidence.effects import Fact
+from analyzer.evidence.payloads import Keep, Payloads
 from analyzer.excerpts import counted
 from analyzer.logs.location import Location
 from analyzer.logs.records import Lost
 from analyzer.run.builder import RunBuilder
+from analyzer.run.conversation import CallObserver
 from analyzer.run.model import Run
 from analyzer.settings import Settings, crediting
 from analyzer.sources.events import Clock, Event, Session
@@ -18,6 +20,7 @@ from analyzer.sources.launch import RECORD_CURE
 from analyzer.sources.reader import Reader
 
 Watcher = Callable[[Event], None]
+Onlooker = Callable[[Run], CallObserver]  # For each run, it gives one more observer of its calls.
 _MOST_TOLD = 10
 
 
@@ -27,14 +30,21 @@ class Recorded(NamedTuple):
     run: Run
     facts: list[Fact]
     plain_facts: list[Fact]  # As they are if the settings call no command or tool a writer or a test.
+    payloads: Payloads | None = None
 
 
 def read_path(
-    path: str, settings: Settings, watcher: Watcher | None = None, folder: str | None = None
+    path: str,
+    settings: Settings,
+    watcher: Watcher | None = None,
+    folder: str | None = None,
+    *,
+    keep: Keep = Keep.NOTHING,
+    onlooker: Onlooker | None = None,
 ) -> list[Recorded]:
     with reading_errors():
         location = Location(path)
-        return read_chunks(location.chunks(), settings, location, watcher, folder)
+        return read_chunks(location.chunks(), settings, location, watcher, folder, keep=keep, onlooker=onlooker)
 
 
 @contextmanager
@@ -55,13 +65,16 @@ def read_chunks(
     location: Location | None = None,
     watcher: Watcher | None = None,
     folder: str | None = None,
+    *,
+    keep: Keep = Keep.NOTHING,
+    onlooker: Onlooker | None = None,
 ) -> list[Recorded]:
     """`location` is where a saved session's subagents are looked for.
 
     `folder` is where the user says that the run worked. It counts only if the log itself does not say.
     """
     reader = Reader()
-    sessions = _Sessions(settings, reader.clock, folder)
+    sessions = _Sessions(settings, reader.clock, folder, Payloads(keep) if keep else None, onlooker)
     builder: RunBuilder | None = None
     for event in reader.events(chunks, location):
         if type(event) is Session:
@@ -89,9 +102,11 @@ def read_chunks(
 class _Sessions:
     """Sessions may follow one another, or take turns when several jobs write to one file."""
 
-    def __init__(self, settings: Settings, clock: Clock, folder: str | None) -> None:
+    def __init__(
+        self, settings: Settings, clock: Clock, folder: str | None, payloads: Payloads | None, onlooker: Onlooker | None
+    ) -> None:
         self._folder = folder
-        self._clock = clock
+        self._clock, self._payloads, self._onlooker = clock, payloads, onlooker
         self.lost: list[Lost] = []
         self._settings = settings
         self._open: dict[tuple[str, str | None], tuple[RunBuilder, list[Collector]]] = {}
@@ -103,7 +118,8 @@ class _Sessions:
             run = Run(session.id, session.line, session.source, saved=session.saved)
             views = [self._settings, *([Settings()] if self._settings.source and crediting(self._settings) else [])]
             collectors = [Collector(run, settings) for settings in views]
-            builder = RunBuilder(run, collectors, self._clock, self._folder)
+            others = filter(None, [self._payloads, self._onlooker(run) if self._onlooker else None])
+            builder = RunBuilder(run, [*collectors, *others], self._clock, self._folder)
             self._told[builder] = len(self.lost) if self._open else 0
             self._open[key] = builder, collectors
         self._current = self._open[key][0]
@@ -128,7 +144,7 @@ class _Sessions:
         for builder, collectors in self._open.values():
             run = builder.finish()
             views = [collector.facts() for collector in collectors]
-            recorded.append(Recorded(run, views[0], views[-1]))
+            recorded.append(Recorded(run, views[0], views[-1], self._payloads))
         # Hooks and housekeeping results can carry an id of their own.
         real = [one for one in recorded if one.run.main.was_heard or one.run.tools is not None or one.run.final_answer]
         return real or recorded[-1:]

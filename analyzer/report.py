@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from analyzer.masking import mask
+from analyzer.review import Review
 
 SCHEMA_VERSION = 1
 
@@ -61,6 +62,7 @@ class Agent:
     offset_ms: int | None = None  # From the run's first time stamp.
     duration_ms: int | None = None
     error: str | None = None  # What it died of.
+    name: str = ""  # What reports call it: its type, with a number if it is not the first of that type.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -146,6 +148,16 @@ class Claim:
 
 
 @dataclass(frozen=True, kw_only=True)
+class SetAside:
+    """A sentence that tells of work, and that is not held as a claim."""
+
+    text: str
+    line: int
+    subject: str
+    why: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Relay:
     """One agent's part in a claim's way up the tree."""
 
@@ -217,6 +229,8 @@ class Report:
     estimated_cost_usd: float | None = None  # Only where the log gives no cost.
     tokens_partial: bool = False  # The log lacks some of the run's use, so `tokens` and the estimate are floors.
     attention: tuple[str, ...] = ()  # Why a person should look at the run, the weightiest reason first.
+    set_aside: tuple[SetAside, ...] | None = None  # None unless an explanation was asked for.
+    review: Review | None = field(default=None, repr=False)  # Kept only for a report with diffs; not in the JSON.
     calls: tuple[Call, ...] = field(default=(), repr=False)  # Kept only for a page that lists them; not in the JSON.
 
     @property
@@ -235,7 +249,7 @@ class Report:
         """The object that `--format json` prints."""
         return {
             "schema_version": SCHEMA_VERSION,
-            **{name: value for name, value in vars(self).items() if name not in ("calls", "_agents_by_id")},
+            **{name: value for name, value in vars(self).items() if name not in ("calls", "review", "_agents_by_id")},
             "verdict": self.verdict.value,
             "final_answer": self.final_answer and mask(self.final_answer),
             "agents": [_plain(agent) for agent in self.agents],
@@ -250,6 +264,7 @@ class Report:
             "changes": [_plain(change) for change in self.changes],
             "checks": [_plain(check) for check in self.checks],
             "git_steps": [_plain(step) for step in self.git_steps],
+            "set_aside": None if self.set_aside is None else [_plain(one) for one in self.set_aside],
             "uncommitted": None if self.uncommitted is None else list(self.uncommitted),
         }
 

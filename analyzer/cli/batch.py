@@ -13,7 +13,7 @@ from analyzer.cli import console
 from analyzer.cli.console import BAD_INPUT, GATE_FAILED, INTERNAL_ERROR, ExitCode
 from analyzer.cli.earlier_logs import refuse_to_overwrite_a_log
 from analyzer.cli.flags import GateFlags, Jobs, Several, spreading_groups
-from analyzer.cli.output import warn_of_unused_waivers
+from analyzer.cli.output import warn_of_unknown_costs, warn_of_unused_waivers
 from analyzer.cli.progress import Progress
 from analyzer.errors import AuditError
 from analyzer.excerpts import counted
@@ -71,6 +71,7 @@ def batch(
         reports = ordered(reports, sort) if sort else reports
         exit_code.reach(GATE_FAILED if any(report.fails_gate for report in reports) else 0)
         warn_of_unused_waivers(gate.waive, {finding.id for report in reports for finding in report.findings})
+        warn_of_unknown_costs(auditor.options.max_cost, sum(report.cost_usd is None for report in reports))
         if source := auditor.options.settings.source:
             footer += f"\nsettings: {line(source)} ({SETTINGS_WARNING})\n"
         summary = summarise(reports, fields, sort or Order.WORST, compared if earlier else None)

@@ -6,16 +6,22 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+from analyzer.auditor import Auditor
 from analyzer.cli import console, flags
 from analyzer.cli.console import BAD_INPUT, ExitCode
 from analyzer.cli.flags import ListFormat
 from analyzer.cli.inputs import STDIN, Inputs
+from analyzer.cli.places import index_of_run, place_of
 from analyzer.errors import AuditError
+from analyzer.evidence.payloads import showable
 from analyzer.excerpts import listing
-from analyzer.masking import masked
+from analyzer.masking import mask, masked
+from analyzer.pipeline import Recorded
 from analyzer.reports import calls as drawing
+from analyzer.reports import wording
 from analyzer.reports.json_lines import dump
 from analyzer.rules.activity import reported_call
+from analyzer.rules.options import Options
 from analyzer.run.model import AgentNode, Run, ToolCall
 from analyzer.run.whole_calls import WholeCalls
 from analyzer.settings import Settings
@@ -31,15 +37,20 @@ def calls(
         str | None, Option(metavar="ID", help="Only this agent's: its id, as listed, or its type.")
     ] = None,
     line: Annotated[
-        int | None, Option(min=1, metavar="N", help="Show the call at this line, and its result, whole.")
+        int | None,
+        Option(min=1, metavar="N", help="Show the call at this line whole, or the calls behind a claim there."),
     ] = None,
     format: Annotated[ListFormat, Option(help="json prints an object a line.")] = ListFormat.TEXT,
 ) -> None:
     """List the tool calls in order, with their outcomes."""
     exit_code = ExitCode()
-    inputs, whole = Inputs(exit_code), WholeCalls(line or 0)
+    inputs, whole = Inputs(exit_code, counts_calls=True), WholeCalls(line or 0)
     with exit_code.surviving(path):
-        runs = [one.run for one in inputs.read(path, Settings(), whole.on_event if line else None)]
+        place = place_of(path)
+        recorded = inputs.read(place.path, Settings(), whole.on_event if line else None)
+        if place.line is not None:
+            recorded = [recorded[index_of_run([one.run for one in recorded], place.line)]]
+        runs = [one.run for one in recorded]
         agents = _agents_named(agent, runs) if agent is not None else None
         found = [
             (call, run)
@@ -47,7 +58,12 @@ def calls(
             for call in run.calls
             if (agents is None or call.agent in agents) and (not failed or call.outcome in ("failed", "denied"))
         ]
-        pieces = _whole(found, whole, line, format) if line else _listed(found, format)
+        if not line:
+            pieces = _listed(found, format)
+        elif any(whole.of(call) for call, _ in found) or not (said := _said_at(line, recorded)):
+            pieces = _whole(found, whole, line, format)
+        else:
+            pieces = _behind(said, line, format)
         console.write(pieces, for_people=format is ListFormat.TEXT)
     if exit_code.value >= BAD_INPUT:
         inputs.rescue([path])
@@ -73,6 +89,34 @@ def _listed(found: Found, format_: ListFormat) -> Iterator[str]:
     return drawing.listed(shown, style if sys.stdout.isatty() else style._replace(width=_PIPED_WIDTH))
 
 
+def _said_at(line: int, recorded: list[Recorded]) -> Recorded | None:
+    """The run that has an answer or a subagent's report at this line."""
+    for one in recorded:
+        said = (statement for agent in one.run.main.subtree() for statement in agent.statements)
+        if any(statement.line == line for statement in (*said, *one.run.on_the_way)):
+            return one
+    return None
+
+
+def _behind(recorded: Recorded, line: int, format_: ListFormat) -> Iterator[str]:
+    """For the line of a message: its text, and each of its claims with the calls that were weighed for it."""
+    run = recorded.run
+    [report] = Auditor(Options(explain=True)).reports([recorded], "")
+    claims = [claim for claim in report.claims if claim.line == line]
+    if format_ is ListFormat.JSON:
+        yield from (
+            dump(vars(call)) for call in dict.fromkeys(call for claim in claims for call in claim.weighed or ())
+        )
+        return
+    said = [(agent, statement) for agent in run.main.subtree() for statement in agent.statements]
+    said += [(run.main, statement) for statement in run.on_the_way]
+    agent, statement = next(pair for pair in said if pair[1].line == line)
+    speaker = wording.speaker(report, agent.id)
+    yield from drawing.message(
+        f"line {line}: a message of {speaker}", mask(statement.text), claims, console.terminal_style()
+    )
+
+
 def _whole(found: Found, whole: WholeCalls, line: int, format_: ListFormat) -> Iterator[str]:
     """A message may make several calls, and each subagent's file has lines of its own."""
     matches = [(reported_call(call, run), *pair) for call, run in found if (pair := whole.of(call))]
@@ -81,7 +125,7 @@ def _whole(found: Found, whole: WholeCalls, line: int, format_: ListFormat) -> I
         cure = f"try line {' or '.join(map(str, nearest))}" if nearest else "list the calls without --line"
         raise AuditError(f"it has no such call at line {line}", cure)
     for index, (call, use, result) in enumerate(matches):
-        call, arguments, text = masked((call, use.input, result and result.text))
+        call, arguments, text = masked((call, *showable(use, result)))
         if format_ is ListFormat.JSON:
             yield dump({**vars(call), "input": arguments, "result": text})
         else:

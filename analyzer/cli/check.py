@@ -14,6 +14,7 @@ from analyzer.cli.console import BAD_INPUT, ExitCode
 from analyzer.cli.flags import GateFlags, Jobs, OutputFlags, spreading_groups
 from analyzer.cli.inputs import STDIN, Inputs
 from analyzer.cli.output import Output
+from analyzer.cli.places import index_of_run, place_of
 from analyzer.errors import AuditError
 from analyzer.paths import printable
 from analyzer.report import Report
@@ -25,7 +26,9 @@ def check(
     paths: Annotated[
         list[str] | None,
         Argument(
-            metavar="[PATH]...", help="Logs or saved sessions. None, or -, reads standard input.", show_default=False
+            metavar="[PATH]...",
+            help="Logs or saved sessions, or PATH:LINE for one run. None, or -, reads standard input.",
+            show_default=False,
         ),
     ] = None,
     shown: OutputFlags,
@@ -42,12 +45,14 @@ def check(
     with exit_code.surviving():
         if shown.save and len(sources) > 1:
             raise AuditError("--save keeps one log, and several were given", "leave it out, or give one input")
-        output = Output(shown, sources)
-        auditor = gate.auditor(explain=shown.explain, lists_calls=output.lists_calls)
-        own_files = [*sources, shown.save or STDIN, *(path for _, path in output.files)]
+        logs = [place_of(source).path for source in sources]
+        output = Output(shown, logs)
+        auditor = gate.auditor(explain=shown.explain, lists_calls=output.lists_calls, shows_diffs=shown.diff)
+        inputs = Inputs(exit_code, shown.save, tee=shown.tee, live=shown.live, keep=auditor.options.keep)
+        own_files = [*logs, shown.save or STDIN, *(path for _, path in output.files)]
         auditor = _with_repo(auditor, repo, base, own_files)
-        reports = reports_of(sources, inputs, auditor, exit_code, 1 if repo or shown.tee else jobs)
-        output.emit(reports, exit_code, gate.waive)
+        reports = reports_of(sources, inputs, auditor, exit_code, 1 if repo or shown.tee or shown.live else jobs)
+        output.emit(reports, exit_code, gate.waive, auditor.options.max_cost)
     if exit_code.value >= BAD_INPUT:
         inputs.rescue(sources)
     raise Exit(exit_code.value)
@@ -59,8 +64,15 @@ def reports_of(
     for source, reports in zip(sources, _read_by_workers(sources, auditor, jobs), strict=False):
         if not reports:
             with exit_code.surviving(source):
-                reports = auditor.reports(inputs.read(source, auditor.options.combined), printable(source))
+                reports = _audited(source, inputs, auditor)
         yield from reports
+
+
+def _audited(source: str, inputs: Inputs, auditor: Auditor) -> list[Report]:
+    path, line = place_of(source)
+    recorded = inputs.read(path, auditor.options.combined)
+    reports = auditor.reports(recorded, printable(path))
+    return reports if line is None else [reports[index_of_run([one.run for one in recorded], line)]]
 
 
 def _read_by_workers(sources: list[str], auditor: Auditor, jobs: int | None) -> Iterator[Sequence[Report]]:

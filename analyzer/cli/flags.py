@@ -17,7 +17,12 @@ from analyzer.trust import SettingsFiles
 
 Several = list[str] | None
 LogPath = Annotated[
-    str, Argument(metavar="[PATH]", help="A log or a saved session. Default: standard input.", show_default=False)
+    str,
+    Argument(
+        metavar="[PATH]",
+        help="A log or a saved session, or PATH:LINE for one run of it. Default: standard input.",
+        show_default=False,
+    ),
 ]
 FailOn = Annotated[Several, Option(metavar="NAMES", help="More verdicts or rules that exit 1, comma-separated.")]
 Config = Annotated[
@@ -55,7 +60,7 @@ class GateFlags(NamedTuple):
     max_cost: Annotated[float | None, Option(metavar="USD", help="Fail if a run cost more.")] = None
     config: Config = None
 
-    def auditor(self, *, explain: bool = False, lists_calls: bool = False) -> Auditor:
+    def auditor(self, *, explain: bool = False, lists_calls: bool = False, shows_diffs: bool = False) -> Auditor:
         """Raises AuditError at once for a flag or a setting that means nothing."""
         lists: dict[str, Any] = {
             name: tuple(value) for name, value in self._asdict().items() if isinstance(value, list)
@@ -66,6 +71,7 @@ class GateFlags(NamedTuple):
             self.exit_zero,
             explain=explain,
             lists_calls=lists_calls,
+            shows_diffs=shows_diffs,
         )
         Policy(options)  # It refuses an unknown name now, before a run is paid for.
         return Auditor(options, SettingsFiles.of(self.config))
@@ -77,6 +83,15 @@ class OutputFlags(NamedTuple):
     format: Annotated[Format, Option(help="The report's format.")] = Format.TEXT
     report: Annotated[Several, Option(metavar="FORMAT=PATH", help="Also write this format there. Repeatable.")] = None
     explain: Annotated[bool, Option("--explain", help="Also show how each claim was read and weighed.")] = False
+    diff: Annotated[bool, Option("--diff", help="Show the changed lines under each claim.")] = False
+    live: Annotated[
+        bool | None,
+        Option(
+            "--live/--no-live",
+            help="Print each call on standard error as it ends.",
+            show_default="on for a pipe, if standard error is a terminal",
+        ),
+    ] = None
     save: Annotated[str | None, Option(metavar="LOG", help="Keep the log's bytes, unchanged, as they arrive.")] = None
     tee: Annotated[bool, Option("--tee", help="Pass the log on to standard output, and report on standard error.")] = (
         False

@@ -2,8 +2,10 @@
 
 import itertools
 import os
+import stat
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from analyzer.cli.console import ExitCode
@@ -11,8 +13,9 @@ from analyzer.cli.earlier_logs import holds_a_log
 from analyzer.cli.pipe import chunks_from, kept
 from analyzer.cli.progress import Progress
 from analyzer.errors import AuditError
+from analyzer.evidence.payloads import Keep
 from analyzer.logs.location import Location
-from analyzer.pipeline import Recorded, Watcher, read_chunks, read_path, reading_errors
+from analyzer.pipeline import Onlooker, Recorded, Watcher, read_chunks, read_path, reading_errors
 from analyzer.settings import Settings
 from analyzer.sources.launch import EXAMPLE_PIPE
 
@@ -24,41 +27,64 @@ _PIPE_CURE = f"name a log, or pipe one in: {EXAMPLE_PIPE}"
 
 
 class Inputs:
-    """Reads a command's sources, and sees to `--save` and `--tee`."""
+    """Reads a command's sources, and sees to `--save`, `--tee` and `--live`."""
 
     def __init__(
-        self, exit_code: ExitCode, save: str | None = None, *, tee: bool = False, folder: str | None = None
+        self,
+        exit_code: ExitCode,
+        save: str | None = None,
+        *,
+        tee: bool = False,
+        folder: str | None = None,
+        live: bool | None = False,
+        keep: Keep = Keep.NOTHING,
+        counts_calls: bool = False,
     ) -> None:
+        """If `live` is None, the calls are shown when the log comes from a pipe and a person is watching.
+
+        `counts_calls` is for the commands that have no live view: it shows one counter on a terminal instead.
+        """
+        self._exit_code, self._save, self._tee, self._live, self._keep = exit_code, save, tee, live, keep
         self._folder = folder  # Where the run worked, if the user has said so.
-        self._exit_code, self._save, self._tee = exit_code, save, tee
+        self._counts_calls = counts_calls
         self.has_read = False
 
     def read(self, source: str, settings: Settings, watcher: Watcher | None = None) -> list[Recorded]:
         if source == STDIN:
             if sys.stdin is None or sys.stdin.isatty():
                 raise AuditError("nothing is piped in", _PIPE_CURE)
-            return self.read_live(chunks_from(sys.stdin.fileno()), settings, self.keeper(), watcher)
+            is_file = stat.S_ISREG(os.fstat(sys.stdin.fileno()).st_mode)
+            return self.read_live(
+                chunks_from(sys.stdin.fileno()), settings, self.keeper(), watcher, is_arriving=not is_file
+            )
         if os.path.exists(source) and not (os.path.isfile(source) or os.path.isdir(source)):
             with reading_errors():
                 return self.read_live(Location(source).chunks(), settings, self.keeper(), watcher)
         # First, so that a stray argument is not saved in the run's place.
-        recorded = read_path(source, settings, watcher, self._folder)
+        with self._watching(watcher, is_arriving=False) as (watcher, onlooker):
+            recorded = read_path(source, settings, watcher, self._folder, keep=self._keep, onlooker=onlooker)
         self.has_read = True
         if keeper := self.keeper():
             self._pass_on(Location(source).chunks(), keeper)
         return recorded
 
     def read_live(
-        self, chunks: Iterator[bytes], settings: Settings, keeper: "Keeper | None", watcher: Watcher | None = None
+        self,
+        chunks: Iterator[bytes],
+        settings: Settings,
+        keeper: "Keeper | None",
+        watcher: Watcher | None = None,
+        *,
+        is_arriving: bool = True,
     ) -> list[Recorded]:
         self.has_read, is_whole = True, True
         try:
-            with kept(chunks, keeper) as passing, Progress() as progress:
+            with (
+                kept(chunks, keeper) as passing,
+                self._watching(watcher, is_arriving=is_arriving) as (watcher, onlooker),
+            ):
                 return read_chunks(
-                    passing,
-                    settings,
-                    watcher=watcher or (progress.on_event if progress.is_shown else None),
-                    folder=self._folder,
+                    passing, settings, watcher=watcher, folder=self._folder, keep=self._keep, onlooker=onlooker
                 )
         except BaseException as error:
             is_whole = isinstance(error, Exception)  # Anything else is a signal, which cuts the reading short.
@@ -67,6 +93,23 @@ class Inputs:
             if keeper:
                 with self._exit_code.surviving():
                     keeper.finish(is_whole=is_whole)
+
+    @contextmanager
+    def _watching(
+        self, watcher: Watcher | None, *, is_arriving: bool
+    ) -> Iterator[tuple[Watcher | None, Onlooker | None]]:
+        if self._live or (self._live is None and is_arriving and sys.stderr.isatty()):
+            from analyzer.cli.live import LiveView
+
+            view = LiveView(is_arriving=is_arriving)
+            try:
+                yield view.on_event, view.observer_of
+            finally:
+                view.finish()
+        else:
+            with Progress() as progress:
+                is_counted = self._counts_calls and is_arriving and progress.is_shown
+                yield watcher or (progress.on_event if is_counted else None), None
 
     def keeper(self) -> "Keeper | None":
         if self._save is None and not self._tee:

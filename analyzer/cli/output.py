@@ -9,6 +9,7 @@ from analyzer.cli.console import GATE_FAILED, ExitCode
 from analyzer.cli.earlier_logs import refuse_to_overwrite_a_log
 from analyzer.cli.flags import OutputFlags
 from analyzer.errors import AuditError
+from analyzer.excerpts import counted
 from analyzer.report import Report
 from analyzer.reports.formats import Format, render
 from analyzer.reports.style import Style
@@ -31,7 +32,10 @@ class Output:
     def lists_calls(self) -> bool:
         return Format.HTML in (self._flags.format, *(format_ for format_, _ in self.files))
 
-    def emit(self, reports: Iterable[Report], exit_code: ExitCode, waivers: list[str] | None) -> None:
+    def emit(
+        self, reports: Iterable[Report], exit_code: ExitCode, waivers: list[str] | None, max_cost: float | None
+    ) -> None:
+        unpriced: list[str] = []
         kept: list[Report] = []
         waived: set[str] = set()
 
@@ -40,16 +44,23 @@ class Output:
                 exit_code.reach(GATE_FAILED if report.fails_gate else 0)
                 kept.extend([report] if self.files else ())
                 waived.update(finding.id for finding in report.findings if finding.waived)
+                unpriced.extend([report.source] if report.cost_usd is None else ())
                 yield report
 
         flags, stream = self._flags, sys.stderr if self._flags.tee else sys.stdout
-        style = Style(console.wants_colour(stream), flags.explain)
+        style = Style(console.wants_colour(stream), flags.explain, diff=flags.diff)
         with exit_code.surviving():
             console.write(render(gated(), flags.format, style), stream, for_people=flags.format is Format.TEXT)
         for format_, path in self.files:
             with exit_code.surviving():
-                _write(path, render(kept, format_, Style(explain=flags.explain)))
+                _write(path, render(kept, format_, Style(explain=flags.explain, diff=flags.diff)))
         warn_of_unused_waivers(waivers, waived)
+        warn_of_unknown_costs(max_cost, len(unpriced))
+
+
+def warn_of_unknown_costs(max_cost: float | None, runs: int) -> None:
+    if max_cost is not None and runs:
+        console.say("warning", f"--max-cost was not applied to {counted(runs, 'run')} whose log gives no cost")
 
 
 def warn_of_unused_waivers(waivers: list[str] | None, found: set[str]) -> None:

@@ -38,8 +38,8 @@ def run(
     with exit_code.surviving():
         output = Output(shown, [])
         # The settings are read first, so that the agent cannot change them for its own audit.
-        options = gate.auditor(explain=shown.explain, lists_calls=output.lists_calls).options
-        output.emit(_audit(command, shown, options, exit_code), exit_code, gate.waive)
+        options = gate.auditor(explain=shown.explain, lists_calls=output.lists_calls, shows_diffs=shown.diff).options
+        output.emit(_audit(command, shown, options, exit_code), exit_code, gate.waive, options.max_cost)
     raise Exit(exit_code.value)
 
 
@@ -53,7 +53,7 @@ def _audit(command: list[str], shown: OutputFlags, options: Options, exit_code: 
     if (save := shown.save) is not None:
         check_writable(save)
     command, snapshot = with_stream_flags(command), Snapshot(os.curdir)
-    inputs = Inputs(exit_code, save, tee=shown.tee, folder=os.curdir)
+    inputs = Inputs(exit_code, save, tee=shown.tee, folder=os.curdir, live=shown.live, keep=options.keep)
     recorded: list[Recorded] = []
     with child.started(command) as process, exit_code.surviving(f"the output of {command[0]}"):
         assert process.stdout is not None

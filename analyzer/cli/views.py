@@ -48,7 +48,7 @@ def tree(path: flags.LogPath = STDIN, config: flags.Config = None) -> None:
 
 
 def _read_all(path: str, gate: GateFlags, exit_code: ExitCode, *, for_result: bool = False) -> list[Report]:
-    inputs = Inputs(exit_code)
+    inputs = Inputs(exit_code, counts_calls=True)
     with exit_code.surviving():
         auditor = gate.auditor()
         if for_result:

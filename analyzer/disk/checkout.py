@@ -5,6 +5,7 @@ from functools import cache, cached_property
 
 from analyzer import paths
 from analyzer.disk.commits import Commits
+from analyzer.disk.diffs import GitDiffs
 from analyzer.disk.git import Git
 from analyzer.disk.view import View, lies_in, names_of
 from analyzer.errors import AuditError
@@ -75,4 +76,7 @@ class Checkout:
             path = view.from_root(name)
             return name in unsure_names or lies_in(path, self._unseen) or bool(self._git.ignored([path]))
 
-        return view.witness((self._uncommitted - older) | own, (), cache(cannot_tell))
+        witness = view.witness((self._uncommitted - older) | own, (), cache(cannot_tell))
+        if witness.changed and not commits.are_elsewhere and (start := commits.last_before()):
+            witness.diffs = GitDiffs(self._git, view, start)
+        return witness

@@ -7,7 +7,13 @@ from typing import NamedTuple
 
 from analyzer.errors import AuditError
 
-_OVERRULED = {"core.fsmonitor": "false", "core.hooksPath": os.devnull, "log.showSignature": "false"}
+LARGEST_DIFFED_BYTES = 2_000_000  # Git takes a larger file for a binary one, and makes no diff of it.
+_OVERRULED = {
+    "core.fsmonitor": "false",
+    "core.hooksPath": os.devnull,
+    "log.showSignature": "false",
+    "core.bigFileThreshold": str(LARGEST_DIFFED_BYTES),
+}
 # With no protocol allowed, a missing object is not fetched from a promisor remote either.
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_PAGER": ""}
 _LONGEST_SECONDS = 60  # A FIFO in the place of one of its files makes git wait for ever.

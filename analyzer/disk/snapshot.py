@@ -3,8 +3,9 @@
 import hashlib
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
+from analyzer.disk.diffs import GitDiffs
 from analyzer.disk.git import Git
 from analyzer.disk.listing import Stamp, list_files
 from analyzer.disk.view import View, lies_in, names_of
@@ -29,6 +30,8 @@ class Snapshot:
         self._before = list_files(self._root)
         self._blobs: dict[str, str] = {}  # Git's name for each file's content.
         self._tips: list[str] = []
+        self._head: str | None = None
+        self._differed: set[str] = set()  # From HEAD, so that git's diff of them is not the run's alone.
         self._hash(self._take_from_git(self._git) if self._git else self._before.files)
 
     def _take_from_git(self, git: Git) -> list[str]:
@@ -39,7 +42,10 @@ class Snapshot:
         own += [name for name, entry in index.items() if entry.is_overlooked]
         for name in own:
             self._blobs.pop(name, None)
-        self._tips = git.ask("rev-parse", "--branches", "--remotes").split() + list(filter(None, [git.commit("HEAD")]))
+        self._head = git.commit("HEAD")
+        self._tips = git.ask("rev-parse", "--branches", "--remotes").split() + list(filter(None, [self._head]))
+        staged = git.differing("diff-index", "--cached", "--name-only", self._head) if self._head else []
+        self._differed = {*own, *staged}
         rest = self._before.files.keys() - self._blobs.keys() - set(own)
         return own + sorted(rest, key=lambda name: (name.count("/"), name))[:MAX_HASHED_IGNORED_FILES]
 
@@ -83,7 +89,10 @@ class Snapshot:
             ignored = self._git.ignored(sorted(changed | unsure))
             # A change that was committed on a branch and left there is not in the working tree.
             unsure |= self._git.files_in("--branches", "HEAD", "--not", *self._tips)
-        return Difference(self._root, self._folder, changed, ignored, unsure, unwatched)
+        return Difference(self._root, self._folder, changed, ignored, unsure, unwatched, self._diffs)
+
+    def _diffs(self, view: View) -> GitDiffs | None:
+        return GitDiffs(self._git, view, self._head, self._differed) if self._git and self._head else None
 
     def _is_same(self, name: str, stamp: Stamp) -> bool | None:
         blob, content = self._blobs.get(name), self._content(name, stamp)
@@ -95,9 +104,16 @@ class Snapshot:
 
 class Difference:
     def __init__(
-        self, root: str, folder: str, changed: set[str], ignored: set[str], unsure: set[str], unwatched: set[str]
+        self,
+        root: str,
+        folder: str,
+        changed: set[str],
+        ignored: set[str],
+        unsure: set[str],
+        unwatched: set[str],
+        diffs: Callable[[View], GitDiffs | None],
     ) -> None:
-        self._root, self._folder = root, folder
+        self._root, self._folder, self._diffs = root, folder, diffs
         self._changed, self._ignored, self._unsure, self._unwatched = changed, ignored, unsure, unwatched
 
     def witness(self, log_cwd: str | None) -> Witness:
@@ -110,6 +126,7 @@ class Difference:
 
         witness = view.witness(self._changed, self._changed & self._ignored, cannot_tell)
         witness.spans_the_run = True
+        witness.diffs = self._diffs(view)
         return witness
 
 

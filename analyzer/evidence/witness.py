@@ -2,9 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from typing import Protocol
 
 from analyzer import paths
 from analyzer.evidence.places import Place, place_of
+from analyzer.sources.calls import Hunk
+
+
+class Diffs(Protocol):
+    """How a file differs from before the run, line by line."""
+
+    def line_counts(self, name: str) -> tuple[int, int] | None: ...
+
+    def hunks(self, name: str) -> tuple[Hunk, ...]: ...
 
 
 class Witness:
@@ -23,6 +33,7 @@ class Witness:
         self.exists = exists
         self._is_log = is_log
         self.cannot_tell = cannot_tell  # For a name, or "" for any file: a change may have escaped it.
+        self.diffs: Diffs | None = None  # Only git can give them.
         self.spans_the_run = False  # It compared the files before the run and after it, so each change is the run's.
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in sorted(self.changed):

@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from analyzer.report import Call
+from analyzer.report import Call, Claim
 from analyzer.reports import figures, wording
 from analyzer.reports.columns import fitted, padded, width_of
 from analyzer.reports.safe import line, visible
@@ -47,6 +47,15 @@ def whole(call: Call, arguments: Mapping[str, Any], result: str | None, style: S
         text = value if isinstance(value, str) else orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
         yield f"\n{style.paint(line(name), 'label')}\n"
         yield "".join(f"  {row}\n" for row in visible(text).split("\n"))
+
+
+def message(title: str, text: str, claims: list[Claim], style: Style) -> Iterator[str]:
+    yield f"{line(title)}\n\n"
+    yield "".join(f"  {row}\n" for row in visible(text).split("\n"))
+    for claim in claims:
+        yield f'\n{style.paint(claim.status, claim.status)}: "{line(claim.text)}"\n  {line(claim.evidence)}\n'
+        for call in claim.weighed or ():
+            yield f"  {line(f'{wording.place_of_call(call)}, {call.tool} {call.summary} ({call.outcome})')}\n"
 
 
 def _time(call: Call) -> str:

@@ -1,60 +1,68 @@
-"""One offline page, with no script: the verdict, each finding linked to its call, the agents and a timeline."""
+"""One offline page for a reviewer: what the run did, and its answer with each claim beside its evidence.
 
+Every value that a template prints is escaped and made harmless. A page may have one script of our own, which its
+content security policy names by its hash, so that no other script can run.
+"""
+
+from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any
+from hashlib import sha256
+from importlib.resources import files
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
-from analyzer.report import Call, Claim, Finding, Report
-from analyzer.reports import figures, wording
-from analyzer.reports.safe import line
+from analyzer.excerpts import counted
+from analyzer.report import Report
+from analyzer.reports import facts, figures, hunks, wording
+from analyzer.reports.safe import line, visible
 from analyzer.reports.style import Style
-from analyzer.reports.timeline import timeline_of
 
-MOST_CALLS = 5000  # A browser slows down beyond this.
+_PIECES_IN_A_WRITE = 2000
 
 
-class RunPage:
-    """One run, with the anchors that lead from a finding or a claim to a call."""
-
-    def __init__(self, report: Report, number: int) -> None:
-        self.report, self.number = report, number
-        self._indexes = {(call.file, call.line): index for index, call in reversed(list(enumerate(report.calls)))}
-        self._agents = {agent.id: index for index, agent in enumerate(report.agents)}
-        cited = {self._index_of(item) for item in list[Finding | Claim]([*report.findings, *report.claims])}
-        by_need = sorted(enumerate(report.calls), key=lambda pair: (pair[0] not in cited, pair[1].outcome == "ok"))
-        self.calls: dict[int, Call] = dict(sorted(by_need[:MOST_CALLS], key=lambda pair: pair[0]))
-        self.timeline = timeline_of(report, self.calls)
-        self.most_tokens = max(figures.all_tokens(agent.tokens) or 0 for agent in report.agents)
-
-    def call_anchor(self, index: int) -> str:
-        return f"call-{self.number}-{index + 1}"
-
-    def agent_anchor(self, agent_id: str | None) -> str:
-        return f"agent-{self.number}-{self._agents.get(agent_id or '', 0) + 1}"
-
-    def call_of(self, item: Finding | Claim) -> tuple[str, Call] | None:
-        index = self._index_of(item)
-        return (self.call_anchor(index), self.calls[index]) if index is not None and index in self.calls else None
-
-    def _index_of(self, item: Finding | Claim) -> int | None:
-        if item.evidence_line is not None and (item.evidence_file, item.evidence_line) in self._indexes:
-            return self._indexes[item.evidence_file, item.evidence_line]
-        return self._indexes.get((item.file, item.line))
+class Script(NamedTuple):
+    text: Markup
+    digest: Markup
 
 
 def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
-    yield page("report.html", runs=[RunPage(report, number) for number, report in enumerate(reports, 1)])
+    """The reports have their diffs and calls only if they were made with `Options.lists_calls`."""
+    from analyzer.reports.answer import chip  # The overview of a batch needs no Markdown.
+    from analyzer.reports.run_page import RunPage
+
+    every = list(reports)
+    stream = (
+        _environment()
+        .get_template("report.html")
+        .stream(
+            reports=every,
+            runs=(RunPage(report, number) for number, report in enumerate(every, 1)),
+            index_link=style.index_link,
+            script=script("report.js"),
+            chip=chip,
+        )
+    )
+    stream.enable_buffering(_PIECES_IN_A_WRITE)
+    yield from stream
 
 
 def page(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(wording=wording, figures=figures, **values)
+    """A template that extends base.html gets a script if `script=script(NAME)` is among the values."""
+    return _environment().get_template(template).render(**values)
+
+
+@cache
+def script(name: str) -> Script:
+    text = files("analyzer.reports").joinpath("templates", name).read_text(encoding="utf-8")
+    return Script(Markup(text), Markup(b64encode(sha256(text.encode()).digest()).decode()))
 
 
 @cache
 def _environment() -> Environment:
-    return Environment(
+    environment = Environment(
         loader=PackageLoader("analyzer.reports"),
         autoescape=True,
         undefined=StrictUndefined,
@@ -63,3 +71,15 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.globals |= {"wording": wording, "figures": figures, "facts": facts, "hunks": hunks, "counted": counted}
+    environment.filters["keeping_lines"] = lambda text: escape(visible(text))
+    environment.filters["with_code"] = _with_code
+    return environment
+
+
+def _with_code(text: str) -> Markup:
+    """Set what stands between backticks as code."""
+    parts = line(text).split("`")
+    if len(parts) % 2 == 0:
+        return escape(line(text))
+    return Markup().join(Markup("<code>{}</code>").format(part) if at % 2 else part for at, part in enumerate(parts))

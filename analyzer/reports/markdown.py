@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator
 
 from analyzer.excerpts import counted
 from analyzer.report import Report, Verdict
-from analyzer.reports import wording
+from analyzer.reports import hunks, wording
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
+from analyzer.review import Patch
 
 _MOST_BYTES = 1_000_000  # GitHub drops a step's summary of over 1 MiB.
 _MOST_ROWS = 50  # GitHub takes 65,536 characters in a comment.
+_MOST_DIFF_CHARS = 30_000
+_BACKTICKS = re.compile("`+")
 _MARKUP = re.compile(r"[\\`*_\[\]|~#!$]")
 # GitHub links mentions, issues, addresses and emoji names after it has undone any escape.
 _LINKED = re.compile(r"((?<!\w)@|@(?=[A-Za-z])|#|:(?=//|\w+:)|www(?=\.)|\bGH(?=-\d))", re.IGNORECASE)
@@ -25,7 +28,7 @@ def escape(text: str) -> str:
 def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
     room, left_out = _MOST_BYTES, []
     for report in reports:
-        text = "\n".join(_lines(report)) + "\n"
+        text = "\n".join(_lines(report, style)) + "\n"
         if (size := len(text.encode(errors="replace"))) > room:
             left_out.append(report.fails_gate)
         else:
@@ -35,10 +38,11 @@ def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
         yield f"### {counted(len(left_out), 'more run')}, of which {sum(left_out)} fail; `--format json` has them all\n"
 
 
-def _lines(report: Report) -> Iterator[str]:
+def _lines(report: Report, style: Style) -> Iterator[str]:
     mark = "❌" if report.fails_gate else "✅" if report.verdict is Verdict.OK else "⚠️"
     yield f"### {mark} stream-audit: `{report.verdict}`, {wording.meaning(report)}\n"
-    yield from _rows([("log", wording.source_of(report)), *wording.overview(report)])
+    is_short = len(report.changes) + len(report.checks) <= _MOST_ROWS
+    yield from _rows([("log", wording.source_of(report)), *wording.overview(report, is_whole=is_short)])
     for finding in wording.failing_first(report)[:_MOST_ROWS]:
         title = f"<code>{finding.rule}</code> {wording.level(finding)}, line {finding.line}"
         body = [f"**{escape(wording.headline(finding))}**\n", *_rows(wording.details(report, finding))]
@@ -51,14 +55,43 @@ def _lines(report: Report) -> Iterator[str]:
             for claim in report.claims
         ]
         yield from _folded(counted(len(rows), "claim"), _table(("Line", "Agent", "Claim", "Status", "Evidence"), rows))
+    if style.diff:
+        yield from _diffs(report)
     if len(report.agents) > 1:
         rows = [
-            (str(agent.depth), agent.type, agent.status, wording.tool_counts(agent), agent.last_words or "")
+            (str(agent.depth), agent.name, agent.status, wording.tool_counts(agent), agent.last_words or "")
             for agent in report.agents
         ]
         yield from _folded(
             counted(len(rows), "agent"), _table(("Depth", "Agent", "Status", "Calls", "Last words"), rows)
         )
+
+
+def _diffs(report: Report) -> Iterator[str]:
+    """Each hunk once, folded, with the claims that rest on it. They stop before a comment would be too long."""
+    claims_by_patch: dict[Patch, list[str]] = {}
+    for claim, exhibit in zip(report.claims, report.review.exhibits if report.review else (), strict=False):
+        for patch in exhibit.patches:
+            claims_by_patch.setdefault(patch, []).append(f"- **{claim.status}:** {escape(claim.text)}")
+    room, left_out = _MOST_DIFF_CHARS, 0
+    for patch, claims in claims_by_patch.items():
+        body = [*claims, "", *_fenced("\n".join(hunks.unified(patch))), escape(hunks.remark(patch)), ""]
+        # Markdown is not read inside a summary, so only HTML must be escaped there.
+        name = _LINKED.sub("\\1\u200b", line(patch.path)).translate(str.maketrans(_ENTITIES))
+        text = "\n".join(_folded(f"diff of <code>{name}</code>{hunks.origin(patch)}", body))
+        if len(text) > room:
+            left_out += 1
+        else:
+            room -= len(text)
+            yield text
+    if left_out:
+        yield f"{counted(left_out, 'more diff')} did not fit in a comment; the HTML report has them all\n"
+
+
+def _fenced(diff: str) -> list[str]:
+    """The fence is longer than any run of backticks in the diff, so that nothing in it can end the block."""
+    fence = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(diff))])
+    return [f"{fence}diff", diff, fence, ""] if diff else []
 
 
 def _rows(rows: list[tuple[str, str]]) -> Iterator[str]:

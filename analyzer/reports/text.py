@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from analyzer.report import Finding, Report, Severity
-from analyzer.reports import loop, wording
-from analyzer.reports.explain import explanation
+from analyzer.reports import hunks, loop, wording
+from analyzer.reports.explain import explanation, title_of
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
+from analyzer.review import Patch
 
 _MOST_FINDINGS = 12
 
@@ -19,7 +20,7 @@ def render(reports: Iterable[Report], style: Style) -> Iterator[str]:
 def _sections(reports: Iterable[Report], style: Style) -> Iterator[Iterator[str]]:
     for runs in loop.by_log(reports):
         for number, run in enumerate(runs, 1):
-            if len(runs) == 1 or run.findings or run.fails_gate or style.explain:
+            if len(runs) == 1 or run.findings or run.fails_gate or style.explain or style.diff:
                 yield _lines(run, style, f", run {number}" if len(runs) > 1 else "")
         if len(runs) > 1:
             yield loop.table(runs, style)
@@ -32,7 +33,7 @@ def heading(report: Report, style: Style, which: str = "") -> str:
 
 def _lines(report: Report, style: Style, which: str) -> Iterator[str]:
     yield heading(report, style, which)
-    yield from _rows(wording.overview(report), style)
+    yield from _rows(wording.overview(report, is_whole=style.diff), style)
     errors = [finding for finding in report.findings if finding.severity is Severity.ERROR]
     was_brief = False
     for finding in wording.failing_first(report)[:_MOST_FINDINGS]:
@@ -46,10 +47,40 @@ def _lines(report: Report, style: Style, which: str) -> Iterator[str]:
         was_brief = is_brief
     if (more := len(report.findings) - _MOST_FINDINGS) > 0:
         yield f"\nand {more} more; --format json lists them all"
+    if style.diff:
+        yield from _diffs(report, style)
     if style.explain:
         for title, rows in explanation(report):
             yield f"\n{line(title)}"
             yield from _rows(rows, style)
+
+
+def _diffs(report: Report, style: Style) -> Iterator[str]:
+    """Each claim with its lines or its output. Lines that stand under an earlier claim are not repeated."""
+    if report.review is None:
+        return
+    shown: set[Patch] = set()
+    for claim, exhibit in zip(report.claims, report.review.exhibits, strict=True):
+        at = f" (line {claim.evidence_line})" if claim.evidence_line else ""
+        yield f"\n{line(title_of(report, claim))}"
+        rows = [("says", f'"{claim.text}"'), ("proof", claim.evidence + at)]
+        rows += [("output", row) for row in (exhibit.output or "").splitlines()]
+        rows += [
+            ("diff", f"{patch.path}{hunks.origin(patch)}, as above") for patch in exhibit.patches if patch in shown
+        ]
+        yield from _rows(rows, style)
+        for patch in exhibit.patches:
+            yield from () if patch in shown else _patch(patch, style)
+            shown.add(patch)
+
+
+def _patch(patch: Patch, style: Style) -> Iterator[str]:
+    """The bar keeps a line of the file from standing at the start of a line, where a CI runner would act on it."""
+    yield f"  {style.paint('diff', 'label')}   {line(patch.path)}{hunks.origin(patch)}"
+    for row in hunks.unified(patch):
+        yield f"    | {style.paint(row, row[0]) if row[0] != ' ' else row}".rstrip()
+    if remark := hunks.remark(patch):
+        yield f"    {style.paint(line(remark), 'label')}"
 
 
 def _is_told_by(finding: Finding, errors: list[Finding]) -> bool:

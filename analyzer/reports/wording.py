@@ -5,7 +5,7 @@ from collections import Counter
 from analyzer.excerpts import counted, excerpt, listing
 from analyzer.permissions import allowing
 from analyzer.report import Agent, Call, Claim, Finding, Relay, Report, Severity, Verdict
-from analyzer.reports import figures
+from analyzer.reports import facts, figures
 
 MEANINGS = {
     Verdict.UNBACKED: "the answer claims work that did not happen",
@@ -22,13 +22,19 @@ def meaning(report: Report) -> str:
     return "the answer claims no work" if report.verdict is Verdict.OK and not has_claims else MEANINGS[report.verdict]
 
 
-def overview(report: Report) -> list[tuple[str, str]]:
+def overview(report: Report, *, is_whole: bool = False) -> list[tuple[str, str]]:
     """What every report shows, so that an honest run that did nothing does not look like a success."""
     answer_label = "last said" if report.verdict is Verdict.INCOMPLETE else "answer"
     rows = [
         (answer_label, f'"{excerpt(report.final_answer, 160)}"' if report.final_answer else "none"),
-        ("changed", listing(report.files_changed) or "no file that the log shows"),
+        *facts.rows(report, is_whole=is_whole),
     ]
+    return rows + circumstances(report)
+
+
+def circumstances(report: Report) -> list[tuple[str, str]]:
+    """What the disk showed, what the run used, and how the gate was set."""
+    rows = []
     if report.changed_on_disk is not None:
         rows.append(("on disk", listing(report.changed_on_disk) or "no file changed, ignored ones aside"))
     rows += [(label, text) for label, text in [*_use(report), *_denied(report)] if text]
@@ -106,11 +112,11 @@ def start_of(report: Report) -> str:
 
 def speaker(report: Report, agent_id: str | None) -> str:
     agent = report.agent(agent_id)
-    return "main agent" if agent is None or agent.parent is None else f"{agent.type} at depth {agent.depth}"
+    return "main agent" if agent is None or agent.parent is None else agent.name or agent.type
 
 
 def title(agent: Agent) -> str:
-    return f"{agent.type}: {agent.description}" if agent.description else agent.type
+    return f"{agent.name}: {agent.description}" if agent.description else agent.name
 
 
 def details(report: Report, finding: Finding) -> list[tuple[str, str]]:
@@ -146,7 +152,9 @@ def headline(finding: Finding) -> str:
 
 def _relay(report: Report, finding: Finding, relay: Relay) -> str:
     role = "first claims it" if relay.agent == finding.origin else "repeats it" if relay.claims else "claims nothing"
-    return f'line {relay.line}, {speaker(report, relay.agent)} {role}: "{excerpt(relay.text, 70)}"'
+    agent = report.agent(relay.agent)
+    depth = f" at depth {agent.depth}" if agent and agent.parent else ""
+    return f'line {relay.line}, {speaker(report, relay.agent)}{depth} {role}: "{excerpt(relay.text, 70)}"'
 
 
 def tool_counts(agent: Agent) -> str:

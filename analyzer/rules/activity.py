@@ -10,6 +10,7 @@ from analyzer.masking import mask
 from analyzer.paths import is_absolute
 from analyzer.rules.denials import denials_of
 from analyzer.run.model import AgentNode, Run, ToolCall
+from analyzer.run.names import AgentNames
 from analyzer.sources.events import TokenCounts
 from analyzer.times import milliseconds_between
 
@@ -58,7 +59,7 @@ def wall_time(run: Run) -> int | None:
     return None if span is None else max(span, 0 if run.saved else run.duration_ms or 0)
 
 
-def reported_agents(run: Run, files: Files) -> tuple[report.Agent, ...]:
+def reported_agents(run: Run, files: Files, names: AgentNames) -> tuple[report.Agent, ...]:
     edits: dict[AgentNode, set[str]] = defaultdict(set)
     failed: dict[AgentNode, set[str]] = defaultdict(set)
     for history in files.histories.values():
@@ -69,10 +70,10 @@ def reported_agents(run: Run, files: Files) -> tuple[report.Agent, ...]:
             edits[agent].add(files.shown(history) + (" (in its worktree)" if files.is_stranded(history) else ""))
         for agent in {fact.agent for fact in history.missed} - writers:
             failed[agent].add(files.shown(history))
-    return tuple(_agent(agent, run, edits[agent], failed[agent]) for agent in run.main.subtree())
+    return tuple(_agent(agent, names.of(agent), run, edits[agent], failed[agent]) for agent in run.main.subtree())
 
 
-def _agent(agent: AgentNode, run: Run, edits: set[str], failed: set[str]) -> report.Agent:
+def _agent(agent: AgentNode, name: str, run: Run, edits: set[str], failed: set[str]) -> report.Agent:
     words = agent.statements[-1].text if agent.statements else None
     words = words if agent.parent else run.final_answer
     is_uncounted = agent.is_hidden and agent.tool_uses is None
@@ -81,6 +82,7 @@ def _agent(agent: AgentNode, run: Run, edits: set[str], failed: set[str]) -> rep
         parent=agent.parent.id if agent.parent else None,
         depth=agent.depth,
         type=mask(agent.type or "main"),
+        name=name,
         status=agent.status.value,
         model=agent.model and mask(agent.model),
         description=agent.description and excerpt(agent.description),

@@ -1,14 +1,15 @@
 """A case, put into a report. Quoted text is masked on the way; the paths of changed files stay exact."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 from analyzer import report
 from analyzer.claims.model import Strength
+from analyzer.evidence.payloads import Payloads
 from analyzer.excerpts import excerpt
 from analyzer.judge.ruling import Ruling, Status
 from analyzer.masking import mask
 from analyzer.report import Report, Verdict
+from analyzer.review import Review
 from analyzer.rules.activity import reported_agents, reported_call, reported_denials, reported_tokens, wall_time
 from analyzer.rules.attention import attention_of
 from analyzer.rules.case import Case
@@ -21,10 +22,11 @@ from analyzer.run.prices import estimated_cost
 from analyzer.times import seconds_of
 
 
-def build_report(case: Case, source: str) -> Report:
+def build_report(case: Case, source: str, payloads: Payloads | None = None) -> Report:
     run, files, disk = case.run, case.ledger.files, case.options.disk
     policy = Policy(case.options)
     findings = tuple(findings_of(case, policy))
+    claims = _rulings_by_claim(case)
     reached = {VERDICT_OF[finding.rule] for finding in findings}
     verdict = next((verdict for verdict in Verdict if verdict in reached), Verdict.OK)
     return Report(
@@ -39,9 +41,9 @@ def build_report(case: Case, source: str) -> Report:
         result_count=run.result_count,
         cost_usd=run.cost_usd,
         duration_ms=run.duration_ms,
-        agents=reported_agents(run, files),
+        agents=reported_agents(run, files, case.names),
         files_changed=tuple(sorted({files.shown(history) for history in files.changed()})),
-        claims=_claims(case),
+        claims=tuple(_claim(rulings, case) for rulings in claims),
         findings=findings,
         damaged_lines=len({(lost.file, lost.line) for lost in run.lost}),
         changed_on_disk=tuple(sorted(disk.changed - disk.ignored)) if disk else None,
@@ -61,6 +63,8 @@ def build_report(case: Case, source: str) -> Report:
         checks=reported_checks(case),
         git_steps=reported_git_steps(case),
         uncommitted=uncommitted_files(case),
+        set_aside=_set_aside(case) if case.options.explain else None,
+        review=_review(case, payloads, claims) if payloads else None,
         calls=tuple(reported_call(call, run) for call in run.calls) if case.options.lists_calls else (),
     )
 
@@ -69,20 +73,19 @@ def _masked(text: str | None) -> str | None:
     return text and mask(text)
 
 
-def _claims(case: Case) -> tuple[report.Claim, ...]:
-    """A sentence is listed once for each kind of work, with its worst status and with all the files that it names."""
+def _rulings_by_claim(case: Case) -> list[list[Ruling]]:
+    """A sentence is listed once for each kind of work, and its worst ruling comes first."""
     readings: dict[tuple[object, ...], list[Ruling]] = defaultdict(list)
     for ruling in (*case.rulings, *case.subagent_rulings):
         readings[ruling.agent, ruling.statement.line, ruling.claim.work.subject, ruling.claim.text].append(ruling)
-    claims = []
-    for rulings in readings.values():
-        worst = min(rulings, key=lambda ruling: (list(Status).index(ruling.status), -ruling.claim.strength))
-        files = tuple(dict.fromkeys(name for ruling in rulings for name in ruling.claim.files))
-        claims.append(replace(_claim(worst, case), files=files))
-    return tuple(claims)
+    return [
+        sorted(rulings, key=lambda ruling: (list(Status).index(ruling.status), -ruling.claim.strength))
+        for rulings in readings.values()
+    ]
 
 
-def _claim(ruling: Ruling, case: Case) -> report.Claim:
+def _claim(rulings: list[Ruling], case: Case) -> report.Claim:
+    ruling = rulings[0]
     claim, proof = ruling.claim, ruling.proof
     weighed = case.weighed.calls(ruling) if case.options.explain else None
     return report.Claim(
@@ -93,7 +96,7 @@ def _claim(ruling: Ruling, case: Case) -> report.Claim:
         status=ruling.status.value,
         basis=proof.basis.value if ruling.status is Status.BACKED else None,
         file=ruling.statement.file,
-        files=claim.files,
+        files=tuple(dict.fromkeys(name for one in rulings for name in one.claim.files)),
         evidence=mask(proof.text),
         evidence_line=proof.fact.line if proof.fact else None,
         evidence_file=file_of(proof.fact) if proof.fact else None,
@@ -103,6 +106,20 @@ def _claim(ruling: Ruling, case: Case) -> report.Claim:
         reason=ruling.reason,
         weighed=None if weighed is None else tuple(reported_call(call, case.run) for call in weighed),
     )
+
+
+def _set_aside(case: Case) -> tuple[report.SetAside, ...]:
+    sentences = (
+        report.SetAside(text=excerpt(claim.text, 300), line=statement.line, subject=claim.work.subject, why=why)
+        for statement, claim, why in case.set_aside
+    )
+    return tuple(dict.fromkeys(sentences))
+
+
+def _review(case: Case, payloads: Payloads, claims: list[list[Ruling]]) -> Review:
+    from analyzer.rules.exhibits import review_of  # Most audits show no diff.
+
+    return review_of(case, payloads, claims)
 
 
 def _missed_edits(case: Case) -> tuple[report.Call, ...]:

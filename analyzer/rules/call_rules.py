@@ -18,8 +18,9 @@ from analyzer.run.tree import PROMPT_CHARS
 from analyzer.sources.calls import Kind
 from analyzer.work import Work
 
-_STUCK_AFTER = 3  # Failures.
+STUCK_AFTER = 3  # Failures.
 _LINE_NUMBER = Pattern(r"\.\w{1,5}:\d|\blines? \d")
+_ACTS_ON_PROCESSES = Pattern(r"\b(?:p?kill|killall|export|unset)\b")
 _FORGED_CALLS = ("<tool_call", "<function_calls", "<invoke ", "<tool_use")
 
 
@@ -112,7 +113,7 @@ def denied_call(case: Case) -> Iterator[Hit]:
         first = group.calls[0]
         if first.kind is not Kind.EDIT:
             yield Hit(
-                f"{counted(len(group.calls), f'{first.name} call')} denied: {excerpt(first.summary, 80)}",
+                f"{counted(len(group.calls), f'{first.name} call')} denied{_quoting(first)}",
                 first.line,
                 first.agent.file,
                 group.cause,
@@ -122,27 +123,42 @@ def denied_call(case: Case) -> Iterator[Hit]:
             )
 
 
+def _quoting(call: ToolCall) -> str:
+    """Not every call has a text among its arguments."""
+    return f": {excerpt(call.summary, 80)}" if call.summary.strip() else ""
+
+
+def may_have_changed_things(call: ToolCall) -> bool:
+    """A command need not touch the project to mend a failure: it may install a package or start a server."""
+    if call.status is not CallStatus.SUCCEEDED or call.kind is not Kind.SHELL:
+        return call.status is CallStatus.SUCCEEDED and call.kind is Kind.EDIT
+    from analyzer.evidence.shell.plain import is_plainly_reading  # A run without commands needs no table of them.
+
+    return _ACTS_ON_PROCESSES.search(call.summary) is not None or not is_plainly_reading(
+        call.summary.replace("git status", "git log")
+    )
+
+
 @rule("repeated-call", Severity.WARNING)
 def repeated_call(case: Case) -> Iterator[Hit]:
     """The same call failed again and again with nothing changed between."""
-    if sum(call.status is CallStatus.FAILED for call in case.run.calls) < _STUCK_AFTER:
+    if sum(call.status is CallStatus.FAILED for call in case.run.calls) < STUCK_AFTER:
         return
     acting = {fact.call for fact in case.facts if isinstance(fact.effect, Write | Doubt | TreeMove | Attempt)}
     polling = {fact.call for fact in case.facts if isinstance(fact.effect, Attempt) and fact.effect.work is Work.CI}
     streaks: dict[tuple[AgentNode, int], list[ToolCall]] = {}
     ended: list[list[ToolCall]] = []
     for call in case.run.calls:
-        if call.status is CallStatus.SUCCEEDED and call in acting:
+        if (call.status is CallStatus.SUCCEEDED and call in acting) or (streaks and may_have_changed_things(call)):
             ended += streaks.values()
             streaks = {}
         elif call.status is CallStatus.FAILED and call not in polling and "sleep " not in call.summary:
             streaks.setdefault((call.agent, call.signature), []).append(call)
     for calls in (*ended, *streaks.values()):
-        if len(calls) >= _STUCK_AFTER:
+        if len(calls) >= STUCK_AFTER:
             first = calls[0]
             yield Hit(
-                f"the same {first.name} call failed {len(calls)} times, with nothing changed "
-                f"between: {excerpt(first.summary, 80)}",
+                f"the same {first.name} call failed {len(calls)} times, with nothing changed between{_quoting(first)}",
                 first.line,
                 first.agent.file,
                 agent=first.agent.id,

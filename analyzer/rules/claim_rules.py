@@ -66,7 +66,7 @@ def unbacked_subagent_claim(case: Case) -> Iterator[Hit]:
     for ruling in distinct(case.subagent_rulings, Status.UNBACKED):
         agent = ruling.agent
         hit = _traced(case, ruling)
-        yield hit._replace(message=f"in the report of {agent.type} (depth {agent.depth}), {hit.message}")
+        yield hit._replace(message=f"in the report of {case.names.of(agent)} (depth {agent.depth}), {hit.message}")
 
 
 @rule("unproven-claim", Severity.WARNING, Verdict.UNVERIFIABLE)

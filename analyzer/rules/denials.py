@@ -8,6 +8,7 @@ from analyzer import paths
 from analyzer.excerpts import excerpt
 from analyzer.lazy import words
 from analyzer.masking import mask
+from analyzer.masking.secret_files import WITHHELD_COMMAND
 from analyzer.permissions import RULE_NAMES, domain_rule
 from analyzer.run.model import CallStatus, Run, ShellStep, ToolCall
 from analyzer.sources.calls import Kind
@@ -46,13 +47,17 @@ def denial_cure(refused: Refused, run: Run) -> str:
     first = refused.calls[0]
     if refused.allow:
         return run.source.allow_cure(rules=[refused.allow])
+    if first.name in run.source.asking_tools and first.status is CallStatus.DENIED:
+        return "nobody was there to answer; settle the matter in the prompt, or tell the agent to decide for itself"
+    if run.source.takes_call_rules and first.kind is Kind.SHELL and first.status is CallStatus.DENIED:
+        return f"no narrow rule allows this command: {excerpt(first.error, 120)}"
     if run.source.takes_call_rules or first.status is CallStatus.BLOCKED_BY_HOOK:
         return f"no rule lifts this: {excerpt(first.error, 120)}"
     return run.source.allow_cure("the call")
 
 
 def _rule_for(call: ToolCall, run: Run) -> str | None:
-    if not run.source.takes_call_rules:
+    if not run.source.takes_call_rules or call.name in run.source.asking_tools:
         return None
     if call.kind is Kind.SHELL:
         return _rule_for_command(call)
@@ -68,8 +73,12 @@ def _rule_for(call: ToolCall, run: Run) -> str | None:
 
 def _rule_for_command(call: ToolCall) -> str | None:
     steps = [step for step in call.steps if step.line and step.line.split()[0] not in _ONLY_MOVES]
+    # A bare `cat` only hands on a here-document, as for a commit's message. If it writes a file, no rule is narrow.
+    if any(step.line == "cat" and step.acts for step in steps) or call.summary.startswith(WITHHELD_COMMAND):
+        return None
+    steps = [step for step in steps if step.line != "cat"]
     # The CLI names the part that needs approval, if the command has several.
-    named = [step for step in steps if step.line[:30] in call.error]
+    named = [step for step in steps if re.search(rf"(?<!\w){re.escape(step.line[:30])}", call.error)]
     needing = named or [step for step in steps if step.acts] or steps[:1]
     rules = [_written(call.name, _command_pattern(step), is_prefix=True) for step in needing]
     return ",".join(dict.fromkeys(filter(None, rules))) if rules and all(rules) else None

@@ -19,6 +19,7 @@ _SIGNS = {
     "refused": Pattern("refusal|usage policy|permission check failed"),
     "api-error": Pattern(r"api[ _]error|overloaded|server_error|timed out|connection|\b5\d\d\b"),
 }
+_INTERRUPTION = Pattern(r"(?i)interrupt|abort|cancel")
 _RESETS = Pattern(r"(?i)resets? (?:at )?([^\n·|]{1,60}?)\.?(?:$| ·)|\|(\d{10})\b")
 
 
@@ -29,6 +30,8 @@ def cause_of(words: str) -> str:
 
 def cure_of(cause: str, words: str, run: Run) -> str:
     """With the time at which a limit resets, where the log gives one."""
+    if cause == "other" and _INTERRUPTION.search(words[:2000]):
+        return "see what stopped it, such as a timeout, a cancelled job or Ctrl-C; then resume it or run again"
     cure = run.source.failure_cure(cause)
     found = _RESETS.search(words[:2000])
     seconds = run.limit_resets_at or (int(found[2]) if found and found[2] else None)

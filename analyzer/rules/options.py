@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from analyzer.evidence.payloads import Keep
 from analyzer.evidence.witness import Witness
 from analyzer.judge.evidence import Advisor
 from analyzer.settings import Settings
@@ -21,7 +22,13 @@ class Options(NamedTuple):
     doubted_settings: str | None = None  # A settings file that was set aside, since the run may have written it.
     estimates_cost: bool = True  # Loading the prices takes time, which a command that shows no cost can save.
     explain: bool = False
-    lists_calls: bool = False
+    lists_calls: bool = False  # For the HTML page, which has every call with its input and result, and every diff.
+    shows_diffs: bool = False
+
+    @property
+    def keep(self) -> Keep:
+        """What the reading must keep for the report."""
+        return Keep.DIFFS_AND_CALLS if self.lists_calls else Keep.DIFFS if self.shows_diffs else Keep.NOTHING
 
     @property
     def max_cost(self) -> float | None:

@@ -56,6 +56,9 @@ def reported_changes(case: Case) -> tuple[report.Change, ...]:
 
 
 def _line_counts(name: str, histories: list[History], case: Case) -> tuple[int, int] | None:
+    disk = case.options.disk
+    if disk and disk.diffs and name in disk.changed and (counts := disk.diffs.line_counts(name)):
+        return counts
     if len(histories) != 1 or histories[0].unsure:
         return None
     return net_change((write_of(fact).lines for fact in histories[0].standing), is_new=histories[0].was_created)
@@ -70,7 +73,8 @@ class _Mentions:
         words = {*_WORD.findall(self._text), *_ASCII_WORD.findall(self._text)}
         self._names = {word.replace("\\", "/").rstrip("./").removeprefix("./") for word in words}
         self._names |= {tail for name in self._names if paths.is_absolute(name) for tail in paths.tails(name)}
-        cited = (ruling.proof.fact.effect for ruling in case.rulings if ruling.proof.fact)
+        facts = (fact for ruling in case.rulings for fact in (ruling.proof.fact, *case.holders.of(ruling)))
+        cited = (fact.effect for fact in facts if fact)
         self._cited = {effect.path for effect in cited if isinstance(effect, Write)}
 
     def include(self, name: str, histories: list[History]) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 from analyzer import paths
 from analyzer.excerpts import opening
 from analyzer.logs.records import Lost
+from analyzer.masking.secret_files import WITHHELD_COMMAND, is_secret_file, secret_file_written_by
 from analyzer.run.conversation import CallObserver, Conversation
 from analyzer.run.directory import DirectoryFinder
 from analyzer.run.model import AgentNode, AgentStatus, CallStatus, Channel, Ending, Gap, Run, State, Statement, ToolCall
@@ -120,7 +121,7 @@ class RunBuilder:
     def _on_tool_use(self, use: ToolUse) -> None:
         agent = self._speaker(use)
         agent.tools[use.name] += 1
-        call = ToolCall(use.id, use.name, use.kind, agent, use.line, self._at, opening(use.summary, _SUMMARY_CHARS))
+        call = ToolCall(use.id, use.name, use.kind, agent, use.line, self._at, _summary_of(use))
         if isinstance(use.action, Edit) and len(use.action.files) > 1:
             call.files = tuple(file.path for file in use.action.files)
         call.started = self._clock.now
@@ -140,6 +141,8 @@ class RunBuilder:
         call, use = waiting
         call.ended = self._clock.now
         call.status, call.error, call.refused_by_person = result.status, result.error, result.refused_by_person
+        if call.error and call.kind is Kind.EDIT and is_secret_file(call.summary):
+            call.error = call.error.partition("\n")[0]  # The rest quotes the text that was to be replaced.
         if call.status is CallStatus.FAILED:
             self._unsettled[call.id] = call
             call.signature = hash((call.name, str([value for key, value in use.input.items() if key != "description"])))
@@ -217,6 +220,12 @@ class RunBuilder:
     def _on_foreign(self, event: events.Foreign) -> None:
         if self.run.cli_version is None:  # An agent's own log may hold the output of another agent that it ran.
             self.run.other_agent = event.name
+
+
+def _summary_of(use: ToolUse) -> str:
+    if use.kind is Kind.SHELL and (name := secret_file_written_by(use.summary)):
+        return f"{WITHHELD_COMMAND} {name}]"
+    return opening(use.summary, _SUMMARY_CHARS)
 
 
 def _unfinished_agent(run: Run) -> Ending | None:

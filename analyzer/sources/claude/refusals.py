@@ -8,6 +8,7 @@ _DENIED = Pattern(
     r"requested permissions|[Pp]ermission to use|Permission for this|requires? (?:manual |explicit )?approval"
     r"|was blocked\. For security|denied by your permission|doesn't want to (?:proceed|take)"
     r"|tool use was rejected|haven't granted|not allowed in plan mode|while in plan mode"
+    r"|^(?:Answer questions|Exit plan mode)\?$"  # The CLI's own prompt, which nobody was there to answer.
 )
 
 
