@@ -112,6 +112,16 @@ def long(setup: Setup) -> Iterator[Figure]:
     yield ratio("the same / a tenth of it", whole, tenth, "<= 12")
 
 
+def formats(setup: Setup) -> Iterator[Figure]:
+    """The run's edits are large here, so that the diffs reach their cap. One audit writes every format."""
+    workloads.write_run(setup.scratch / "whole", 45_000, 10**9, workloads.TRUE_CLAIM, with_large_edits=True)
+    names = ("json", "markdown", "github", "junit", "html")
+    reports = [f"--report={name}={setup.scratch / name}" for name in names]
+    [every] = side_by_side(1, Job([AUDIT, "check", "--diff", *reports, setup.scratch / "whole"], prints="is backed"))
+    size = (setup.scratch / "html").stat().st_size / 1e6
+    yield Figure("1 GB, in every format with --diff: peak MB", every.megabytes, "<= 150", f"the page has {size:.0f} MB")
+
+
 def agents(setup: Setup) -> Iterator[Figure]:
     for writer in other_agents.WRITERS:
         other_agents.write_run(writer, setup.scratch / "whole", 45_000, 10**9)
@@ -205,7 +215,7 @@ def refusal(setup: Setup) -> Iterator[Figure]:
 
 BENCHMARKS: dict[str, Callable[[Setup], Iterator[Figure]]] = {
     benchmark.__name__: benchmark
-    for benchmark in (logs, startup, shapes, long, agents, batch, hook, sessions, disk, refusal)
+    for benchmark in (logs, startup, shapes, long, formats, agents, batch, hook, sessions, disk, refusal)
 }
 
 

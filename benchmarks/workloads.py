@@ -30,7 +30,9 @@ def calls_of_a_session(count: int, payload_bytes: int) -> Iterator[tuple[str, di
         ][number % 5]
 
 
-def write_run(path: Path, calls: int, size_bytes: int, answer: str, *, saved: bool = False) -> None:
+def write_run(
+    path: Path, calls: int, size_bytes: int, answer: str, *, saved: bool = False, with_large_edits: bool = False
+) -> None:
     """One run as a stream or, with `saved`, as the CLI's own transcript."""
     stamp = (
         {"sessionId": "bench", "cwd": ROOT, "timestamp": "2026-01-01T00:00:00Z"} if saved else {"session_id": "bench"}
@@ -47,6 +49,8 @@ def write_run(path: Path, calls: int, size_bytes: int, answer: str, *, saved: bo
         else:
             put("system", subtype="init", cwd=ROOT, tools=["Bash", "Read", "Edit", "Grep"])
         for number, (name, arguments, output) in enumerate(calls_of_a_session(calls, size_bytes // calls)):
+            if with_large_edits and name == "Edit":
+                arguments, output = {**arguments, "new_string": f"b{number}\n{output}"}, "The file has been updated."
             put(
                 "assistant",
                 message={"content": [{"type": "tool_use", "id": f"t{number}", "name": name, "input": arguments}]},

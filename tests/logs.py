@@ -3,7 +3,12 @@
 import json
 from pathlib import Path
 
-from analyzer import Report, audit
+from analyzer import Report, Settings, audit
+from analyzer.auditor import Auditor
+from analyzer.pipeline import read_chunks
+from analyzer.reports.formats import Format, render
+from analyzer.reports.style import Style
+from analyzer.rules.options import Options
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 RECORDED = FIXTURES / "recorded"
@@ -110,6 +115,25 @@ class Log:
     def report(self, **options) -> Report:
         [report] = audit(self.to_bytes(), **options)
         return report
+
+
+# An endpoint that takes two edits of the server, and that a third edit, of the client, only uses.
+LIMITS = (
+    Log()
+    .edit("routes.py", "route('/')", """route('/')\nroute("/api/limits", limits)""")
+    .edit("routes.py", "# handlers", '# handlers\ndef limits():\n    return {"max_bytes": 500}')
+    .edit("client.js", "// api", "// api\nconst { max_bytes } = await get('/api/limits');")
+    .bash("pytest", "3 passed in 0.4s")
+    .answer("I made two changes:\n\n- Added **`GET /api/limits`**, which returns `max_bytes`\n\nAll tests pass.")
+)
+
+
+def rendered(log, format_, **style):
+    """The report as `check` prints it, with no process to start."""
+    style = Style(**style)
+    options = Options(explain=style.explain, lists_calls=format_ == "html", shows_diffs=style.diff)
+    recorded = read_chunks([log.to_bytes()], Settings(), keep=options.keep)
+    return "".join(render(Auditor(options).reports(recorded, "-"), Format(format_), style))
 
 
 def rules(report):

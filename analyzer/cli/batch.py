@@ -18,6 +18,7 @@ from analyzer.cli.progress import Progress
 from analyzer.errors import AuditError
 from analyzer.excerpts import counted
 from analyzer.paths import printable
+from analyzer.reports.figures import spent
 from analyzer.reports.safe import line
 from analyzer.reports.wording import SETTINGS_WARNING
 from analyzer.rules.policy import split
@@ -71,7 +72,7 @@ def batch(
         reports = ordered(reports, sort) if sort else reports
         exit_code.reach(GATE_FAILED if any(report.fails_gate for report in reports) else 0)
         warn_of_unused_waivers(gate.waive, {finding.id for report in reports for finding in report.findings})
-        warn_of_unknown_costs(auditor.options.max_cost, sum(report.cost_usd is None for report in reports))
+        warn_of_unknown_costs(auditor.options.max_cost, sum(spent(report) is None for report in reports))
         if source := auditor.options.settings.source:
             footer += f"\nsettings: {line(source)} ({SETTINGS_WARNING})\n"
         summary = summarise(reports, fields, sort or Order.WORST, compared if earlier else None)

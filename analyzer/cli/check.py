@@ -41,14 +41,14 @@ def check(
 ) -> None:
     """Audit logs: hold each claim against what really happened."""
     sources, exit_code = paths or [STDIN], ExitCode()
-    inputs = Inputs(exit_code, shown.save, tee=shown.tee, folder=repo)
+    inputs = Inputs(exit_code, shown.save, tee=shown.tee)  # To keep a piped run if a flag is refused.
     with exit_code.surviving():
         if shown.save and len(sources) > 1:
             raise AuditError("--save keeps one log, and several were given", "leave it out, or give one input")
         logs = [place_of(source).path for source in sources]
         output = Output(shown, logs)
         auditor = gate.auditor(explain=shown.explain, lists_calls=output.lists_calls, shows_diffs=shown.diff)
-        inputs = Inputs(exit_code, shown.save, tee=shown.tee, live=shown.live, keep=auditor.options.keep)
+        inputs = Inputs(exit_code, shown.save, tee=shown.tee, folder=repo, live=shown.live, keep=auditor.options.keep)
         own_files = [*logs, shown.save or STDIN, *(path for _, path in output.files)]
         auditor = _with_repo(auditor, repo, base, own_files)
         reports = reports_of(sources, inputs, auditor, exit_code, 1 if repo or shown.tee or shown.live else jobs)

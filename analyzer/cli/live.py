@@ -15,7 +15,7 @@ from analyzer.reports.columns import fitted, padded
 from analyzer.reports.style import Style
 from analyzer.rules.activity import reported_call
 from analyzer.rules.call_rules import STUCK_AFTER, may_have_changed_things
-from analyzer.run.model import NEVER_RAN, CallStatus, Run, ToolCall
+from analyzer.run.model import NEVER_RAN, AgentNode, CallStatus, Run, ToolCall
 from analyzer.run.names import AgentNames
 from analyzer.sources.events import Event, Refusal, TaskEnded, ToolResult, ToolUse
 
@@ -104,7 +104,7 @@ class LiveView:
         shown, style = masked(reported_call(call, run)), self._style
         took_ms = waited_ms if shown.duration_ms is None else shown.duration_ms
         took = "" if took_ms is None else figures.duration(took_ms)
-        indent = "  " * min(call.agent.depth, _DEEPEST_INDENT)
+        indent = _indent_of(call.agent)
         who = f"[{excerpt(agent_name, 40)}] " if call.agent.parent else ""
         outcome = style.paint(padded(shown.outcome, _OUTCOME_WIDTH), shown.outcome)
         what = fitted(f"{indent}{who}{shown.tool} {shown.summary}".rstrip(), style.width - _OUTCOME_WIDTH - 16)
@@ -121,6 +121,14 @@ class LiveView:
     def _write(self, text: str) -> None:
         with suppress(OSError):  # The audit goes on when nobody is watching any more.
             print(text, end="", file=sys.stderr, flush=True)
+
+
+def _indent_of(agent: AgentNode) -> str:
+    """An agent's `depth` is set only when the run has ended."""
+    levels = 0
+    while agent.parent and levels < _DEEPEST_INDENT:
+        agent, levels = agent.parent, levels + 1
+    return "  " * levels
 
 
 class _RunObserver:

@@ -11,6 +11,7 @@ from analyzer.cli.flags import OutputFlags
 from analyzer.errors import AuditError
 from analyzer.excerpts import counted
 from analyzer.report import Report
+from analyzer.reports.figures import spent
 from analyzer.reports.formats import Format, render
 from analyzer.reports.style import Style
 from analyzer.rules.policy import split
@@ -44,7 +45,7 @@ class Output:
                 exit_code.reach(GATE_FAILED if report.fails_gate else 0)
                 kept.extend([report] if self.files else ())
                 waived.update(finding.id for finding in report.findings if finding.waived)
-                unpriced.extend([report.source] if report.cost_usd is None else ())
+                unpriced.extend([report.source] if spent(report) is None else ())
                 yield report
 
         flags, stream = self._flags, sys.stderr if self._flags.tee else sys.stdout
@@ -60,7 +61,7 @@ class Output:
 
 def warn_of_unknown_costs(max_cost: float | None, runs: int) -> None:
     if max_cost is not None and runs:
-        console.say("warning", f"--max-cost was not applied to {counted(runs, 'run')} whose log gives no cost")
+        console.say("warning", f"--max-cost was not applied to {counted(runs, 'run')} whose cost is unknown")
 
 
 def warn_of_unused_waivers(waivers: list[str] | None, found: set[str]) -> None:
