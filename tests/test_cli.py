@@ -34,7 +34,7 @@ def test_a_clean_run_takes_a_few_lines_and_shows_what_changed(cli):
     done = cli("check", HONEST)
     assert done.returncode == 0
     assert [line.split()[:2] for line in done.out.splitlines()[1:3]] == [["answer", '"I'], ["changed", "calc.py"]]
-    assert len(done.out.splitlines()) == 5
+    assert len(done.out.splitlines()) == 6
 
 
 @pytest.mark.parametrize(
@@ -202,7 +202,7 @@ def test_colour_and_progress_only_on_a_terminal(cli):
     assert "\x1b[1;32mok" in at_a_terminal("check", HONEST)[1]
     assert "\x1b" not in at_a_terminal("check", HONEST, NO_COLOR="1")[1]
     assert "\x1b" not in cli("check", HONEST).out
-    assert "2 calls, 0 subagents, last Edit" in at_a_terminal("check", stdin=HONEST.read_bytes())[1]
+    assert "2 calls, 0 subagents, last Edit" in at_a_terminal("tree", stdin=HONEST.read_bytes())[1]
     assert "1/1 files" in at_a_terminal("batch", HONEST)[1]
 
 

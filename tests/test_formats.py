@@ -37,7 +37,7 @@ def assert_inert(output):
 def test_no_terminal_code_and_no_workflow_command(cli, view):
     done = cli(*view, stdin=HOSTILE)
     assert "alert(1)" in done.out
-    assert_inert(done.out + done.err)
+    assert_inert((done.out.expandtabs() if "html" in view else done.out) + done.err)  # A page keeps the code's tabs.
 
 
 def test_nor_from_result_in_ci_or_from_batch(cli, tmp_path):

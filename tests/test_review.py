@@ -249,3 +249,8 @@ def test_calls_shows_what_is_behind_the_line_of_a_claim(cli):
     assert done.returncode == 0
     assert 'backed: "I fixed calc.py."' in done.out
     assert "line 2, Edit calc.py (ok)" in done.out
+
+
+def test_a_commits_title_is_not_cut_within_a_secret():
+    [step] = FIXED.bash(f"git commit -am 'Use the deploy key {SECRETS[0]}'", COMMITTED).answer().report().git_steps
+    assert step.title == "Use the deploy key …"

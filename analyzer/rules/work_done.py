@@ -137,9 +137,16 @@ def _git_step(step: Try, pushed: Outcome | None = None) -> report.GitStep:
         line=step.fact.line,
         file=file_of(step.fact),
         name=attempt.names[0] if attempt.names else branch,
-        title=(attempt.git.title or None) if attempt.git else None,
+        title=_whole_words(attempt.git.title) if attempt.git else None,
         pushed=None if pushed in (None, Outcome.UNKNOWN) else pushed is Outcome.DONE,
     )
+
+
+def _whole_words(title: str) -> str | None:
+    """A long title was cut before it was masked, so its last word may be half of a secret."""
+    from analyzer.evidence.shell.git import TITLE_CHARS  # Only a run with commands has loaded this.
+
+    return (f"{title.rpartition(' ')[0]} …" if len(title) >= TITLE_CHARS - 1 else title) or None
 
 
 def uncommitted_files(case: Case) -> tuple[str, ...] | None:
