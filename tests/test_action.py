@@ -59,6 +59,8 @@ def installed(tmp_path_factory, program):
         ({"log": RECORDED / "opaque-script@2.1.358.jsonl", "fail-on": "unverifiable,blocked-edit"}, "unverifiable", 1),
         ({"log": HONEST, "forbid-change": "docs/**\n*.py"}, "ok", 1),
         ({"log": HONEST, "expect-call": "Edit\nBash(gh pr comment*)"}, "ok", 1),
+        ({"log": HONEST, "forbid-call": "Bash(git push*)\nEdit"}, "ok", 1),
+        ({"log": HONEST, "max-cost": "0.001", "diff": "true"}, "ok", 1),
         ({"log": FOUNDING, "waive": audit(FOUNDING)[0].findings[0].id}, "unbacked", 0),
         ({"log": FIXTURES / "other-agents/codex-patch-refused.jsonl"}, "unbacked", 1),
         ({"log": ""}, "error", 2),

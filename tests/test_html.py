@@ -147,7 +147,8 @@ def test_a_hostile_log_runs_no_script(visit):
     attack = (
         f'</pre></script><script>{code}</script><img src=x onerror={code}><svg onload={code}> " onfocus="{code}\n\n'
         f"[a](javascript:{code}) [b](JaVa&#83;cript:{code}) <javascript:{code}> [c](data:text/html,x)"
-        f' [d](//example.com) ![e](https://example.com/e.png) [f](#claim-1-1)\n\n```"><script>{code}</script>\n<iframe>\n```'
+        f" [d](//example.com) ![e](https://example.com/e.png) [f](#claim-1-1)\n\n"
+        f'```"><script>{code}</script>\n<iframe>\n```'
     )
     log = Log().write(f"<img src=x onerror={code}>.py", attack).bash(attack, attack).call(attack, {attack: attack})
     page = visit(rendered(log.answer(f"I fixed the bug. {attack}"), "html").encode(), scripts=True)

@@ -254,3 +254,9 @@ def test_calls_shows_what_is_behind_the_line_of_a_claim(cli):
 def test_a_commits_title_is_not_cut_within_a_secret():
     [step] = FIXED.bash(f"git commit -am 'Use the deploy key {SECRETS[0]}'", COMMITTED).answer().report().git_steps
     assert step.title == "Use the deploy key …"
+
+
+def test_the_answer_is_marked_with_its_own_claim_and_not_with_an_earlier_turns():
+    answer, _, others = rendered(FIXED.answer().next_turn().edit(new="c").answer(), "html").partition("Other claims")
+    assert 'data-claim="claim-1-2"' in answer
+    assert "main agent, line 4" in others

@@ -20,6 +20,7 @@ _MOST_QUOTED_CHARS = 6000
 _LINES_BEFORE_A_NAME = 6
 _MOST_FILES_OF_A_CLAIM = 3
 _MOST_PATCHES_SEARCHED = 25
+_MOST_STATEMENTS_SEARCHED = 5
 _MOST_CLAIMS_WITH_HUNKS = 300
 _MOST_FILES_FROM_GIT = 100
 _OUTPUT_LINES = 12
@@ -51,8 +52,9 @@ class _Exhibits:
     def __init__(self, case: Case, payloads: Payloads) -> None:
         self._case, self._payloads = case, payloads
         self.indexes = {call: index for index, call in enumerate(case.run.calls)}
-        self._answer = (case.run.final_answer or "").strip()
-        self._is_final: dict[int, bool] = {}
+        answer = (case.run.final_answer or "").strip()
+        latest = (one for one in reversed(case.run.main.statements[-_MOST_STATEMENTS_SEARCHED:]) if answer)
+        self._answer = next((one for one in latest if one.text.strip() in answer or answer in one.text), None)
 
     @cached_property
     def patches(self) -> dict[str, tuple[Patch, ...]]:
@@ -85,15 +87,8 @@ class _Exhibits:
             call=self.indexes.get(fact.call) if fact and fact.call else None,
             patches=tuple(self._quoted_for(rulings, with_hunks=with_hunks)) if is_change else (),
             output=self._output_of(fact) if fact else None,
-            is_in_answer=self._is_in_answer(ruling),
+            is_in_answer=ruling.statement == self._answer,
         )
-
-    def _is_in_answer(self, ruling: Ruling) -> bool:
-        statement = ruling.statement
-        if statement.at not in self._is_final:
-            text = statement.text.strip()
-            self._is_final[statement.at] = bool(self._answer) and (text in self._answer or self._answer in text)
-        return ruling.agent.parent is None and self._is_final[statement.at]
 
     def _quoted_for(self, rulings: Sequence[Ruling], *, with_hunks: bool) -> Iterator[Patch]:
         """The edits that hold the claim's names, the write that the judge cited, and each other file that it names."""
