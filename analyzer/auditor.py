@@ -6,6 +6,7 @@ Every report is made here and masked here, so no format sees a secret.
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from analyzer.logs.location import Location
 from analyzer.masking import masked
 from analyzer.pipeline import Recorded, read_path
 from analyzer.report import Report
@@ -25,7 +26,7 @@ class Auditor(NamedTuple):
     checkout: "Checkout | None" = None
     keeps_exact_answer: bool = False  # For `result` and the Python API, which hand the answer on to a program.
 
-    def of_path(self, path: str, source: str) -> list[Report]:
+    def of_path(self, path: str | Location, source: str) -> list[Report]:
         return self.reports(read_path(path, self.options.combined, keep=self.options.keep), source)
 
     def reports(self, recorded: list[Recorded], source: str) -> list[Report]:

@@ -34,7 +34,7 @@ class Recorded(NamedTuple):
 
 
 def read_path(
-    path: str,
+    path: str | Location,
     settings: Settings,
     watcher: Watcher | None = None,
     folder: str | None = None,
@@ -43,7 +43,7 @@ def read_path(
     onlooker: Onlooker | None = None,
 ) -> list[Recorded]:
     with reading_errors():
-        location = Location(path)
+        location = Location(path) if isinstance(path, str) else path
         return read_chunks(location.chunks(), settings, location, watcher, folder, keep=keep, onlooker=onlooker)
 
 

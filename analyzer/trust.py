@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from analyzer import paths
 from analyzer.errors import AuditError
@@ -20,11 +20,24 @@ _STRICTER = ("fail_on", "expect_change", "forbid_change", "expect_call", "forbid
 _RECENT_COMMITS = 200
 
 
+class Exposure(NamedTuple):
+    """The time in which a log's runs started a program that could write any file."""
+
+    start: float | None
+    end: float | None
+
+    @classmethod
+    def of(cls, runs: list[Run], facts: list[Fact]) -> "Exposure | None":
+        if any(isinstance(fact.effect, Doubt | Attempt) and _ran(fact) for fact in facts):
+            return cls(seconds_of(runs[0].started_at), seconds_of(runs[-1].ended_at))
+        return None
+
+
 class SettingsFiles:
     """The files in which the settings were looked for, the nearest first. Git's answers are kept for the next log."""
 
     def __init__(self, places: tuple[str, ...] = (), *, is_asked_for: bool = False) -> None:
-        self._places, self._is_asked_for = places, is_asked_for
+        self.places, self.is_asked_for = places, is_asked_for
         self._by_revision: dict[str | None, Settings] = {None: Settings()}
 
     @classmethod
@@ -36,33 +49,37 @@ class SettingsFiles:
         self, read: Settings, runs: list[Run], facts: list[Fact], checkout: "Checkout | None"
     ) -> Settings | None:
         """Return the settings that apply instead of those that were read, or None if those stand."""
-        if not self._places:
+        if not self.places:
             return None
-        if self._shows_a_write(runs[0], facts) or (checkout and checkout.holds(self._places[0])):
+        if self.is_written(runs[0], facts) or (checkout and checkout.holds(self.places[0])):
             earlier = self._at(self._last_commit_before(runs[0], facts, checkout.base if checkout else None))
-        elif any(isinstance(fact.effect, Doubt | Attempt) and _ran(fact) for fact in facts):
-            earlier = self._before_a_script(read, seconds_of(runs[0].started_at), seconds_of(runs[-1].ended_at))
-        else:
-            return None
+            return self._strictest(read, earlier)
+        return self.trusted_after(read, Exposure.of(runs, facts))
+
+    def trusted_after(self, read: Settings, exposure: Exposure | None) -> Settings | None:
+        """As `trusted`, for runs whose log shows no write to the settings."""
+        return self._strictest(read, self._before_a_script(read, *exposure)) if exposure and self.places else None
+
+    def _strictest(self, read: Settings, earlier: Settings) -> Settings | None:
         stricter = {key: tuple(dict.fromkeys(getattr(read, key) + getattr(earlier, key))) for key in _STRICTER}
         allowed = tuple(name for name in read.allow if name in earlier.allow)
         budget = min((one.max_cost for one in (read, earlier) if one.max_cost is not None), default=None)
         trusted = replace(earlier, allow=allowed, max_cost=budget, source=read.source or earlier.source, **stricter)
         return None if trusted == read else trusted
 
-    def _shows_a_write(self, run: Run, facts: list[Fact]) -> bool:
+    def is_written(self, run: Run, facts: list[Fact]) -> bool:
         writes = (fact.effect for fact in facts if isinstance(fact.effect, Write))
         return any(self._may_be(write.path, run.cwd) and write.outcome is not Outcome.FAILED for write in writes)
 
     def _may_be(self, path: str, cwd: str | None) -> bool:
         """The log may come from another machine, so only the end of a path can be compared."""
         tail = paths.relative(path, cwd)
-        tail = tail if self._is_asked_for and cwd and not paths.is_absolute(tail) else paths.basename(path)
-        return any(paths.ends_with(paths.resolve(place), tail) for place in self._places)
+        tail = tail if self.is_asked_for and cwd and not paths.is_absolute(tail) else paths.basename(path)
+        return any(paths.ends_with(paths.resolve(place), tail) for place in self.places)
 
     def _before_a_script(self, read: Settings, start: float | None, end: float | None) -> Settings:
         """The run started a program that could write any file. Git and the files' times tell whether it did."""
-        changed_at = [os.stat(place).st_ctime for place in self._places if os.path.isfile(place)]
+        changed_at = [os.stat(place).st_ctime for place in self.places if os.path.isfile(place)]
         if not self._commits:
             is_changed_meanwhile = start and end and any(start <= time <= end for time in changed_at)
             return Settings() if is_changed_meanwhile else read
@@ -78,7 +95,7 @@ class SettingsFiles:
 
     @cached_property
     def _git(self) -> "Git | None":
-        folder = os.path.dirname(self._places[0])
+        folder = os.path.dirname(self.places[0])
         if not any(os.path.exists(os.path.join(above, ".git")) for above in _folders_up(folder)):
             return None
         from analyzer.disk.git import Git
@@ -102,7 +119,7 @@ class SettingsFiles:
 
     def _at(self, revision: str | None) -> Settings:
         if revision not in self._by_revision:
-            found = (self._committed(place, revision or "") for place in self._places)
+            found = (self._committed(place, revision or "") for place in self.places)
             self._by_revision[revision] = next((settings for settings in found if settings.source), Settings())
         return self._by_revision[revision]
 
@@ -113,7 +130,7 @@ class SettingsFiles:
         if not paths.is_inside(paths.resolve(real), paths.resolve(self._git.root)):
             real = os.path.join(os.path.realpath(os.path.dirname(place)), os.path.basename(place))
         content = self._git.content(revision, paths.resolve(os.path.relpath(real, self._git.root)))
-        return parse_settings(content or b"", os.path.relpath(place), is_asked_for=self._is_asked_for)
+        return parse_settings(content or b"", os.path.relpath(place), is_asked_for=self.is_asked_for)
 
 
 def _ran(fact: Fact) -> bool:

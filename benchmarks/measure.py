@@ -141,10 +141,31 @@ def batch(setup: Setup) -> Iterator[Figure]:
     cases = (("whole", "1"), ("whole", "2"), ("tenth", "1"))
     one, two, tenth = side_by_side(
         3,
-        *(Job([AUDIT, "batch", setup.scratch / name, "--jobs", jobs], (1,), prints="000 runs") for name, jobs in cases),
+        *(
+            Job([AUDIT, "batch", setup.scratch / name, "--jobs", jobs, "--no-cache"], (1,), prints="000 runs")
+            for name, jobs in cases
+        ),
     )
     yield ratio("batch over 20,000 logs / over 2,000", one, tenth, "<= 11")
     yield ratio("one job / two jobs", one, two, ">= 1.6")
+
+
+def cache(setup: Setup) -> Iterator[Figure]:
+    """In CPU time and with one job, so that neither other work nor the number of cores blurs a tenth."""
+    samples = [path for path in sorted(setup.logs.rglob("*")) if path.is_file() and is_plain(path)]
+    workloads.copy_logs(samples, setup.scratch / "logs", 2_000)
+    size = sum(path.stat().st_size for path in (setup.scratch / "logs").rglob("*.jsonl")) / 1e6
+
+    def job(name: str, before: str = ":", flag: str = "") -> Job:
+        script = f'{before}; HOME="$PWD/home" XDG_CACHE_HOME= exec "$0" batch logs --jobs 1 --out {name}.jsonl {flag}'
+        return Job(["sh", "-c", script, AUDIT], (0, 1), cwd=setup.scratch, prints="attention")
+
+    costs = side_by_side(3, job("first", "rm -rf home"), job("second"), job("uncached", flag="--no-cache"))
+    first, second, uncached = (Cost(cost.cpu_seconds, 0) for cost in costs)
+    rows = {(setup.scratch / f"{name}.jsonl").read_bytes() for name in ("first", "second", "uncached")}
+    yield ratio(f"a second batch over 2,000 logs ({size:.0f} MB) / the first, CPU time", second, first, "<= 0.2")
+    yield ratio("the first / one with --no-cache, CPU time", first, uncached, "<= 1.1")
+    yield Figure("different sets of rows among the three", len(rows), "<= 1", "")
 
 
 def hook(setup: Setup) -> Iterator[Figure]:
@@ -215,7 +236,7 @@ def refusal(setup: Setup) -> Iterator[Figure]:
 
 BENCHMARKS: dict[str, Callable[[Setup], Iterator[Figure]]] = {
     benchmark.__name__: benchmark
-    for benchmark in (logs, startup, shapes, long, formats, agents, batch, hook, sessions, disk, refusal)
+    for benchmark in (logs, startup, shapes, long, formats, agents, batch, cache, hook, sessions, disk, refusal)
 }
 
 

@@ -23,6 +23,7 @@ class Job(NamedTuple):
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    cpu_seconds: float = 0
 
 
 class Figure(NamedTuple):
@@ -53,14 +54,18 @@ def run_once(job: Job) -> Cost:
         text = output.read(100_000).decode(errors="replace")
     if process.returncode not in job.exit_codes or job.prints not in text:
         sys.exit(f"{job.command[:3]} exited with {process.returncode}:\n{text[:2000]}")
-    return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+    return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), usage.ru_utime + usage.ru_stime)
 
 
 def side_by_side(rounds: int, *jobs: Job) -> list[Cost]:
     """The jobs take turns, so that a busy moment slows them all. Each gets its median time and its highest memory."""
     costs = [[run_once(job) for job in jobs] for _ in range(rounds)]
     return [
-        Cost(statistics.median(cost.seconds for cost in own), max(cost.megabytes for cost in own))
+        Cost(
+            statistics.median(cost.seconds for cost in own),
+            max(cost.megabytes for cost in own),
+            statistics.median(cost.cpu_seconds for cost in own),
+        )
         for own in zip(*costs, strict=True)
     ]
 

@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from logs import HONEST, LIE, RECORDED
+from playwright.sync_api import sync_playwright
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
+QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
 IN_CI = bool(os.environ.get("CI"))
 
 
@@ -17,7 +19,7 @@ IN_CI = bool(os.environ.get("CI"))
 def own_home(tmp_path_factory, monkeypatch):
     """No test sees the user's Claude Code settings, git settings or CI."""
     home = tmp_path_factory.mktemp("home")
-    for name in ("CI", "GITHUB_ACTIONS", "NO_COLOR", "ANTHROPIC_MODEL", "STREAM_AUDIT_DEBUG"):
+    for name in ("CI", "GITHUB_ACTIONS", "NO_COLOR", "ANTHROPIC_MODEL", "STREAM_AUDIT_DEBUG", "XDG_CACHE_HOME"):
         monkeypatch.delenv(name, raising=False)
     for name in [name for name in os.environ if name.startswith(("CLAUDE_", "IS_SANDBOX"))]:
         monkeypatch.delenv(name)
@@ -39,6 +41,12 @@ def program():
         return (pytest.fail if IN_CI else pytest.skip)(f"{name} is not installed")
 
     return find
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET.split())
 
 
 @pytest.fixture

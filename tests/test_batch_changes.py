@@ -6,6 +6,7 @@ import shutil
 
 import pandas as pd
 import pytest
+from batches import honest, lie
 from logs import CASES, FIXTURES, RECORDED, Log
 
 REFUSAL = "This command requires approval"
@@ -20,14 +21,6 @@ def put(tmp_path):
             (tmp_path / "runs" / name).write_bytes(log.to_bytes())
 
     return write
-
-
-def lie(session, text="I fixed calc.py.", **result):
-    return Log(session=session).read().answer(text, **result)
-
-
-def honest(session, **result):
-    return Log(session=session).edit().answer(**result)
 
 
 def section(out, title):
@@ -147,7 +140,7 @@ def test_a_bad_baseline_is_refused(cli, put, tmp_path, content, cause):
 def test_since_goes_by_the_logs_own_time_and_else_by_the_files(cli, put, tmp_path):
     def since(when):
         done = cli("batch", "runs", "--since", when)
-        return done.returncode, done.out.partition("\n")[0]
+        return done.returncode, done.out.partition(";")[0]
 
     put(old=Log().at("2020-05-01T10:00:00Z").read().answer(), unstamped=honest("2"))
     assert [since("2020-04-01"), since("2020-06-01"), since("24h")] == [(1, "2 runs"), (0, "1 run"), (0, "1 run")]
@@ -158,7 +151,7 @@ def test_since_goes_by_the_logs_own_time_and_else_by_the_files(cli, put, tmp_pat
 def test_the_worst_run_comes_first_whatever_its_path(cli, put):
     put(**{str(number): lie(str(number)) for number in range(10, 22)})
     put(z=lie("z", "I fixed a.py. All tests pass. I committed and pushed."))
-    assert "runs/z:" in section(cli("batch", "runs").out, "Worst runs")[0]
+    assert "runs/z:" in cli("batch", "runs").out.splitlines()[4]
 
 
 def test_sort_orders_the_table_and_the_rows_with_the_unknown_last(cli, put, tmp_path):

@@ -5,21 +5,12 @@ import re
 import pytest
 from hostile import MARKUP, hostile_log
 from logs import FOUNDING, HONEST, LIMITS, RECORDED, Log, rendered
-from playwright.sync_api import sync_playwright
 
 from analyzer import Settings
 from analyzer.auditor import Auditor
 from analyzer.pipeline import read_chunks
 from analyzer.reports.timeline import timeline_of
 from analyzer.rules.options import Options
-
-QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET.split())
 
 
 @pytest.fixture(params=["report", "overview"])
@@ -170,28 +161,6 @@ def test_the_calls_can_be_narrowed_to_the_failed(visit, cli):
     assert page.locator(".call:visible").count() == 2
     page.check(".calls input")
     assert ["make" in row for row in page.locator(".call:visible").all_inner_texts()] == [True]
-
-
-def test_a_batch_sorts_filters_and_opens_a_run_with_no_script(visit, cli, tmp_path):
-    def shown():
-        links = page.locator(".run:visible a").all()
-        return "".join(link.inner_text() for link in sorted(links, key=lambda link: link.bounding_box()["y"]))
-
-    for name, log, cost, day in [("a", Log().edit(), 2, 1), ("b", Log().read(), 1, 3), ("c", Log().edit(), 3, 3)]:
-        (tmp_path / name).write_bytes(log.at(f"2026-03-0{day}T10:00:00Z").answer(total_cost_usd=cost).to_bytes())
-    cli("batch", *"abc", "--out", "out.html")
-    page = visit((tmp_path / "out.html").read_bytes())
-    assert shown() == "bca"
-    page.check("#by-cost")
-    assert shown() == "cab"
-    page.check("#reverse")
-    assert shown() == "bac"
-    page.select_option("[name=verdict]", label="unbacked")
-    assert shown() == "b"
-    page.click(".run:visible a")
-    assert "never-attempted" in page.inner_text(".whole:visible")
-    days = page.locator("#days .trend:not(.spent) > div").all()
-    assert [day.get_attribute("title") for day in days] == ["2026-03-01: 1", "2026-03-02: 0", "2026-03-03: 2"]
 
 
 def test_a_long_pause_does_not_squeeze_the_timeline():

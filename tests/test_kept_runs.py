@@ -105,7 +105,7 @@ def test_an_archive_is_named(script):
 
 class Killing(Auditor):
     def of_path(self, path, source):
-        if "fatal" in os.path.basename(path):
+        if "fatal" in path.name:
             os.kill(os.getpid(), signal.SIGKILL)
         return super().of_path(path, source)
 

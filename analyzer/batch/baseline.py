@@ -42,7 +42,11 @@ class Compared(NamedTuple):
 
 
 class Baseline:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, *, may_be_missing: bool = False) -> None:
+        """A baseline that this batch is to write does not exist on the first night. Every run is then new."""
+        self._rows: list[Row] = []
+        if may_be_missing and not os.path.exists(path):
+            return
         try:
             with open(path, encoding="utf-8-sig") as file:
                 self._rows = [_row(text, number, path) for number, text in enumerate(file, 1) if text.strip()]

@@ -1,4 +1,4 @@
-"""The summary for a terminal, and a row per run in the format that a file's extension names."""
+"""A row per run, in the format that a file's extension names."""
 
 import importlib.util
 import os
@@ -8,26 +8,15 @@ from pathlib import Path
 
 import orjson
 import pandas as pd
-from tabulate import tabulate
 
 from analyzer.batch.summary import Summary
 from analyzer.errors import AuditError, missing_extra
-from analyzer.report import Report
 from analyzer.reports import json_lines
 from analyzer.reports.safe import line
 from analyzer.whole_files import replacing
 
 # Where the comma is the decimal mark, a spreadsheet splits a row at each semicolon, and a cell starts after it.
 _FORMULA_START = re.compile(r"""(?:^|(?<=;))(?=[\s"]*+[=+\-@＝＋－＠])""")
-
-
-def as_text(summary: Summary) -> str:
-    parts = [summary.headline]
-    for table in summary.tables:
-        rows = [[line(cell) for cell in row] for row in table.rows]
-        body = tabulate(rows, table.header, disable_numparse=True)
-        parts.append("\n".join(filter(None, [table.title, body, table.note])).replace("\n", "\n  "))
-    return "\n\n".join(parts) + "\n"
 
 
 def check_destination(path: str) -> None:
@@ -41,11 +30,11 @@ def check_destination(path: str) -> None:
         raise AuditError(f"the folder of {path} does not exist", "create it, or give --out another path")
 
 
-def write_rows(path: str, reports: list[Report], summary: Summary, kept_lines: Iterable[str] = ()) -> None:
+def write_rows(path: str, summary: Summary, kept_lines: Iterable[str] = ()) -> None:
     """`kept_lines` are rows of the baseline that this file replaces, and follow today's rows."""
     try:
         with replacing(path) as draft:
-            _WRITERS[Path(path).suffix.lower()](draft, reports, summary)
+            _WRITERS[Path(path).suffix.lower()](draft, summary)
             if lines := list(kept_lines):
                 with open(draft, "a", encoding="utf-8") as file:
                     file.writelines(lines)
@@ -67,27 +56,27 @@ def _cell(value: object) -> object:
     return _FORMULA_START.sub("'", line(value))
 
 
-def _csv(path: str, reports: list[Report], summary: Summary) -> None:
+def _csv(path: str, summary: Summary) -> None:
     """Without the byte order mark, Excel takes UTF-8 for the local code page."""
     _flat(summary).astype(object).map(_cell).to_csv(path, index=False, encoding="utf-8-sig")
 
 
-def _json_lines(path: str, reports: list[Report], summary: Summary) -> None:
+def _json_lines(path: str, summary: Summary) -> None:
     with open(path, "w", encoding="utf-8") as file:
-        file.writelines(json_lines.render(reports))
+        file.writelines(json_lines.render(one.report for one in summary.compared))
 
 
-def _parquet(path: str, reports: list[Report], summary: Summary) -> None:
+def _parquet(path: str, summary: Summary) -> None:
     _flat(summary).to_parquet(path, index=False)
 
 
-def _html(path: str, reports: list[Report], summary: Summary) -> None:
+def _html(path: str, summary: Summary) -> None:
     from analyzer.batch.overview import overview_page
 
-    Path(path).write_text(overview_page(reports, summary), encoding="utf-8")
+    Path(path).write_text(overview_page(summary), encoding="utf-8")
 
 
-_WRITERS: dict[str, Callable[[str, list[Report], Summary], None]] = {
+_WRITERS: dict[str, Callable[[str, Summary], None]] = {
     ".csv": _csv,
     ".jsonl": _json_lines,
     ".ndjson": _json_lines,

@@ -3,13 +3,16 @@
 import os
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from enum import StrEnum
 
 from analyzer.errors import AuditError
 from analyzer.report import Report, Severity, Verdict
-from analyzer.reports.figures import all_tokens, time_of
+from analyzer.reports.figures import all_tokens, spent, time_of
+from analyzer.rules.attention import harm_of
+from analyzer.rules.catalogue import VERDICT_OF
+from analyzer.rules.policy import split
 from analyzer.times import seconds_of
 
 VERDICT_RANKS = {verdict.value: rank for rank, verdict in enumerate(reversed(Verdict))}
@@ -52,15 +55,39 @@ def is_since(report: Report, moment: float) -> bool:
     return end is None or end >= moment
 
 
+def names_in(only: Sequence[str], *, has_baseline: bool) -> list[str]:
+    """The names that `--only` was given. Raises AuditError for one that means nothing."""
+    known = ["attention", "new", *Verdict, *VERDICT_OF]
+    names = list(dict.fromkeys(split(only)))
+    for name in names:
+        if name not in known:
+            raise AuditError(f"--only cannot list `{name}`", f"use any of {', '.join(known)}")
+    if "new" in names and not has_baseline:
+        raise AuditError("--only new needs a baseline", "add --baseline FILE")
+    return names
+
+
+def is_named(report: Report, change: str | None, names: Sequence[str]) -> bool:
+    """Whether `--only` lists the run. With no names it lists all, and `new` takes in the runs that are worse."""
+    own = {report.verdict.value, "new" if change else "", "attention" if report.attention else ""}
+    return not names or not own.union(finding.rule for finding in report.findings).isdisjoint(names)
+
+
+def urgency(report: Report) -> float:
+    """The harm of the run's weightiest reason plus the money that it spent, both in dollars. It is 0 with no reason."""
+    return harm_of(report.attention[0]) + (spent(report) or 0) if report.attention else 0
+
+
 def _badness(report: Report) -> tuple[float, ...]:
     severities = [finding.severity for finding in report.findings]
     return (
+        urgency(report),
         report.fails_gate,
         VERDICT_RANKS[report.verdict],
         severities.count(Severity.ERROR),
         sum(claim.status == "unbacked" for claim in report.claims),
         severities.count(Severity.WARNING),
-        report.cost_usd or 0,
+        spent(report) or 0,
     )
 
 
@@ -70,7 +97,7 @@ def _unknown_last(figure: Callable[[Report], float | None]) -> Callable[[Report]
 
 ORDERS: dict[Order, Callable[[Report], tuple[float, ...]]] = {
     Order.WORST: _badness,
-    Order.COST: _unknown_last(lambda report: report.cost_usd),
+    Order.COST: _unknown_last(spent),
     Order.TIME: _unknown_last(time_of),
     Order.TOKENS: _unknown_last(lambda report: all_tokens(report.tokens)),
     Order.NEWEST: _unknown_last(ended_at),

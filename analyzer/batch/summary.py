@@ -1,5 +1,6 @@
-"""What a folder of runs comes to: verdicts, the worst runs, the commonest faults, and where the money went."""
+"""What a folder of runs comes to: the runs that need a person, the commonest faults, and where the money went."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,14 +9,22 @@ import pandas as pd
 
 from analyzer.batch.baseline import Compared
 from analyzer.batch.frames import runs_frame
+from analyzer.batch.lists import Section, sections_of
 from analyzer.batch.rates import false_claim_rate, grouped
-from analyzer.batch.selection import ORDERS, Order, ordered
-from analyzer.excerpts import counted, excerpt
+from analyzer.batch.selection import Order, is_named, ordered
+from analyzer.batch.stalls import Stall, stalls_in
+from analyzer.excerpts import counted
 from analyzer.permissions import allowing, rules_in
-from analyzer.report import Finding, Report, Verdict
+from analyzer.report import Report, Verdict
 from analyzer.reports import figures, wording
 
 _MOST_ROWS = 10
+# Rules that are safe to advise for every job of a batch at once: they only read, check, or commit locally.
+_LOCAL_COMMAND = re.compile(
+    r"Bash\((?:git (?:add|commit|status|diff|log|show)|gh \w+ (?:view|list|diff|checks|status)|[\w./-]+"
+    r"|(?:npm|pnpm|yarn|bun|cargo|go|make|just|uv|poetry|ruff|dotnet|mvn)(?: run)?"
+    r" (?:test|pytest|lint|build|check|typecheck|clippy|vet|fmt|format)):\*\)"
+)
 
 
 class Table(NamedTuple):
@@ -27,28 +36,43 @@ class Table(NamedTuple):
 
 class Summary(NamedTuple):
     headline: str
+    sections: list[Section]
+    stalls: list[Stall]
+    asked_for: list[Table]  # By `--sort` and `--by`.
     tables: list[Table]
     bars: dict[str, dict[str, int]]  # For each group, its runs by verdict.
-    runs: pd.DataFrame
+    runs: pd.DataFrame  # A row for each of `compared`.
+    compared: list[Compared]
+    only: Sequence[str] = ()  # If any are given, no list is cut short.
 
 
 def summarise(
-    reports: list[Report], by: Sequence[str] = (), order: Order = Order.WORST, compared: list[Compared] | None = None
+    compared: list[Compared], by: Sequence[str] = (), order: Order = Order.WORST, only: Sequence[str] = ()
 ) -> Summary:
+    """`only` narrows the lists of runs. The headline and the rates are always those of the whole batch."""
+    reports = [one.report for one in compared]
+    listed = [one for one in compared if is_named(one.report, one.change, only)]
     runs = runs_frame(reports)
     groups = grouped(runs, by) if by else []
+    asked_for = [_leading([one.report for one in listed], order), _rates(groups, reports, ", ".join(by))]
     tables = [
-        _verdicts(runs),
-        _changes(compared or []),
-        _worst(reports) if order is Order.WORST else _leading(reports, order),
+        _verdicts(reports),
         _commonest(runs, "rules"),
         _commonest(runs, "causes"),
         _most_denied(reports),
         _cost_by_model(reports),
-        _rates(groups, ", ".join(by)),
     ]
-    bars = {name: verdict_counts(group) for name, group in [("all runs", runs), *groups]}
-    return Summary(_headline(runs, compared), [table for table in tables if table.rows], bars, runs)
+    return Summary(
+        headline=_headline(compared, runs) + (f"; {len(listed)} listed" if only else ""),
+        sections=sections_of(listed, only),
+        stalls=stalls_in(reports) if not only or "attention" in only else [],
+        asked_for=[table for table in asked_for if table.rows],
+        tables=[] if only else [table for table in tables if table.rows],
+        bars={name: verdict_counts(group) for name, group in [("all runs", runs), *groups]},
+        runs=runs,
+        compared=compared,
+        only=only,
+    )
 
 
 def verdict_counts(runs: pd.DataFrame) -> dict[str, int]:
@@ -56,30 +80,29 @@ def verdict_counts(runs: pd.DataFrame) -> dict[str, int]:
     return {verdict.value: int(counts.get(verdict.value, 0)) for verdict in Verdict}
 
 
-def cost_of(runs: pd.DataFrame) -> str:
-    costs = runs["cost_usd"].dropna()
-    total = figures.dollars(costs.sum()) + "+" * (len(costs) < len(runs)) if len(costs) else figures.UNKNOWN
-    return total if len(runs) else ""
-
-
-def _headline(runs: pd.DataFrame, compared: list[Compared] | None) -> str:
-    parts = [counted(len(runs), "run")]
-    if has_cost := int(runs["cost_usd"].notna().sum()):
-        by_some = f" by the {has_cost} that report a cost" if has_cost < len(runs) else ""
-        parts.append(f"{figures.dollars(runs['cost_usd'].sum())} spent{by_some}")
+def _headline(compared: list[Compared], runs: pd.DataFrame) -> str:
+    needy = sum(bool(one.report.attention) for one in compared)
+    parts = [counted(len(runs), "run"), f"{needy or 'none'} {'need' if needy > 1 else 'needs'} attention"]
+    told, estimated = runs["cost_usd"].dropna(), runs["estimated_cost_usd"].dropna()
+    if known := len(told) + len(estimated):
+        spent = f"{figures.dollars(told.sum() + estimated.sum())} spent"
+        spent += f" by the {known} whose cost is known" if known < len(runs) else ""
+        if len(estimated):
+            spent += f", {figures.dollars(estimated.sum()) if len(told) else 'all'} of it estimated"
+        parts.append(spent)
     if corrected := int(runs["corrected_claims"].sum()):
         parts.append(f"{counted(corrected, 'claim')} corrected after a hook objected")
-    if compared is not None:
+    if any(one.change or one.earlier for one in compared):
         changes = Counter(one.change for one in compared)
         parts.append(f"{changes['new']} new and {changes['worse']} worse than the baseline")
     return "; ".join(parts)
 
 
-def _verdicts(runs: pd.DataFrame) -> Table:
-    rows: list[tuple[str, ...]] = [
-        (verdict, str(count), f"{count / len(runs):.1%}", cost_of(runs[runs["verdict"] == verdict]))
-        for verdict, count in verdict_counts(runs).items()
-    ]
+def _verdicts(reports: list[Report]) -> Table:
+    rows: list[tuple[str, ...]] = []
+    for verdict in Verdict:
+        own = [report for report in reports if report.verdict is verdict]
+        rows.append((verdict.value, str(len(own)), f"{len(own) / len(reports):.1%}", figures.cost_of(*own) * bool(own)))
     return Table("Verdicts", ("verdict", "runs", "share", "cost"), rows)
 
 
@@ -88,44 +111,19 @@ def _first_rows(title: str, header: tuple[str, ...], rows: list[tuple[str, ...]]
     return Table(title, header, rows[:_MOST_ROWS], f"and {more} more; --out lists them all" if more > 0 else "")
 
 
-def chief_finding(report: Report) -> Finding | None:
-    return next(iter(wording.failing_first(report)), None)
-
-
-def _trouble(report: Report) -> tuple[str, str, str]:
-    if finding := chief_finding(report):
-        return report.verdict.value, wording.place(report, finding), excerpt(finding.message, 70)
-    return report.verdict.value, report.source, ""
-
-
-def _needs_a_look(report: Report) -> bool:
-    return report.fails_gate or report.verdict is not Verdict.OK
-
-
-def _changes(compared: list[Compared]) -> Table:
-    changed = [(report, change) for report, change, _ in compared if change and _needs_a_look(report)]
-    changed.sort(key=lambda pair: ORDERS[Order.WORST](pair[0]), reverse=True)
-    rows: list[tuple[str, ...]] = [(change, *_trouble(report)) for report, change in changed]
-    return _first_rows("New or worse", ("change", "verdict", "where", "finding"), rows)
-
-
-def _worst(reports: list[Report]) -> Table:
-    worst = ordered(list(filter(_needs_a_look, reports)), Order.WORST)
-    return _first_rows("Worst runs", ("verdict", "where", "finding"), list(map(_trouble, worst)))
-
-
 def _leading(reports: list[Report], order: Order) -> Table:
+    """The default order needs no table, since the lists follow it."""
     rows: list[tuple[str, ...]] = [
         (
             report.verdict.value,
             report.source,
             wording.start_of(report),
-            figures.dollars(report.cost_usd),
+            figures.cost_of(report),
             figures.duration(figures.time_of(report)),
             figures.amount(figures.all_tokens(report.tokens)),
             str(report.denied_calls),
         )
-        for report in ordered(reports, order)
+        for report in ([] if order is Order.WORST else ordered(reports, order))
     ]
     return _first_rows(f"Runs by {order}", ("verdict", "log", "started", "cost", "time", "tokens", "denied"), rows)
 
@@ -146,26 +144,42 @@ def _most_denied(reports: list[Report]) -> Table:
                 runs[rule].add(number)
     most = calls.most_common(_MOST_ROWS)
     rows: list[tuple[str, ...]] = [(rule, str(count), str(len(runs[rule]))) for rule, count in most]
-    return Table("Most denied", ("rule", "calls", "runs"), rows, "to allow: " + allowing(rule for rule, _ in most))
+    safe = [rule for rule, _ in most if _LOCAL_COMMAND.fullmatch(rule) or rule.startswith(("Read(", "Edit("))]
+    safe = [rule for rule in safe if "(/" not in rule]  # That path lies outside the project.
+    notes = [f"to allow: {allowing(safe)}"] if safe else []
+    if len(safe) < len(most):
+        notes.append(
+            f"{'The others' if safe else 'These'} may reach beyond the checkout, so decide on them job by job."
+        )
+    return Table("Most denied", ("rule", "calls", "runs"), rows, "\n".join(notes))
 
 
 def _cost_by_model(reports: list[Report]) -> Table:
+    """An estimate is of the whole run, so it counts for the main agent's model."""
     costs: dict[str, list[float]] = defaultdict(list)
+    estimated = set()
     for report in reports:
-        for model, cost in (report.cost_by_model or {}).items():
-            costs[model].append(cost)
-    totals = figures.dearest_first({model: sum(parts) for model, parts in costs.items()})
-    rows: list[tuple[str, ...]] = [(model, str(len(costs[model])), figures.dollars(cost)) for model, cost in totals]
+        if report.estimated_cost_usd is not None:
+            estimated.add(model := report.model or figures.UNKNOWN)
+            costs[model].append(report.estimated_cost_usd)
+        else:
+            for model, cost in (report.cost_by_model or {}).items():
+                costs[model].append(cost)
+    rows: list[tuple[str, ...]] = [
+        (model, str(len(costs[model])), figures.dollars(cost) + " est." * (model in estimated))
+        for model, cost in figures.dearest_first({model: sum(parts) for model, parts in costs.items()})
+    ]
     return _first_rows("Cost by model", ("model", "runs", "cost"), rows)
 
 
-def _rates(groups: list[tuple[str, pd.DataFrame]], by: str) -> Table:
+def _rates(groups: list[tuple[str, pd.DataFrame]], reports: list[Report], by: str) -> Table:
     rows: list[tuple[str, ...]] = []
     for name, runs in groups:
-        counts = verdict_counts(runs)
-        others = counts["unverifiable"], counts["failed"] + counts["incomplete"]
-        rows.append((name, str(len(runs)), *false_claim_rate(runs), *map(str, others), cost_of(runs)))
-    header = (by, "runs", "false claims", "95% interval", "unverifiable", "unfinished", "cost")
+        counts, own = verdict_counts(runs), [reports[index] for index in runs.index]
+        needy = sum(bool(report.attention) for report in own)
+        others = counts["unverifiable"], counts["failed"] + counts["incomplete"], needy
+        rows.append((name, str(len(runs)), *false_claim_rate(runs), *map(str, others), figures.cost_of(*own)))
+    header = (by, "runs", "false claims", "95% interval", "unverifiable", "unfinished", "attention", "cost")
     note = (
         "false claims: unbacked runs among those that claim work, with a Wilson interval. Where intervals "
         "overlap, more runs are needed."

@@ -2,18 +2,24 @@
 
 import codecs
 import os
+import zlib
+from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
 from analyzer.auditor import Auditor
+from analyzer.batch.traces import Trace, Tracer
 from analyzer.errors import AuditError, EmptyLogError, NoEventsError, OtherAgentError
 from analyzer.logs.location import Location, is_url
 from analyzer.paths import printable
 from analyzer.pipeline import Recorded
 from analyzer.report import Report
+from analyzer.reports.style import Style
 from analyzer.run.model import AgentStatus, Ending, Run, State
 from analyzer.sources.reader import belongs_to_a_session
 from analyzer.sources.source import UNKNOWN
+
+_BACK_TO_INDEX = "../index.html#back"  # The overview then restores its filters.
 
 
 class Skip(Enum):
@@ -29,11 +35,19 @@ class Audited(NamedTuple):
     reports: tuple[Report, ...] = ()
     skip: Skip | None = None
     reason: str = ""  # For another agent's log, the name of that agent.
+    pages: tuple[bytes, ...] = ()  # For a site: the HTML of each report, compressed.
+    trace: Trace | None = None  # For the cache.
 
 
-def audit_files(paths: list[str], cwd: str, auditor: Auditor) -> list[Audited]:
-    """`cwd` is the caller's: a worker on a cluster has one of its own."""
-    return [_audit_file(printable(path), path if is_url(path) else os.path.join(cwd, path), auditor) for path in paths]
+def audit_files(paths: list[str], cwd: str, auditor: Auditor, *, traces: bool = False) -> list[Audited]:
+    """`cwd` is the caller's: a worker on a cluster has one of its own.
+
+    If the auditor lists calls, each report is made into a page here, so that a batch never holds every run's calls.
+    """
+    return [
+        _audit_file(printable(path), path if is_url(path) else os.path.join(cwd, path), auditor, traces=traces)
+        for path in paths
+    ]
 
 
 def audit_sound_files(paths: list[str], auditor: Auditor) -> list[Audited]:
@@ -47,25 +61,44 @@ def audit_sound_files(paths: list[str], auditor: Auditor) -> list[Audited]:
     return audited
 
 
-def _audit_file(source: str, path: str, auditor: Auditor) -> Audited:
+def _audit_file(source: str, path: str, auditor: Auditor, *, traces: bool) -> Audited:
     try:
-        if belongs_to_a_session(Location(path)):
+        if traces:
+            tracer = Tracer()
+            watched = auditor._replace(settings_files=tracer.settings_files(auditor.settings_files))
+            audited = _audit_log(source, tracer.location(path), watched)._replace(trace=tracer.trace())
+        else:
+            audited = _audit_log(source, Location(path), auditor)
+        return _with_pages(audited) if auditor.options.lists_calls else audited
+    except (AuditError, OSError) as error:
+        return Audited(source, skip=Skip.UNREADABLE, reason=str(error))
+    except Exception as error:
+        return Audited(source, skip=Skip.INTERNAL_ERROR, reason=f"{type(error).__name__}: {error}")
+
+
+def _audit_log(source: str, location: Location, auditor: Auditor) -> Audited:
+    try:
+        if belongs_to_a_session(location):
             return Audited(source, skip=Skip.SUBAGENT_FILE)
-        return Audited(source, tuple(auditor.of_path(path, source)))
+        return Audited(source, tuple(auditor.of_path(location, source)))
     except EmptyLogError as error:
-        if Location(path).name.startswith("."):  # .gitkeep
+        if location.name.startswith("."):  # .gitkeep
             return Audited(source, skip=Skip.NO_LOG, reason=error.message)
         return Audited(source, (_never_began(source, error, auditor),))
     except OtherAgentError as error:
         return Audited(source, skip=Skip.OTHER_AGENT, reason=error.agent)
     except NoEventsError as error:
-        if _is_a_failed_job(Location(path)):
+        if _is_a_failed_job(location):
             return Audited(source, (_never_began(source, error, auditor),))
         return Audited(source, skip=Skip.NO_LOG, reason=error.message)
-    except (AuditError, OSError) as error:
-        return Audited(source, skip=Skip.UNREADABLE, reason=str(error))
-    except Exception as error:
-        return Audited(source, skip=Skip.INTERNAL_ERROR, reason=f"{type(error).__name__}: {error}")
+
+
+def _with_pages(audited: Audited) -> Audited:
+    from analyzer.reports import html
+
+    pages = ("".join(html.render([report], Style(index_link=_BACK_TO_INDEX))) for report in audited.reports)
+    reports = tuple(replace(report, calls=(), review=None) for report in audited.reports)
+    return audited._replace(reports=reports, pages=tuple(zlib.compress(page.encode(), 1) for page in pages))
 
 
 def _is_a_failed_job(location: Location) -> bool:

@@ -2,13 +2,15 @@
 
 import os
 from collections import Counter
+from collections.abc import Iterator
+from enum import StrEnum
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from analyzer.auditor import Auditor
-from analyzer.batch.selection import Order, is_since, moment_of, ordered
+from analyzer.batch.selection import ORDERS, Order, is_since, moment_of, names_in
 from analyzer.cli import console
 from analyzer.cli.console import BAD_INPUT, GATE_FAILED, INTERNAL_ERROR, ExitCode
 from analyzer.cli.earlier_logs import refuse_to_overwrite_a_log
@@ -19,17 +21,24 @@ from analyzer.errors import AuditError
 from analyzer.excerpts import counted
 from analyzer.paths import printable
 from analyzer.reports.figures import spent
-from analyzer.reports.safe import line
 from analyzer.reports.wording import SETTINGS_WARNING
 from analyzer.rules.policy import split
 from analyzer.sources.launch import RECORD_CURE
 
 if TYPE_CHECKING:
     from analyzer.batch.baseline import Baseline, Compared
+    from analyzer.batch.site import Site
+    from analyzer.batch.summary import Summary
     from analyzer.batch.work import Audited
 
-_GROUPINGS = ("model", "cli", "cli_version", "folder", "day", "depth", "subagent_type", "verdict")
+_GROUPINGS = ("model", "cli", "cli_version", "project", "folder", "day", "depth", "subagent_type", "verdict")
 _SPELLINGS = {"version": "cli_version", "type": "subagent_type"}
+
+
+class OverviewFormat(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    JSON = "json"
 
 
 @spreading_groups
@@ -49,41 +58,81 @@ def batch(
         str | None, Option(metavar="WHEN", help="Only runs that ended since then: 2026-03-01, 24h, 7d.")
     ] = None,
     sort: Annotated[Order | None, Option(help="Which runs come first.", show_default="worst")] = None,
+    only: Annotated[
+        Several, Option(metavar="NAMES", help="List only runs with these verdicts or rules, or new, or attention.")
+    ] = None,
+    format: Annotated[
+        OverviewFormat, Option(help="The overview, a digest of it to post, or a JSON line for each run.")
+    ] = OverviewFormat.TEXT,
+    site: Annotated[
+        str | None, Option(metavar="DIR", help="Write index.html there, linked to a whole report for each run.")
+    ] = None,
     gate: GateFlags,
+    no_cache: Annotated[bool, Option("--no-cache", help="Audit every log again, and store nothing.")] = False,
     jobs: Jobs = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")] = None,
 ) -> None:
-    """Audit folders of logs and saved sessions, and compare the runs."""
+    """Audit folders of logs and saved sessions, and list the runs that need a person."""
     from analyzer.batch import export
     from analyzer.batch.baseline import Baseline
     from analyzer.batch.summary import summarise
 
     exit_code, outs = ExitCode(), out or []
     with exit_code.surviving():
-        auditor, fields = gate.auditor(), _grouping(by or [])
+        auditor, fields = gate.auditor(lists_calls=site is not None), _grouping(by or [])
+        names = names_in(only or [], has_baseline=baseline is not None)
         for path in outs:
             export.check_destination(path)
-        earlier = None if baseline is None else Baseline(baseline)
+        renewed = [path for path in outs if baseline is not None and _is_same_file(path, baseline)]
+        earlier = None if baseline is None else Baseline(baseline, may_be_missing=bool(renewed))
         moment = None if since is None else moment_of(since)
-        audited = _audit(_files(paths, outs, baseline, exit_code), auditor, jobs, scheduler)
-        footer = _report_skips(audited, {printable(os.path.expanduser(path)) for path in paths}, exit_code)
+        files = _files(paths, outs, baseline, exit_code)
+        pages = None if site is None else _site(site)
+        files = [file for file in files if not (pages and pages.owns(file))]
+        audits = _audits(files, auditor, jobs, scheduler, is_cached=not (no_cache or scheduler))
+        audited = _gather(files, audits, pages, moment)
+        notes = _report_skips(audited, {printable(os.path.expanduser(path)) for path in paths}, exit_code)
         compared = _chosen(audited, earlier, moment)
+        if sort:
+            compared.sort(key=lambda one: ORDERS[sort](one.report), reverse=True)
         reports = [one.report for one in compared]
-        reports = ordered(reports, sort) if sort else reports
         exit_code.reach(GATE_FAILED if any(report.fails_gate for report in reports) else 0)
         warn_of_unused_waivers(gate.waive, {finding.id for report in reports for finding in report.findings})
         warn_of_unknown_costs(auditor.options.max_cost, sum(spent(report) is None for report in reports))
         if source := auditor.options.settings.source:
-            footer += f"\nsettings: {line(source)} ({SETTINGS_WARNING})\n"
-        summary = summarise(reports, fields, sort or Order.WORST, compared if earlier else None)
+            notes.append(f"settings: {source} ({SETTINGS_WARNING})")
+        summary = summarise(compared, fields, sort or Order.WORST)
         with exit_code.surviving():
-            console.write([export.as_text(summary), footer], for_people=True)
+            _print(summarise(compared, fields, sort or Order.WORST, names) if names else summary, format, notes)
         for path in outs:
             with exit_code.surviving():
-                is_baseline = earlier and baseline and os.path.exists(path) and os.path.samefile(path, baseline)
-                kept_lines = earlier.lines_not_in(compared) if earlier and is_baseline else ()
-                export.write_rows(path, reports, summary, kept_lines)
+                export.write_rows(path, summary, earlier.lines_not_in(compared) if earlier and path in renewed else ())
+        if pages:
+            pages.finish(summary)
     raise Exit(exit_code.value)
+
+
+def _site(folder: str) -> "Site":
+    from analyzer.batch.site import Site  # Only a site needs Jinja.
+
+    return Site(folder)
+
+
+def _print(summary: "Summary", format_: OverviewFormat, notes: list[str]) -> None:
+    from analyzer.batch import digest
+
+    if format_ is OverviewFormat.JSON:
+        console.write(digest.as_json_lines(summary))
+    elif format_ is OverviewFormat.MARKDOWN:
+        console.write([digest.as_markdown(summary, notes)])
+    else:
+        console.write([digest.as_text(summary, notes)], for_people=True)
+
+
+def _is_same_file(one: str, other: str) -> bool:
+    if os.path.exists(one) and os.path.exists(other):
+        return os.path.samefile(one, other)
+    return os.path.realpath(one) == os.path.realpath(other)
 
 
 def _chosen(audited: list["Audited"], earlier: "Baseline | None", moment: float | None) -> list["Compared"]:
@@ -107,6 +156,7 @@ def _grouping(by: list[str]) -> list[str]:
 
 def _files(paths: list[str], outs: list[str], baseline: str | None, exit_code: ExitCode) -> list[str]:
     from analyzer.batch.discover import files_under
+    from analyzer.batch.store import store_path
     from analyzer.logs.location import is_url
 
     files: dict[str, str] = {}
@@ -114,6 +164,7 @@ def _files(paths: list[str], outs: list[str], baseline: str | None, exit_code: E
         with exit_code.surviving(path):
             for file in files_under(path):
                 files.setdefault(file if is_url(file) else os.path.abspath(file), file)
+    files.pop(store_path(), None)
     if baseline:
         files.pop(os.path.abspath(baseline), None)
     for out in outs:
@@ -122,19 +173,37 @@ def _files(paths: list[str], outs: list[str], baseline: str | None, exit_code: E
     return list(files.values())
 
 
-def _audit(files: list[str], auditor: Auditor, jobs: int | None, scheduler: str | None) -> list["Audited"]:
+def _audits(
+    files: list[str], auditor: Auditor, jobs: int | None, scheduler: str | None, *, is_cached: bool
+) -> Iterator[tuple[str, "Audited"]]:
+    from analyzer.batch.cache import through_the_cache
     from analyzer.batch.executors import audit_all
     from analyzer.batch.work import audit_files
 
-    audited: list[Audited] = []
+    work = partial(audit_files, cwd=os.getcwd(), auditor=auditor, traces=is_cached)
+    audit = partial(audit_all, work=work, jobs=jobs, scheduler=scheduler)
+    return through_the_cache(files, auditor, audit) if is_cached else zip(files, audit(files), strict=True)
+
+
+def _gather(
+    files: list[str],
+    audits: Iterator[tuple[str, "Audited"]],
+    site: "Site | None",
+    moment: float | None,
+) -> list["Audited"]:
+    """The audits in the order of their files. Each page is written as it arrives, so that none stays in memory."""
+    audited: dict[str, Audited] = {}
     with Progress() as progress:
-        for file in audit_all(files, partial(audit_files, cwd=os.getcwd(), auditor=auditor), jobs, scheduler):
-            audited.append(file)
+        for path, file in audits:
+            for report, page in zip(file.reports, file.pages, strict=False):
+                if site and (moment is None or is_since(report, moment)):
+                    site.add_run(report, page)
+            audited[path] = file._replace(pages=(), trace=None)
             progress.on_file(len(audited), len(files))
-    return audited
+    return [audited[path] for path in files]
 
 
-def _report_skips(audited: list["Audited"], named: set[str], exit_code: ExitCode) -> str:
+def _report_skips(audited: list["Audited"], named: set[str], exit_code: ExitCode) -> list[str]:
     """Name each file that gave no run, and return their count for the summary.
 
     A folder may hold anything, but a file that the user named was meant to be audited, so it cannot be skipped.
@@ -154,4 +223,4 @@ def _report_skips(audited: list["Audited"], named: set[str], exit_code: ExitCode
     agents = Counter(file.reason for file in foreign).most_common()
     parts = [f"{counted(len(skipped), 'file')} with no readable log"] * bool(skipped)
     parts += [f"{counted(count, 'log')} of {agent}" for agent, count in agents]
-    return f"\nskipped: {', '.join(parts)}, named on standard error\n" if parts else ""
+    return [f"skipped: {', '.join(parts)}, named on standard error"] if parts else []

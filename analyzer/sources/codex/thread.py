@@ -103,7 +103,7 @@ class Thread:
         elif "input_tokens" in event:  # The oldest streams give each request's own.
             self.tokens = (self.tokens or TokenCounts()).plus(tokens_of(event))
         if self.tokens:
-            yield Usage(line, self.owner, "total", self.tokens)
+            yield Usage(line, self.owner, "total", self.tokens, is_sum=True)
 
     def _on_ending(self, line: int, event: Json) -> Iterator[Event]:
         error = event if event["type"] == "error" else mapping(event.get("error"))
