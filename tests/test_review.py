@@ -260,3 +260,10 @@ def test_the_answer_is_marked_with_its_own_claim_and_not_with_an_earlier_turns()
     answer, _, others = rendered(FIXED.answer().next_turn().edit(new="c").answer(), "html").partition("Other claims")
     assert 'data-claim="claim-1-2"' in answer
     assert "main agent, line 4" in others
+
+
+def test_a_vague_claim_mentions_a_file_only_if_no_other_could_be_meant():
+    def mentioned(log):
+        return [change.path for change in log.answer("I fixed the crash.").report().changes if change.mentioned]
+
+    assert (mentioned(FIXED), mentioned(FIXED.edit("settings.py"))) == (["calc.py"], [])

@@ -4,6 +4,7 @@ They are kept only for a report that shows them, and within fixed budgets for th
 grow with its size. Whatever is cut says so.
 """
 
+import sys
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -25,10 +26,11 @@ from analyzer.run.model import ToolCall
 from analyzer.sources.calls import Command, Edit, FileEdit, Hunk
 from analyzer.sources.events import TaskEnded, ToolResult, ToolUse
 
-# All of these count characters.
+# The two budgets count bytes of memory, of which a character outside ASCII takes up to four.
 MOST_DIFF_TEXT = 2_000_000
-MOST_OF_A_DIFF = 100_000
 MOST_CALL_TEXT = 4_000_000
+# These count characters.
+MOST_OF_A_DIFF = 100_000
 MOST_OF_A_TEXT = 20_000
 _WHEN_ROOM_IS_SHORT = 1_000  # Of one text, once less than half of the budget is left.
 _UPKEEP = 100  # What each kept text or hunk is charged on top, so that very many small ones are bounded too.
@@ -68,7 +70,7 @@ class DiffBudget:
             lines_cut += len(hunk.lines) - (part.count("\n") + 1 if part == text != "" else part.count("\n"))
             if part:
                 kept.append((hunk.old_start, hunk.new_start, part))
-                self.room -= len(part) + _UPKEEP
+                self.room -= sys.getsizeof(part) + _UPKEEP
             room -= len(text) + _UPKEEP
         return Diff(
             tuple(kept), f"The diff was cut: {counted(lines_cut, 'more line')} not kept." if lines_cut else note
@@ -130,9 +132,9 @@ class Payloads:
             text = value if isinstance(value, str) else as_text(masked({name: value}).popitem()[1])
             kept[opening(name, 100)] = part = _ends(text, most)
             is_cut = is_cut or len(text) > most
-            self._text_room -= len(part) + _UPKEEP
+            self._text_room -= sys.getsizeof(part) + _UPKEEP
         result = result and _ends(result, most)
-        self._text_room -= len(result or "") + _UPKEEP
+        self._text_room -= sys.getsizeof(result) + _UPKEEP
         return Texts(kept, result, is_cut)
 
 

@@ -11,6 +11,7 @@ from analyzer.evidence.ledger import Try
 from analyzer.evidence.runs import counting_runs, covers
 from analyzer.evidence.span import MOST_TRIES
 from analyzer.excerpts import excerpt
+from analyzer.judge.ruling import Ruling
 from analyzer.lazy import Pattern
 from analyzer.rules.case import Case
 from analyzer.rules.rule import file_of
@@ -19,6 +20,7 @@ from analyzer.work import Work
 # Korean and Japanese join a particle to a name, so a word is also read without the letters of other scripts.
 _WORD = Pattern(r"[\w@~+./\\-]++")
 _ASCII_WORD = Pattern(r"(?a)[\w@~+./\\-]++")
+_SHORTEST_WORD = 5
 _CHECK_OUTCOMES = {Outcome.DONE: "passed", Outcome.FAILED: "failed"}
 _GIT_OUTCOMES = {Outcome.DONE: "done", Outcome.FAILED: "failed", Outcome.EMPTY: "empty"}
 
@@ -73,9 +75,7 @@ class _Mentions:
         words = {*_WORD.findall(self._text), *_ASCII_WORD.findall(self._text)}
         self._names = {word.replace("\\", "/").rstrip("./").removeprefix("./") for word in words}
         self._names |= {tail for name in self._names if paths.is_absolute(name) for tail in paths.tails(name)}
-        facts = (fact for ruling in case.rulings for fact in (ruling.proof.fact, *case.holders.of(ruling)))
-        cited = (fact.effect for fact in facts if fact)
-        self._cited = {effect.path for effect in cited if isinstance(effect, Write)}
+        self._cited = {write.path for ruling in case.rulings for write in _writes_behind(ruling, case)}
 
     def include(self, name: str, histories: list[History]) -> bool:
         if any(history.path in self._cited for history in histories):
@@ -85,6 +85,17 @@ class _Mentions:
         if not _ASCII_WORD.fullmatch(lowered) and not _ASCII_WORD.fullmatch(base):
             return base in self._text
         return not self._names.isdisjoint(paths.tails(lowered))
+
+
+def _writes_behind(ruling: Ruling, case: Case) -> Iterator[Write]:
+    """Any of several files can back "I fixed the bug", so the one that is cited counts only if it fits the words."""
+    yield from map(write_of, case.holders.of(ruling))
+    claim, write = ruling.claim, ruling.proof.fact and ruling.proof.fact.effect
+    if isinstance(write, Write):
+        text = f"{write.path} {write.text or ''}"
+        terms = (*claim.names, *(word for word in claim.words if len(word) >= _SHORTEST_WORD))
+        if claim.files or claim.likely or len(case.span.code) <= 1 or any(term in text for term in terms):
+            yield write
 
 
 def reported_checks(case: Case) -> tuple[report.Check, ...]:
