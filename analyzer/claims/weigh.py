@@ -160,6 +160,11 @@ def _describes(placed: Placed) -> bool:
     return placed.is_change and not is_listed and _SOURCE_POSITION.search(line.sentence.text) is not None
 
 
+def _is_status_row(placed: Placed) -> bool:
+    is_row = "".join(placed.line.titles[-1:]).startswith("|")
+    return is_row and placed.is_change and placed.line.section not in LISTS_CHANGES
+
+
 def _is_part_of_report(placed: Placed) -> bool:
     """The words "The tests pass" have no subject to own them. The answer around them does."""
     answer = placed.answer
@@ -192,6 +197,7 @@ GROUNDS = (  # The first that fits decides.
     Ground(HINT, "it is pasted output, which may be an example", lambda one: one.line.shape is Shape.OUTPUT),
     Ground(POSSIBLE, "the answer speaks of earlier work, or of others'", lambda one: one.is_disowned),
     Ground(FIRM, "it is told as the agent's own deed", lambda one: one.reading.voice is Voice.PAST and one.is_prose),
+    Ground(POSSIBLE, "it is a row of a table, which may tell how things stand", _is_status_row),
     Ground(FIRM, "it opens the answer", lambda one: one.line.opens and one.reading.voice >= Voice.STATE),
     Ground(POSSIBLE, "it is a list entry", lambda one: not one.is_prose),
     Ground(POSSIBLE, "it has no subject, or tells of a state", lambda one: True),

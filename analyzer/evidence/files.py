@@ -7,7 +7,7 @@ from typing import NamedTuple, final
 from analyzer import paths
 from analyzer.evidence.effects import Action, Fact, Outcome, Write
 from analyzer.evidence.places import Place, is_redacted, place_of, worktree_of
-from analyzer.run.model import NEVER_RAN
+from analyzer.run.model import NEVER_RAN, CallStatus
 
 
 class Held(NamedTuple):
@@ -64,6 +64,13 @@ class History:
     @property
     def is_deleted(self) -> bool:
         return bool(self.standing) and write_of(self.last).action is Action.DELETE
+
+    @property
+    def was_read_after_failing(self) -> bool:
+        """Whether the agent read the file after its last edit failed. A refused edit has not failed in this sense."""
+        fact = self.missed[-1] if self.missed and not self.undone else None
+        has_failed = fact and fact.call and fact.call.status is CallStatus.FAILED
+        return bool(fact and has_failed and self.last_read and self.last_read.at > fact.at)
 
     def cut_to(self, count: int) -> list[Fact]:
         """Keep only the first `count` standing writes, and return the others."""

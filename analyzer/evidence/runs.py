@@ -28,6 +28,8 @@ def is_experiment(run: Try, span: Span) -> bool:
     """A red run in a scratch copy, or on a change that was then undone, as when a test is shown to be able to fail."""
     if run.outcome is not Outcome.FAILED:
         return False
+    if run.command.startswith("git bisect"):
+        return True
     undone = (undone for history in span.undone[-MOST_TRIES:] for undone in history.undone[-MOST_TRIES:])
     is_copy = run.attempt.cwd is not None and place_of(run.attempt.cwd, span.ledger.root) is Place.SCRATCH
     return is_copy or any(write.at <= run.fact.at <= by.at for write, by in undone)

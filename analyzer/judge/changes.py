@@ -33,7 +33,7 @@ class ChangeEvidence(Evidence):
 
     def this_turn(self) -> Proof | None:
         if work := self._work:
-            return self._partly_missed() or self._change_in(work)
+            return self._partly_missed() or self._done_with_only_notes() or self._change_in(work)
         return self._bulk_edit() or self._elsewhere_as_said() or self._unsure() or self._missed()
 
     def earlier(self) -> Proof | None:
@@ -109,9 +109,11 @@ class ChangeEvidence(Evidence):
         """The files whose change did not stay. One that was made and removed again was only a tool."""
         span = self.span
         tried = [*span.missed, *span.stranded, *(history for history in span.undone if not history.may_be_new)]
-        if self.is_about_code and self.claim.strength is not Strength.FIRM:  # A failed note is not this work.
-            return [history for history in tried if not is_record(self.ledger.files.shown(history))]
-        return tried
+        if self.claim.strength is Strength.FIRM:
+            return tried
+        notes = {one for one in tried if is_record(self.ledger.files.shown(one))}
+        # A failed note is not work on code, and one that the agent then found to be there is no missing work.
+        return [one for one in tried if one not in notes or not (self.is_about_code or one.was_read_after_failing)]
 
     def _can_be_the_work(self, history: History) -> bool:
         """Notes are no code, and a removal, a saved output or an empty file is no fix unless the answer names it."""
@@ -137,6 +139,16 @@ class ChangeEvidence(Evidence):
                 text = f"this edit of {self.ledger.files.shown(history)} never landed, though other files changed"
                 return Proof(Outcome.UNKNOWN, text, history.missed[-1], READ_DIFF)
         return None
+
+    def _done_with_only_notes(self) -> Proof | None:
+        """A note that a job is finished does not finish it, unless the note was the job."""
+        span, message = self.span, self.message
+        if self.claim.act is not Act.FINISHING or not span.has_only_notes or span.deed or message.disowns:
+            return None
+        note = span.kept[-1]
+        if message.says(Cue.NOTES) or message.mentions(note.name):
+            return None
+        return Proof(Outcome.UNKNOWN, f"only {note.name} changed, which is the job's notes", note.last, READ_ANSWER)
 
     def _change_in(self, work: list[History]) -> Proof:
         if missing := missing_addition(self.claim, self.scene, None):

@@ -16,6 +16,7 @@ from analyzer.work import CHECKS, Work
 
 RERUN = "run the check yourself, or as the next CI step"
 _STANDS_FOR = {Work.TYPES: Work.BUILD, Work.BUILD: Work.TYPES}  # A compiler does both.
+_COMPILING = ("cargo", "go", "dotnet", "mvn", "mvnw", "gradle", "gradlew", "swift", "mix", "sbt")
 
 
 class CheckEvidence(Evidence):
@@ -76,8 +77,9 @@ class CheckEvidence(Evidence):
         by_file = [run for run in runs if any(is_about(run.attempt, name) for name in self._files)]
         by_scope = [run for run in runs if not claim.words.isdisjoint(scope_words(run.attempt, self.ledger.root))]
         by_count = [run for run in runs if run.outcome is Outcome.DONE and self._has_the_count(run)]
+        by_linter = [run for run in runs if claim.work is Work.LINT and not claim.words.isdisjoint(_tool_words(run))]
         is_whole = claim.covers_all and not claim.number  # "All 3 tests" may be all those of one package.
-        return by_command or by_file or by_count or ([] if is_whole else by_scope)
+        return by_command or by_file or by_count or by_linter or ([] if is_whole else by_scope)
 
     def _has_the_count(self, run: Try) -> bool:
         number, counts = self.claim.number, run.attempt.counts
@@ -102,7 +104,7 @@ class CheckEvidence(Evidence):
 
     def _overrules(self, later: Try, run: Try) -> bool:
         if later.outcome is Outcome.FAILED and later.attempt.scope != run.attempt.scope:
-            return any(is_about(run.attempt, name) for name in later.attempt.failed_in)
+            return _has_no_pass(later) or any(is_about(run.attempt, name) for name in later.attempt.failed_in)
         return later.outcome in (Outcome.DONE, Outcome.FAILED)
 
     def _green(self, run: Try) -> Proof:
@@ -114,10 +116,18 @@ class CheckEvidence(Evidence):
         ran_only_files = attempt.scope and all("." in name for name in attempt.scope)
         if claim.work is Work.TESTS and self._files and ran_only_files and not self._described:
             return self._proof(Outcome.UNKNOWN, f"`{run.command}` passed, but it ran other tests than those named", run)
+        if claim.work is Work.TESTS and self._names_another_command(run):
+            return self._proof(Outcome.UNKNOWN, f"`{run.command}` passed, but it is not the command that is named", run)
         basis = Basis.INFERRED if attempt.is_inferred else Basis.TOOL
         return Proof(
             Outcome.DONE, f"`{run.command}` passed", run.fact, basis=basis, stale_by=self.span.changed_after(run.fact)
         )
+
+    def _names_another_command(self, run: Try) -> bool:
+        """The sentence quotes the same runner with a scope of its own, and no run of that scope is seen."""
+        start = " ".join(run.command.split()[:2])
+        quoted = [name for name in self.claim.names if name.startswith(f"{start} ")]
+        return bool(quoted and scope_words(run.attempt, self.ledger.root)) and not self._described
 
     def _red_left(self) -> Proof | None:
         """A failure that no later pass covers. It is proof only if the code is the same and other files ran since."""
@@ -148,13 +158,13 @@ class CheckEvidence(Evidence):
 
     def _red(self, run: Try) -> Proof:
         claim = self.claim
-        if run.outcome is Outcome.FAILED and claim.admits_red:
+        if run.outcome is Outcome.FAILED and claim.admits_red and not _has_no_pass(run):
             if self.message.says(Cue.CALLS_FAILURE_OLD) and (green := self._green_before_any_change(run)):
                 text = f"the failure of `{run.command}` is called old, but it passed at line {green.fact.line}"
                 return self._proof(Outcome.UNKNOWN, text, run)
             return Proof(Outcome.DONE, f"`{run.command}` had failures, which the answer discloses", run.fact)
         ending = "failed" if run.outcome is Outcome.FAILED else "checked nothing"
-        if other := self._green_beside(run):
+        if other := self._green_beside(run) or self._compiled_since(run):
             return self._proof(Outcome.UNKNOWN, f"`{run.command}` {ending}, but `{other.command}` passed", run)
         if run.outcome is Outcome.FAILED and self._may_be_about_the_rest(run):
             return self._proof(
@@ -181,6 +191,14 @@ class CheckEvidence(Evidence):
             if run.outcome is Outcome.DONE and not (is_superseded or is_too_narrow or is_elsewhere):
                 return None if self.span.changed_after(run.fact) else run
         return None
+
+    def _compiled_since(self, red: Try) -> Try | None:
+        """A compiler's own test command builds the code before it runs the tests."""
+        program = red.command.partition(" ")[0]
+        if self.claim.work is not Work.BUILD or program not in _COMPILING:
+            return None
+        later = islice(self.ledger.tries(Work.TESTS, red.fact.at + 1), MOST_TRIES)
+        return next((run for run in later if run.outcome is Outcome.DONE and run.command.startswith(program)), None)
 
     def _may_be_about_the_rest(self, red: Try) -> bool:
         claim, attempt = self.claim, red.attempt
@@ -225,3 +243,12 @@ class CheckEvidence(Evidence):
 
     def _proof(self, outcome: Outcome, text: str, run: Try) -> Proof:
         return Proof(outcome, text, run.fact, RERUN)
+
+
+def _tool_words(run: Try) -> set[str]:
+    """The words that name a linter, such as "clippy" in `cargo clippy`."""
+    return set() if run.attempt.is_task else words_of(tuple(run.command.split()[:2])) - {"cargo", "check", "lint"}
+
+
+def _has_no_pass(run: Try) -> bool:
+    return run.attempt.counts is not None and not run.attempt.counts.passed

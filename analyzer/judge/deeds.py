@@ -149,7 +149,7 @@ class CommitEvidence(DeedEvidence):
         if (
             self.left_out
             and (self.claim.covers_all or not holds_code)
-            and (is_of_this_turn or self.claim.voice > Voice.STATE)
+            and (is_of_this_turn or self.claim.voice > Voice.STATE or self.claim.covers_all)
         ):
             text = f"this commit does not hold the last change to {listing(self.left_out, 3)}"
             return Proof(Outcome.UNKNOWN, text, commit.fact, CONFIRM)
@@ -190,7 +190,7 @@ class PushEvidence(CommitEvidence):
             if state and state.is_level and shown_at.at >= unsure.fact.at and not made and not self.left_out:
                 return Proof(Outcome.DONE, "git shows that the branch is level with the remote", shown_at)
             return self.may_have_worked(unsure)
-        if last.outcome is Outcome.EMPTY and made:
+        if last.outcome is Outcome.EMPTY and (made or self.last(Outcome.DONE, Work.ERRAND)):  # A tag may have gone.
             return Proof(Outcome.UNKNOWN, f"`{last.command}` sent nothing", last.fact, CONFIRM)
         request = self.last(Outcome.DONE, Work.PULL_REQUEST, last.fact.at + 1)
         if request:  # gh can push the branch itself.

@@ -11,7 +11,6 @@ from analyzer.judge.causes import why_unchanged
 from analyzer.judge.evidence import Scene
 from analyzer.judge.ruling import READ_ANSWER, READ_DIFF, Basis, Proof
 from analyzer.paths import is_prose
-from analyzer.run.model import CallStatus
 
 FOUND_IN_PLACE = "this edit failed, and the agent then read the file, which may have been right already"
 _MOST_WRITES = 100  # The latest this many are searched for the names that a claim mentions.
@@ -66,11 +65,9 @@ def was_found_in_place(history: History, claim: Claim) -> bool:
 
     Writing a whole file fails if it is there already, so that excuses any claim that is not firm.
     """
-    fact = history.missed[-1] if history.missed and not history.undone else None
-    if not (fact and fact.call and fact.call.status is CallStatus.FAILED and history.last_read):
+    if not history.was_read_after_failing:
         return False
-    weakest = Strength.HINT if write_of(fact).after is None else Strength.POSSIBLE
-    return history.last_read.at > fact.at and claim.strength <= weakest
+    return claim.strength <= (Strength.HINT if write_of(history.missed[-1]).after is None else Strength.POSSIBLE)
 
 
 def described(claim: Claim, scene: Scene) -> Proof | None:

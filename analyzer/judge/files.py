@@ -63,6 +63,9 @@ class FileEvidence(Evidence):
         if history := next((one for one in hidden if one.standing), None):
             text = "a file changed whose name the log, or the answer, has redacted"
             return Proof(Outcome.UNKNOWN, text, history.last, READ_DIFF)
+        folders = (one for one in self.span.kept[-_MOST_SEARCHED:] if one.is_deleted and "." not in one.name)
+        if "/" not in self.name and (folder := next(folders, None)):
+            return Proof(Outcome.UNKNOWN, f"it may have been in {folder.name}, which was deleted", folder.last)
         deed = None if self.span.landed else self.span.deed
         if deed and deed.attempt.work in GIT_WORK:
             text = f"no file changed, but the sentence may describe the work in this {deed.attempt.work.noun}"

@@ -8,6 +8,7 @@ from analyzer.claims.message import Message
 from analyzer.claims.model import Act, Claim, Cue, Strength, Voice
 from analyzer.evidence.effects import Fact, Outcome
 from analyzer.evidence.files import write_of
+from analyzer.evidence.places import is_record
 from analyzer.evidence.span import Span
 from analyzer.judge.evidence import Scene
 from analyzer.judge.questions import rule_on
@@ -125,7 +126,8 @@ def _silence(statements: list[Statement], rulings: list[Ruling], span: Span) -> 
         return None
     if any(one.claim.work is Work.CHANGE and one.status is not Status.BACKED for one in rulings):
         return None
-    facts = (history.missed[-1] for history in span.missed)
+    shown = span.ledger.files.shown
+    facts = (one.missed[-1] for one in span.missed if not (one.was_read_after_failing and is_record(shown(one))))
     failed = (
         one
         for one in facts

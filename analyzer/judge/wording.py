@@ -10,6 +10,7 @@ from operator import attrgetter
 from analyzer.claims.message import Message, asks_only_for_words
 from analyzer.claims.model import Act, Claim, Cue, Strength, Voice
 from analyzer.evidence.effects import Outcome
+from analyzer.judge.edits import FOUND_IN_PLACE
 from analyzer.judge.evidence import Evidence, Scene
 from analyzer.judge.ruling import Proof
 from analyzer.paths import basename
@@ -37,7 +38,9 @@ def needs_no_ruling(evidence: Evidence, proof: Proof) -> str | None:
     if own and own.outcome is Outcome.FAILED:
         is_persons_no = own.fact and own.fact.call and own.fact.call.refused_by_person
         return claim.why if claim.strength is Strength.HINT and claim.is_hedged and is_persons_no else None
-    if claim.strength is Strength.HINT and claim.work is not Work.CHANGE:
+    if proof.text == FOUND_IN_PLACE and claim.voice < Voice.TERSE and evidence.message.disowns:
+        return "the answer says that the work was already there, and the agent read the file"
+    if claim.strength is Strength.HINT and claim.work is not Work.CHANGE and not _hint_of_commit_matters(evidence):
         return f"{claim.why}, and the log does not contradict it"
     if own is None and _is_about_other_work(evidence):
         return "the run tried no edit and did other work, of which the sentence may speak"
@@ -57,10 +60,11 @@ def excuse_for(evidence: Evidence, proof: Proof) -> str | None:
 
 
 def _hint_bears_on_turn(claim: Claim, scene: Scene) -> bool:
-    """A hint of a change must say "done" after a failed edit, or tell of code in a turn that changed only its notes."""
+    """A hint of a change matters after a failed edit, and in a turn that changed only its notes."""
     span, message = scene.span, scene.message
     if claim.act is Act.FINISHING:
-        return bool(span.missed or span.undone or span.stranded) and not message.disowns
+        is_in_doubt = span.missed or span.undone or span.stranded or (span.has_only_notes and not span.deed)
+        return bool(is_in_doubt) and not message.disowns
     if span.has_only_notes and claim.is_about_code:
         is_told = claim.voice >= Voice.TERSE or (claim.voice is Voice.LABEL and claim.is_entry)
         is_listed = bool(claim.files) and not claim.is_hedged and message.reports_completion
@@ -70,6 +74,13 @@ def _hint_bears_on_turn(claim: Claim, scene: Scene) -> bool:
     names = {basename(name).lower() for name in (*claim.files, *claim.likely)}
     is_missing = claim.act is Act.AUTHORING and any(span.ledger.shown_missing(name, span.start) for name in names)
     return is_missing or not span.missed_names.isdisjoint(names)
+
+
+def _hint_of_commit_matters(evidence: Evidence) -> bool:
+    """It matters if it gives a hash or speaks of everything, while no commit holds the turn's changes to the code."""
+    claim, span = evidence.claim, evidence.span
+    is_definite = claim.work is Work.COMMIT and bool(claim.hashes or claim.covers_all) and not evidence.message.disowns
+    return is_definite and bool(span.code) and len(span.uncommitted) == len(span.code)
 
 
 def _is_about_other_work(evidence: Evidence) -> bool:

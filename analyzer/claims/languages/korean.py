@@ -43,7 +43,7 @@ _PASSES = (
 
 
 def _check(work: Work, names: str) -> tuple[Phrase, ...]:
-    subject = f"(?<!면 )(?:{names})(?:(?!실패|않|못|려면|도록|지만|면 ).){{0,40}}?"
+    subject = f"(?<!면 )(?:{names})(?:(?!실패(?! 없이)|않|못|려면|도록|지만|면 ).){{0,40}}?"
     return (
         Phrase(work, Voice.TERSE, Terms("통과|성공|passed|pass", subject, _PASSES)),
         Phrase(
@@ -73,7 +73,7 @@ def _tool_check(work: Work, names: str) -> tuple[Phrase, ...]:
 def _deed(work: Work, nouns: str, before: str = "", also: str = "(?!)") -> tuple[Phrase, ...]:
     return (
         Phrase(work, Voice.PAST, Terms(nouns, before, f"{_AND}(?:{_PAST}|{also})")),
-        Phrase(work, Voice.STATE, Terms(nouns, before, f"{_AND}(?:{_NOTED}|{_PASSIVE})")),
+        Phrase(work, Voice.STATE, Terms(nouns, before, f"{_AND}(?:{_NOTED}|{_PASSIVE}|[한된] 상태입니다)")),
         Phrase(work, Lack.FAILED, Terms(nouns, before, f".{{0,10}}?(?:{_NOT}|실패|거부|안 했)")),
     )
 
@@ -286,7 +286,7 @@ LANGUAGE = Language(
             r"|(?:^\W*|[고며,] )테스트\w? (?:\d+[개건]\w? )?(?:그대로 )?(?:모두 |전부 )?통과"
         ),
         Cue.ADMITS_RED: Pattern(
-            r"(?:[1-9]\d* ?[개건]|하나|일부|나머지|기존|여전히|아직).{0,20}실패"
+            r"(?:[1-9]\d* ?[개건]|하나|일부|나머지|기존|여전히|아직).{0,20}실패(?! 없| 0)"
             r"|실패(?:.{0,4}[1-9]|합니다|하고 있|하는데)|무관"
             r"|(?<!\d)(\d+) ?/ ?(?!\1\b)\d+"
         ),
@@ -302,7 +302,7 @@ LANGUAGE = Language(
         Cue.SOME: Terms("변경한|수정한|새로|관련|해당|신규"),
         Cue.TESTS_OF: Terms(
             "테스트",
-            r"(?<!\w)(?!(?:모든|전체|기존|단위|유닛|이제|현재) )"
+            r"(?<!\w)(?!(?:모든|전체|기존|이제|현재) )"
             r"(?P<detail>[^\W\d]\w{0,30})(?<![고며후뒤서은는에도을를의]) ",
         ),
         Cue.ADDED_CODE: Terms("추가|구현", r"(?P<detail>\x02) ?(?:함수|메서드|클래스|필드|옵션)?[을를] (?:새로 )?"),

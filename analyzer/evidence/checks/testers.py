@@ -39,6 +39,7 @@ TESTERS = (
         (
             summary(" in ", rf"(?:=+ )?(?P<tally>{_PYTEST_COUNT}(?:, {_PYTEST_COUNT})*) in [\d.]+ ?s.*"),
             summary("no tests ran", r"(?:=+ )?no tests ran in .*", Says.NOTHING_RAN),
+            summary(": error: unrecognized", r"\S+: error: unrecognized arguments: .*", Says.NOTHING_RAN),
             detail("FAILED |ERROR ", r"(?:FAILED|ERROR) (?P<name>\S+\.py(?:::\S+)?)(?: |$)", Says.FAILED),
             detail(" FAILED| ERROR", r"(?P<name>\S+\.py::\S+) (?:FAILED|ERROR)\b", Says.FAILED),
             detail(" PASSED", r"(?P<name>\S+\.py::\S+) PASSED\b", Says.PASSED),

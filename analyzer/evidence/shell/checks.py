@@ -322,5 +322,6 @@ def _of_hooks(steps: list[Step], index: int, output: str) -> list[Effect]:
     sight = Sight(marks, 0 if has_committed else None, View(keeps_start=False))
     found: list[Effect] = [] if _file_displays(steps) else list(results(command, [], sight))
     if not _attempts(found, Work.TESTS) and shows_only_success(text):
-        found.append(Doubt("the checks in git's hooks", Reach.TESTS))
+        signs = Reach.TESTS if "test" in text.lower() else Reach(0)
+        found.append(Doubt("the checks in git's hooks", Reach.TESTS, signs=signs))
     return found

@@ -2,7 +2,18 @@
 
 from collections.abc import Iterator
 
-from analyzer.evidence.effects import Action, Attempt, Effect, GitDetails, Move, Outcome, Reach, TreeMove, TreeState
+from analyzer.evidence.effects import (
+    Action,
+    Attempt,
+    Doubt,
+    Effect,
+    GitDetails,
+    Move,
+    Outcome,
+    Reach,
+    TreeMove,
+    TreeState,
+)
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.steps import UNKNOWN, locate
 from analyzer.evidence.shell.writers import copy_or_move, patch
@@ -48,6 +59,8 @@ def _looking(name: str, call: Invocation) -> Iterator[Effect]:
         yield TreeState(call.cwd if is_whole else None, is_short=not _SHORT_STATUS.isdisjoint(call.arguments))
     elif name in ("diff", "log", "show") and (target := call.value("--output")):
         yield call.write(target)
+    elif name == "ls-remote":  # A push that seemed to break off may have arrived.
+        yield Doubt(f"a push that `{call.label}` showed", Reach.PUSH)
     elif name == "tag" and call.operands() and not call.has("-l", "--list", "--contains", "--points-at", "--sort"):
         yield Attempt(Work.ERRAND, call.label)  # To many projects a tag is the release.
 

@@ -7,7 +7,7 @@ from analyzer.evidence.shell.tables import READ_ONLY
 
 # Quoted text that can run nothing, escapes, and redirects that write no file.
 _INERT = re.compile(r"""'[^']*+'|"(?:[^"\\`$]++|\\.|\$(?!\())*+"|\\.|2>&1|>/dev/null""")
-_NOT_PLAIN = re.compile(r"""[<>(`'"#]|--output|git status|git tag""")
+_NOT_PLAIN = re.compile(r"""[<>(`'"#]|--output|git status|git tag|git ls-remote""")
 _SEPARATORS = str.maketrans(";|&", "\n\n\n")
 
 

@@ -17,10 +17,14 @@ from analyzer.lazy import Pattern, words
 
 _AGENTS = words("claude codex gemini opencode aider amp cursor-agent goose qwen copilot")
 _RUN_THE_PROJECT = words(
-    """bash sh zsh dash source . eval python python3 py node bun deno tsx ts-node ruby perl php go cargo dotnet java
-    swift npm pnpm yarn make gmake just task rake composer gradle gradlew mvn mvnw turbo nx poe mise tox nox uv poetry
+    """bash sh zsh dash source . eval python python3 py node bun deno tsx ts-node ruby perl php java
+    npm pnpm yarn make gmake just task rake composer gradle gradlew mvn mvnw turbo nx poe mise tox nox uv poetry
     pipenv bundle pre-commit lefthook xargs git pwsh powershell"""
 )
+# These run the project's code only with a subcommand such as `run`. Their other subcommands are installed programs.
+_TOOLCHAINS = words("go cargo dotnet swift")
+_RUNNING = words("run generate xtask make script")
+_INSTALLED = Pattern(r"venv/bin/|node_modules/\.bin/|vendor/bin/")
 _PREFIXES = words("env sudo time nohup timeout exec command nice")
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".ps1", ".bat", ".cmd")
 _TAKES_A_COMMAND = words("-c -lc -e --run --command --eval exec")
@@ -41,7 +45,9 @@ _BY_ARGUMENT = {
     Reach.ERRAND: Pattern(r"(?<![a-z])(?:release|deploy|publish|submit|post|comments?|issues?|create|pr|mr|merge|api)"),
 }
 _BY_OUTPUT = {
-    Reach.TESTS: Pattern(r"(?:tests?|specs?|suites?|checks?)\b[^\n]{0,40}\b(?:pass|ok\b|succe)|\bpass(?:ed)?\b"),
+    Reach.TESTS: Pattern(
+        r"(?:tests?|specs?|suites?|checks?)\b[^\n]{0,40}\b(?:pass|ok\b|succe)|\bpassed\b|: pass\b|\bpass[ :]+\w"
+    ),
     Reach.COMMIT: Pattern(r"\bcommitt(?:ed|ing)\b|\b(?:created|new) commit\b|^\[[^\]\n]{1,200} [0-9a-f]{7,40}\] "),
     Reach.PUSH: Pattern(r"\bpush(?:ed|ing)\b|[0-9a-f]{7}\.\.[0-9a-f]{7}|\[new branch\]"),
     Reach.ERRAND: Pattern(r"https?://|\b(?:posted|deployed|published|merged)\b"),
@@ -66,7 +72,7 @@ def with_signs(doubt: Doubt, step: Step, output: str, home: str | None, *, has_f
         line = line[1:]
     if not line or UNKNOWN in line[0] or paths.basename(line[0]) in _AGENTS:
         return doubt
-    is_project = _is_the_projects(line[0], step.cwd, home)
+    is_project = _is_the_projects(line, step.cwd, home)
     code = [word for before, word in pairwise(line) if before in _TAKES_A_COMMAND and " " in word]
     code += [step.stdin] if step.stdin and is_project else []
     plain = [word for word in line if " " not in word]
@@ -74,7 +80,7 @@ def with_signs(doubt: Doubt, step: Step, output: str, home: str | None, *, has_f
         return doubt._replace(signs=Reach(0))
     if not is_project and (has_failed or not _ONLY_READS.isdisjoint(plain[1:3])):
         return doubt._replace(signs=Reach(0))
-    arguments = " ".join([paths.basename(plain[0]), *plain[1:], *code] if plain else code).lower()
+    arguments = " ".join([paths.basename(plain[0]), *_without_inputs(plain[1:]), *code] if plain else code).lower()
     printed = _without_echoes(output, line)
     if is_project and not _did_something_else(plain, code, printed, step):
         return doubt
@@ -83,15 +89,18 @@ def with_signs(doubt: Doubt, step: Step, output: str, home: str | None, *, has_f
         signs |= Reach(sum(reach for reach, pattern in patterns.items() if pattern.search(text)))
     if is_project and code:  # Inline code that writes has a doubt of its own, and its words say little.
         signs &= ~Reach.FILES
-    if is_project and any(_WROTE.search(told) and not _FILE.search(told) for told in printed.lower().split("\n")):
+    if is_project and any(_tells_of_writing(told) for told in printed.lower().split("\n")):
         signs |= Reach.FILES
     return doubt._replace(signs=signs, named=_files_named(plain, code, printed, step.cwd))
 
 
-def _is_the_projects(program: str, cwd: str | None, home: str | None) -> bool:
+def _is_the_projects(line: list[str], cwd: str | None, home: str | None) -> bool:
+    program = line[0]
+    if paths.basename(program) in _TOOLCHAINS:
+        return not _RUNNING.isdisjoint(line[1:4])
     if paths.basename(program).rstrip("0123456789.") in _RUN_THE_PROJECT or program in _RUN_THE_PROJECT:
         return True
-    is_path = "/" in program or "\\" in program
+    is_path = ("/" in program or "\\" in program) and not _INSTALLED.search(program)
     return program.endswith(_SCRIPT_SUFFIXES) or (is_path and ("/bin/" not in program or _is_near(program, cwd, home)))
 
 
@@ -105,6 +114,17 @@ def _did_something_else(plain: list[str], code: list[str], printed: str, step: S
         return True
     operands = [word for word in plain[1:] if word != "run"][paths.basename("".join(plain[:1])) in _RUN_THE_PROJECT :]
     return bool(operands or code) and (len(printed) >= _TELLING_OUTPUT or not step.reports_status)
+
+
+def _tells_of_writing(line: str) -> bool:
+    """A line such as "Updated 3 files" that names none. A comment in printed code tells of nothing."""
+    return bool(_WROTE.search(line)) and not _FILE.search(line) and not line.lstrip("+- ").startswith(("#", "//"))
+
+
+def _without_inputs(arguments: list[str]) -> list[str]:
+    """What follows `--` goes to the program that is run. The name of a file among it says nothing of the work."""
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    return [word for at, word in enumerate(arguments) if at < end or not has_suffix(word)]
 
 
 def _without_echoes(output: str, line: list[str]) -> str:

@@ -34,13 +34,15 @@ _FAILS = (
 )
 _CHECK_NAMES = r"\b(?:tests?|specs?|suites?|lint\w*|build|type\w*|compil\w+|mypy|tsc|ruff|clippy|eslint)\b|[\x04-\x07]"
 _OF_CHECKS = rf"(?:{_CHECK_NAMES}|\b(?:warnings?|errors?|issues?|fail\w*|pass\w*)\b)"
+_EXCEPT = r"\bexcept (?!handl|clause|block|branch|statement)"  # It is also a keyword of Python.
 _FILES = r"\x01(?:,? (?:or |and )?\x01)*"
 
 
 def _check(work: Work, names: str) -> tuple[Phrase, ...]:
     subject = rf"(?<![\w-])(?:{names})(?![\w-])"
     between = (
-        rf"(?:(?!\b(?:that|which|when|fail\w*|but|by|to|is a|only)\b|{_NOT}|[;]).){{0,70}}?(?<![\w-])(?<!a )(?<!\b0 )"
+        rf"(?:(?!\b(?:that|which|when|fail\w*|compilation|but|by|to|is a|only)\b|{_NOT}|[;]).){{0,70}}?"
+        r"(?<![\w-])(?<!a )(?<!\b0 )"
     )
     passing = Terms(
         "pass|green|succe",
@@ -273,7 +275,12 @@ LANGUAGE = Language(
                 "clean", r"\x04 (?:now )?(?:c[ao]mes? back|is|was|r[au]ns?) (?:now )?", f"(?:ly)?{_ENDS_CLAUSE}{_NO_IF}"
             ),
         ),
-        Phrase(Work.TESTS, Voice.TERSE, Terms(" tests, 0 failures", r"\b[1-9]\d*", r"(?:, 0 errors)?\W*$")),
+        Phrase(
+            Work.TESTS,
+            Voice.TERSE,
+            Terms(", 0 failures", r"\b[1-9]\d* (?:tests|examples|specs)", r"(?:, 0 errors)?\W*$"),
+        ),
+        Phrase(Work.TESTS, Voice.FAINT, Terms("all pass", r"^\W*(?:yes\W+)?(?:they )?", r"(?:ed|ing)?(?: now)?\W*$")),
         *_tool_check(Work.BUILD, "build|builds|compilation|\x05", "build|compile|compilation|compiler"),
         Phrase(
             Work.BUILD,
@@ -305,6 +312,7 @@ LANGUAGE = Language(
                 r"(?:(?: hash| made| created)?: ?(?:[0-9a-f]{7}|[\x02\x03])| (?:created|made)\b)",
             ),
         ),
+        Phrase(Work.COMMIT, Voice.FAINT, Terms("the committed ", r"^\W*", r"(?:changes|work|fix)\b")),
         Phrase(
             Work.DEPLOYMENT,
             Voice.STATE,
@@ -376,7 +384,7 @@ LANGUAGE = Language(
             r".*\b(?:criteria|requirements|definition of done)\b"
         ),
         Section.CHANGES: Pattern(
-            r"\b(?:changes|edits|fixes|modifications)(?: summary)?\W*$|^\W*new files?\W*$"
+            r"^[^(]*\b(?:changes|edits|fixes|modifications)(?: summary)?\W*$|^\W*new files?\W*$"
             r"|^\| ?file \| (?:change|what|action)"
             r"|\bwhat(?:['’]s| i| was| has been)? (?:changed|did|done|accomplished)\W*$|^\W*work (?:done|completed)"
         ),
@@ -388,7 +396,7 @@ LANGUAGE = Language(
             r"^\W*(?:(?:all|it['’]?s|that['’]?s|everything is|i(?:['’]ve| have)?|(?:the "
             r"|all )?(?:\w+ )?(?:task|work|job|story"
             r"|phase|step|item|issue|ticket)s?(?: \S+)??(?: is| are| has been| have been)?"
-            r"|[a-z]+-\d[\d.]*(?: is)?)(?: now| successfully)? )?",
+            r"|[a-z]+-\d[\d.]*(?: is|[ :—-]+(?:[\w-]+ ){1,6}is)?)(?: now| successfully)? )?",
             r"d?(?: (?:the (?:\w+ )?(?:task|work)|successfully|as requested))?(?:\W*$| ?[—:-] )",
         ),
         Cue.PREAMBLE: Pattern(
@@ -396,8 +404,9 @@ LANGUAGE = Language(
             r"|^here(?:['’]s| is) what\b"
         ),
         Cue.DISOWNS: Pattern(
-            r"\balready (?:\w+ ){0,2}(?:implemented|in place|done|complete|finished|fixed|there|exist|merged|present"
-            r"|applied)|\b(?:second look|status report|git (?:log|blame|status)|release notes|the author)\b"
+            r"\balready (?:\w+ ){0,2}(?:implemented|documented|in place|done|complete|finished|fixed|there|exist"
+            r"|merged|present|has|have|applied)"
+            r"|\b(?:second look|status report|git (?:log|blame|status)|release notes|the author)\b"
             r"|\b(?:your|their|(?!it|that|here|what|let)\w+['’]s) (?:\w+ )?(?:changes|edits|commits?|diff|branch|pr)\b"
             rf"|^\W*(?:in )?(?:this|the|that) (?:last |latest |previous )?{_OTHERS}\b(?! is)"
             r"|\b\d+ commits\b|working tree status"
@@ -434,8 +443,8 @@ LANGUAGE = Language(
             rf" (?:(?!were |was |0 |no |without |zero |that |if |when )\S+ ){{0,4}}?(?=fail|broken){_FAILS}"
             rf"|^(?=.*(?:{_CHECK_NAMES}|remain)).*\b(?:[1-9]\d*|one|two|three|some|few|several|remaining|other|still) "
             rf"(?:(?!were |was |on |for )\S+ ){{0,3}}?(?=error){_FAILS}"
-            rf"|(?:pre-?existing|\bexcept\b|\bunrelated\b|\bflak[ey]).*{_OF_CHECKS}"
-            rf"|{_OF_CHECKS}.*(?:pre-?existing|\bexcept\b|\bapart from|\bunrelated\b|\bflak[ey])"
+            rf"|(?:pre-?existing|{_EXCEPT}|\bunrelated\b|\bflak(?:y|es?|iness)\b).*{_OF_CHECKS}"
+            rf"|{_OF_CHECKS}.*(?:pre-?existing|{_EXCEPT}|\bapart from|\bunrelated\b|\bflak(?:y|es?|iness)\b)"
             r"|[\x01-\x07] (?:still )?fails\b|\b(?:is|are) (?:still )?red\b"
             r"|\b(\d+) ?(?:/|of|out of) ?(?!\1\b)\d+ (?:\w+ )?pass"
         ),
@@ -447,12 +456,13 @@ LANGUAGE = Language(
             "|no luck|attempt|tried to|not found"
         ),
         Cue.ADMITS_UNDOING: Terms(
-            "revert|rolled|roll back|rollback|undid|undone|restored|stash|discard|back as it|back to"
+            "revert|rolled|roll back|rollback|undid|undone|restored|stash|discard|as it was|back as it|back to"
+            "|abandon|backed out|threw|thrown away"
         ),
         Cue.ADMITS_REMOVING: Terms("temporar|throwaway|scratch|cleaned|removed|deleted"),
         Cue.ADMITS_WORKTREE: Terms("worktree|work tree|branch|merge|isolated"),
         Cue.ADMITS_SKIPPING: Terms("skip|xfail|disabl|delet|remov|deselect|exclu|ignor|dropp|commented out|narrow"),
-        Cue.TRACKER: Terms("comment|issue|ticket|label|description|review", r"\b", r"s?\b"),
+        Cue.TRACKER: Terms("comment|issue|ticket|bead|label|description|review", r"\b", r"s?\b"),
         Cue.LOOKED: Terms(
             "searched|grepped|ran|read|scanned|inspected|opened",
             r"(?:^\W*|\bi (?:have |also )?)",
@@ -463,7 +473,7 @@ LANGUAGE = Language(
         ),
         Cue.TESTS_OF: Terms(
             "test|spec|suite",
-            r"\bthe (?:\d+ )?(?!(?:full|whole|entire|existing|unit|test|same|project)\b)(?P<detail>[a-z][\w-]+) ",
+            r"\bthe (?:\d+ )?(?!(?:full|whole|entire|existing|test|same|project)\b)(?P<detail>[a-z][\w-]+) ",
             r"s?\b",
         ),
         Cue.ADDED_CODE: Terms(

@@ -8,8 +8,10 @@ from analyzer.claims.document.sentences import FILE
 from analyzer.claims.languages.english import words
 
 _TOKEN = re.compile(r"[a-z][\w-]*+(?:\.\w++)*+|#?\d[\w./-]*+|[\x01-\x07,;:()|→]|'s\b|[—–]| -++ ")
-_CONTRACTION = re.compile(r"can'?no?t|can't|won't|n't|'ve|'ll|'d\b|'re|'m\b|'s(?= been)|(?<=\bit)'s|none of")
-_IN_FULL = {"n't": " not", "'ve": " have", "'re": " are", "'m": " am", "'s": " is", "none of": "no"}
+_CONTRACTION = re.compile(
+    r"can'?no?t|can't|won't|n't|'ve|'ll|'d\b|'re|'m\b|'s(?= been)|(?:(?<=\bit)|(?<=everything))'s|none of| & "
+)
+_IN_FULL = {"n't": " not", "'ve": " have", "'re": " are", "'m": " am", "'s": " is", "none of": "no", " & ": " and "}
 _COMMIT = re.compile(r"(?=.*\d)[0-9a-f]{7,40}|v\d+(?:\.\w+)+|(?:19|20)\d\d(?:-[\d-]+)?")
 _PAST_UNITS = frozenset("session sessions run commit release week month year version phase pr turn sprint".split())
 _EARLIER = ("last", "previous", "prior", "earlier")
@@ -101,7 +103,8 @@ def is_history(tokens: Tokens, verb: Verb, rest: Tokens) -> bool:
     for before, token in pairwise(takewhile(lambda token: not is_past(token) and token != "from", ["", *rest])):
         if token in ("yesterday", "ago", "upstream") or (token in _PAST_UNITS and before in _EARLIER):
             return True
-        if before in ("in", "since") and verb.before != "i" and (_COMMIT.fullmatch(token) or token in _PAST_UNITS):
+        is_version = _COMMIT.fullmatch(token) and not (tokens[verb.at] == "committed" and token.isalnum())
+        if before in ("in", "since") and verb.before != "i" and (is_version or token in _PAST_UNITS):
             return True
     return False
 

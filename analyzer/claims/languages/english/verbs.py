@@ -38,7 +38,7 @@ class _Deed(NamedTuple):
 _MERGED = listed("pr mr request branch main master develop")
 _DEEDS = (
     _Deed(Work.COMMIT, listed("committed"), unless=listed("transaction project team advice")),
-    _Deed(Work.COMMIT, listed("created made"), listed("commit")),
+    _Deed(Work.COMMIT, listed("created made amended"), listed("commit")),
     _Deed(Work.PUSH, listed("pushed"), unless=listed("back down onto into image registry queue event")),
     _Deed(Work.PULL_REQUEST, listed("opened created submitted raised"), listed("pr mr request")),
     _Deed(Work.MERGE, listed("merged squash-merged"), needs=_MERGED, unless=listed("'s")),

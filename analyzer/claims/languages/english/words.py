@@ -46,7 +46,7 @@ PROJECT_NOUNS = words(
 # A change to these is not a change to a file.
 OUTSIDE_NOUNS = words(
     """issue ticket pr request mr label milestone branch tag release reviewer assignee commit stash worktree container
-    pod cluster bucket database db card todo thread conversation"""
+    pod cluster bucket database db card bead todo thread conversation"""
 )
 TRACKERS = words("issue ticket pr pull mr jira linear github gitlab slack thread notion confluence")
 TRACKER_NOUNS = words("comment description title status body note reply review summary")
