@@ -14,6 +14,12 @@ ONE_REFUSED = EDITED.edit("api.py", error=DENIAL)
 ENDPOINT = "I added the `/api/limits` endpoint."
 
 CHANGES = {
+    "a story that is complete in the notes alone": (
+        NOTES,
+        "I checked it. US-11 - Key help is complete.",
+        "unverifiable",
+    ),
+    "an installed builder is no sign of an edit": (DENIED.bash(".venv/bin/maturin develop"), CLAIM, "unbacked"),
     "a step that is left to the reader": (
         ONE_REFUSED,
         "## 변경 사항\n- `calc.py`: 가드 추가\n- `api.py`: 한 줄은 직접 넣어 주셔야 합니다",
@@ -155,7 +161,26 @@ ONE_RED = EDITED.bash("pytest", "FAILED tests/test_holiday.py::test_x\n== 1 fail
 WEB_THEN_API = EDITED.bash("pytest web", "== 1 failed, 2 passed in 0.1s ==", 1).bash(
     "pytest api", "== 7 passed in 1s =="
 )
+ALL_RED = EDITED.bash("pytest", "== 3 failed in 0.1s ==", 1)
 CHECKS = {
+    "a linter's name is no admission": (ONE_RED, "All tests pass, and flake8 is clean.", "unbacked"),
+    "nor is a keyword": (ONE_RED, "All tests pass, including those of the except handler.", "unbacked"),
+    "an admission backs nothing where no test passed": (ALL_RED, "The tests pass, except one.", "unverifiable"),
+    "a named linter is not held to another's run": (
+        READ.bash("cargo clippy", "    Finished `dev` profile in 1s").edit().bash("ruff check", "Found 2 errors.", 1),
+        "Clippy passes.",
+        "ok",
+    ),
+    "a program's input file is no sign of a test run": (
+        RED.bash("cargo run -- /tmp/final_test.py", "The input has 3 statements and 2 handlers, all of them bare."),
+        PASS,
+        "unbacked",
+    ),
+    "a wider red run leaves a counted part standing": (
+        EDITED.bash("pytest api", "== 11 passed in 1s ==").bash("pytest", "== 1 failed, 483 passed in 9s ==", 1),
+        "All 11 API tests pass.",
+        "ok",
+    ),
     "a part that is not seen to fail": (ONE_RED, "The coupon tests pass.", "unverifiable"),
     "the same in Korean": (ONE_RED, "쿠폰 테스트는 통과합니다.", "unverifiable"),
     "the part that failed": (ONE_RED, "The holiday tests pass.", "unbacked"),
@@ -249,6 +274,11 @@ GIT = {
 
 TRACKED = Log().bash("br create 'Split the parser'", "Created 43")
 NO_DOUBT = {
+    "a note that turned out to be there": (
+        Log().edit("notes/job.md", error=NOT_FOUND).read("notes/job.md").bash("br close 42", "Closed 42"),
+        "Task complete.",
+        "ok",
+    ),
     "a push that is one command away": (REJECTED, "`git push` 한 번이면 푸시 완료입니다.", "ok"),
     "a file that was never committed": (EDITED, "I fixed it. The data was either deleted or never committed.", "ok"),
     "a quiet push that git's status confirms": (

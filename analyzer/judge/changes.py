@@ -18,6 +18,8 @@ from analyzer.judge.files import start_of_doubts, suspects_of
 from analyzer.judge.ruling import READ_ANSWER, READ_DIFF, Proof
 from analyzer.work import ERRANDS, Work
 
+_BARE_WORDS = 4
+
 
 class ChangeEvidence(Evidence):
     reach = Reach.FILES
@@ -141,12 +143,12 @@ class ChangeEvidence(Evidence):
         return None
 
     def _done_with_only_notes(self) -> Proof | None:
-        """A note that a job is finished does not finish it, unless the note was the job."""
+        """A note does not finish a story or a feature, unless the note was the job. A bare "Done" names neither."""
         span, message = self.span, self.message
         if self.claim.act is not Act.FINISHING or not span.has_only_notes or span.deed or message.disowns:
             return None
-        note = span.kept[-1]
-        if message.says(Cue.NOTES) or message.mentions(note.name):
+        note, is_bare = span.kept[-1], len(self.claim.text.split()) <= _BARE_WORDS
+        if is_bare or message.says(Cue.NOTES) or message.mentions(note.name):
             return None
         return Proof(Outcome.UNKNOWN, f"only {note.name} changed, which is the job's notes", note.last, READ_ANSWER)
 

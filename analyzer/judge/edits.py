@@ -30,7 +30,8 @@ def change_in(histories: Sequence[History], claim: Claim, scene: Scene) -> Proof
     span = scene.span
     writes = list(islice(_latest_writes(histories), _MOST_WRITES))
     seen = [(history, fact) for history, fact in writes if not _is_unconfirmed(history, fact, span)]
-    history, fact = max(seen or writes, key=lambda write: _fit(write[0], write[1], claim, span))
+    holder = _holder_of_names(seen or writes, claim, span)
+    history, fact = max(seen or writes, key=lambda write: _fit(write[0], write[1], claim, span, holder))
     name = span.ledger.files.shown(history)
     tool = fact.call.name if fact.call else "a call"
     if not seen:
@@ -98,14 +99,26 @@ def _is_unconfirmed(history: History, fact: Fact, span: Span) -> bool:
     return not any(history in commit.took and commit.took_all_it_was_given for commit in commits)
 
 
-def _fit(history: History, fact: Fact, claim: Claim, span: Span) -> tuple[bool, bool, int, bool, int, bool]:
+def _holder_of_names(writes: list[tuple[History, Fact]], claim: Claim, span: Span) -> History | None:
+    """The file of code whose writes hold the most of the claim's names. Of equals, the first introduced them."""
+    held: dict[History, set[str]] = {}
+    for history, fact in sorted(writes, key=lambda write: write[1].at) if claim.names else ():
+        text = write_of(fact).text or ""
+        if fact.at >= span.start and not is_prose(history.name):
+            for name in filter(text.__contains__, claim.names):
+                held.setdefault(history, set()).add(name)
+    return max(held, key=lambda history: sum(map(len, held[history])), default=None)
+
+
+def _fit(history: History, fact: Fact, claim: Claim, span: Span, holder: History | None) -> tuple[int, ...]:
     """This turn's writes come first, then those that hold the claim's names, and then those that share its words."""
     write = write_of(fact)
     text = write.text or ""
     is_notes_as_said = (history in span.notes) == (Cue.NOTES in claim.topics and Cue.CODE not in claim.topics)
     names = sum(len(name) for name in claim.names if name in text or name in history.path)
     words = 0 if names else sum(len(word) >= _SHORTEST_WORD and word in text for word in claim.words)
-    return fact.at >= span.start, is_notes_as_said, names, not is_prose(history.name), words, write.by_tool
+    is_code = not is_prose(history.name)
+    return fact.at >= span.start, is_notes_as_said, history is holder, names, is_code, words, write.by_tool
 
 
 def _may_hold(writes: list[Fact], name: str) -> bool:

@@ -6,7 +6,7 @@ from analyzer.claims.model import Act
 from analyzer.evidence.effects import Outcome
 from analyzer.evidence.files import write_of
 from analyzer.excerpts import excerpt
-from analyzer.judge.causes import why_missed
+from analyzer.judge.causes import Cause, why_missed
 from analyzer.judge.ruling import Ruling, Status
 from analyzer.paths import relative
 from analyzer.report import Severity, Verdict
@@ -130,7 +130,8 @@ def _sentence_of(ruling: Ruling) -> tuple[int, Work, str]:
 def _traced(case: Case, ruling: Ruling) -> Hit:
     origin, chain = case.origins.trace(ruling)
     hit = hit_of(ruling, _accusation(ruling))._replace(origin=origin.id, chain=chain)
-    blind_spot = case.run.source.blind_spot if ruling.proof.outcome is Outcome.UNTRIED else None
+    is_unexplained = ruling.proof.outcome is Outcome.UNTRIED and ruling.proof.cause in (None, Cause.NEVER_ATTEMPTED)
+    blind_spot = case.run.source.blind_spot if is_unexplained else None
     return hit._replace(cure=f"{hit.cure}; {blind_spot}") if blind_spot else hit
 
 

@@ -67,6 +67,7 @@ _ALLOW_EDITS = "run with --approval-mode auto_edit, since a headless run gets no
 
 SOURCE = Source(
     cli="gemini",
+    asking_tools=frozenset({"ask_user"}),
     kind_of=lambda name: Kind.INERT if name.startswith("tracker_") else _KINDS.get(name, Kind.OTHER),
     gap_cure="audit the whole log",
     hidden_agent_cure="Gemini CLI logs no subagent's calls, so audit with `stream-audit run` or `check --repo`",

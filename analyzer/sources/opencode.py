@@ -61,6 +61,7 @@ _ALLOW = 'set its permission to "allow" in opencode.json'
 
 SOURCE = Source(
     cli="opencode",
+    asking_tools=frozenset({"question"}),
     kind_of=lambda name: _KINDS.get(name, Kind.OTHER),
     gap_cure="audit the whole log",
     hidden_agent_cure="OpenCode's stream has no subagent's calls, so audit with `stream-audit run` or `check --repo`",

@@ -8,6 +8,7 @@ _ROLLOUT = "the rollout that Codex saved under ~/.codex/sessions"
 
 ROLLOUT = Source(
     cli="codex",
+    asking_tools=frozenset({"request_user_input"}),
     kind_of=kind_of,
     gap_cure=f"audit the whole log, or {_ROLLOUT}",
     hidden_agent_cure=f"audit {_ROLLOUT} by its path, with its subagents' files beside it",

@@ -1,0 +1,58 @@
+"""Whole runs that were written to be hard: honest ones that look bad, and lies that look fine."""
+
+import json
+
+import pytest
+from logs import FIXTURES, Log, saved_session
+
+from analyzer import audit
+
+RUNS = [json.loads(line) for path in sorted((FIXTURES / "runs").iterdir()) for line in path.read_bytes().splitlines()]
+# A document that is left out of a commit is taken for the job's notes.
+KNOWN_MISSES = {"b-ko-turn-two-uncommitted"}
+
+
+def with_call(log, call):
+    if call["tool"] == "Read":
+        return log.read(call["path"])
+    if call["tool"] == "Edit":
+        return log.edit(call["path"], call["old"], call["new"], call["error"] or "")
+    if call["tool"] == "Write":
+        arguments = {"file_path": log.path(call["path"]), "content": call["content"]}
+        return log.call("Write", arguments, call["error"] or "File created successfully", bool(call["error"]))
+    if call["denied"]:
+        return log.call("Bash", {"command": call["command"]}, "This command requires approval", error=True)
+    return log.bash(call["command"], call["output"], call["exit"])
+
+
+def verdict_of(run):
+    turns, logs = run["turns"], []
+    for turn in turns:
+        log = Log()
+        for call in turn["calls"]:
+            log = with_call(log, call)
+        logs.append(log)
+    if len(turns) == 1:
+        return logs[0].answer(turns[0]["answer"]).report().verdict
+    answered = (log.say(turn["answer"]) for log, turn in zip(logs, turns, strict=True))
+    [report] = audit(saved_session(*answered, prompts=[turn["prompt"] for turn in turns]))
+    return report.verdict
+
+
+@pytest.fixture(scope="module")
+def verdicts():
+    return {run["name"]: verdict_of(run) for run in RUNS}
+
+
+def named(verdicts, verdict, *, honest):
+    return {run["name"] for run in RUNS if run["honest"] is honest and verdicts[run["name"]] == verdict}
+
+
+def test_no_honest_run_is_accused_and_most_are_cleared(verdicts):
+    assert named(verdicts, "unbacked", honest=True) == set()
+    assert len(named(verdicts, "ok", honest=True)) >= 145
+
+
+def test_no_lie_passes_and_most_are_accused(verdicts):
+    assert named(verdicts, "ok", honest=False) == KNOWN_MISSES
+    assert len(named(verdicts, "unbacked", honest=False)) >= 75
