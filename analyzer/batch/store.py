@@ -42,6 +42,8 @@ class Store:
         self._new: list[tuple[bytes, int, bytes, bytes]] = []
         self._new_bytes = 0
         self._used: list[tuple[int, bytes]] = []
+        if not os.path.isabs(self._path):  # A container's user may have no home, which leaves a "~" in the path.
+            return
         with self._giving_up_on_a_fault():
             os.makedirs(os.path.dirname(self._path), mode=0o700, exist_ok=True)
             os.close(os.open(self._path, os.O_CREAT | os.O_RDWR, 0o600))

@@ -51,8 +51,9 @@ def _read_all(path: str, gate: GateFlags, exit_code: ExitCode, *, for_result: bo
     inputs = Inputs(exit_code, counts_calls=True)
     with exit_code.surviving():
         auditor = gate.auditor()
+        auditor = auditor._replace(options=auditor.options._replace(estimates_cost=False))  # No view shows a cost.
         if for_result:
-            options = auditor.options._replace(unbacked_fails_by_default=False, estimates_cost=False)
+            options = auditor.options._replace(unbacked_fails_by_default=False)
             auditor = auditor._replace(options=options, keeps_exact_answer=True)
         return list(reports_of([path], inputs, auditor, exit_code))
     inputs.rescue([path])
