@@ -9,8 +9,9 @@ import re
 import tomllib
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -95,11 +96,10 @@ class Vocabulary:
         self.name: str = source["name"]
         self.verb_comes_last: bool = source["verb_comes_last"]
         self._respelling = str.maketrans(source["spellings"])
-        self._tags: dict[str, set[str]] = defaultdict(set)
+        self._tags: dict[str, Tags] = {}
         for table in ("grammar", "checks", "admissions"):
             for tag, listed in source[table].items():
-                for entry in entries(listed):
-                    self._add(entry, tag)
+                self._add(entries(listed), tag)
         for tag, listed in source["nouns"].items():
             self._add_nouns(listed, tag, "noun")
         for tag, listed in source["verbs"].items():
@@ -110,13 +110,13 @@ class Vocabulary:
         self._beginnings = {key[:-1]: tags for key, tags in self._accented.items() if key.endswith("*")}
         self._endings = {key[1:]: tags for key, tags in self._accented.items() if key.startswith("*")}
         self._tied = {key for key in self._accented if key.startswith("-")}
-        self._openers = {key[: space.start()] for key in self._accented for space in re.finditer(" ", key)}
 
     def spellings(self, text: str) -> set[str]:
         """The text as it should be written, and as it is typed without accents."""
         if text.isascii() or (text.startswith("*") and len(text) <= _SHORT_WORD):  # "*é" must not become "*e".
             return {text}
-        return {text, without_accents(text), without_accents(text.translate(self._respelling))}
+        respelt = text.translate(self._respelling) if self._respelling else text
+        return {text, *map(without_accents, {text, respelt})}
 
     def knows(self, word: str) -> bool:
         """Whether any list holds the word, alone or in a phrase. The language is recognised by this."""
@@ -136,8 +136,15 @@ class Vocabulary:
     def _all_words(self) -> frozenset[str]:
         texts = [*self.source["headings"].values(), *self.source["cues"].values()]
         listed = (spelling for text in texts for entry in entries(text) for spelling in self.spellings(entry))
-        phrases = (phrase for phrase in (*self._accented, *listed) if "*" not in phrase and phrase not in self._tied)
-        return frozenset(_TOKEN.findall(" ".join(phrases)))
+        phrases = [phrase for phrase in (*self._accented, *listed) if "*" not in phrase and phrase not in self._tied]
+        parts = set(" ".join(phrases).split(" "))
+        plain = frozenset(filter(str.isalpha, parts))
+        return plain.union(_TOKEN.findall(" ".join(parts - plain)))
+
+    @cached_property
+    def _openers(self) -> set[str]:
+        """The first words of each phrase."""
+        return {key[:at] for key in self._accented if " " in key for at, sign in enumerate(key) if sign == " "}
 
     def words(self, sentence: Sentence) -> list[Word]:
         text = sentence.masked.replace("’", "'")
@@ -207,21 +214,28 @@ class Vocabulary:
             *(("i_did", one) for one in pasts),
         }
 
-    def _add(self, entry: str, *tags: str) -> None:
-        is_one_word = entry.removeprefix("-").isalpha() or "*" in entry
-        self._tags[entry if is_one_word else " ".join(_TOKEN.findall(entry))].update(tags)
+    def _add(self, listed: Iterable[str], *names: str) -> None:
+        """The words of a list share one set of tags, until another list adds to it."""
+        tags, table = frozenset(names), self._tags
+        for entry in listed:
+            is_as_read = entry.replace(" ", "").isalpha() or entry.removeprefix("-").isalpha() or "*" in entry
+            key = entry if is_as_read else " ".join(_TOKEN.findall(entry))
+            table[key] = table[key] | tags if key in table else tags
 
     def _add_nouns(self, listed: str, *tags: str) -> None:
-        for noun in entries(listed):
-            for ending in ("", *entries(self.source["plural_endings"])):
-                # A made-up plural must not shadow a real word, as "pr" and "es" would the French "près".
-                if not ending or len(noun) > 3 or ending == "s":
-                    self._add(noun + ending, *tags)
+        for ending in ("", *entries(self.source["plural_endings"])):
+            # A made-up plural must not shadow a real word, as "pr" and "es" would the French "près".
+            self._add([noun + ending for noun in entries(listed) if len(noun) > 3 or ending in ("", "s")], *tags)
 
     def _add_verbs(self, listed: str, tag: str) -> None:
+        by_form: dict[str, list[str]] = defaultdict(list)
         for entry in entries(listed):
-            for form, text in self._conjugate(entry):
-                self._add(text, tag, form)
+            for form, texts in self._conjugate(entry).items():
+                by_form[form] += texts
+        for form, texts in by_form.items():
+            if form in _VARIANTS:
+                texts = [variant for text in texts for variant in _variants(text, self.source[_VARIANTS[form]])]
+            self._add(texts, tag, form)
 
     def _add_deed(self, number: int, row: dict[str, str]) -> Deed:
         tags = {key: f"deed {number} {key}" for key in row if key != "work"}
@@ -230,19 +244,15 @@ class Vocabulary:
             self._add_nouns(row[key], tags[key], *(["noun"] if key == "objects" else []))
         return Deed(Work(row["work"]), tags["verbs"], tags.get("objects"), tags.get("with"), tags.get("unless"))
 
-    def _conjugate(self, entry: str) -> Iterator[tuple[str, str]]:
-        """Each form of a verb, after the name of that form. In a phrase, the first word is the verb."""
+    def _conjugate(self, entry: str) -> dict[str, list[str]]:
+        """The forms of a verb, by their names. In a phrase, the first word is the verb."""
         given: dict[str, list[str]] = defaultdict(list)
         for form, text in zip(_IRREGULAR_FORMS, entry.split("/"), strict=False):
             given[form].append(text)
         verb, space, rest = given["infinitive"][0].partition(" ")
         stem, regular = _by_longest_ending(verb, self.source["conjugation"]) or (verb, {})
         forms = {form: [stem + ending + space + rest for ending in entries(text)] for form, text in regular.items()}
-        for form, texts in (forms | given).items():
-            table = self.source[_VARIANTS[form]] if form in _VARIANTS else None
-            for text in texts:
-                for variant in _variants(text, table) if table else (text,):
-                    yield form, variant
+        return forms | given
 
     def _spread_beginnings(self) -> None:
         """An entry such as "rechazad*" also fits "rechazado", which another list gives whole."""
@@ -250,7 +260,7 @@ class Vocabulary:
         any_of_them = tuple(beginnings)
         for key, tags in self._tags.items():
             if key.startswith(any_of_them) and " " not in key:
-                tags.update(*(more for beginning, more in beginnings.items() if key.startswith(beginning)))
+                self._tags[key] = tags.union(*(more for start, more in beginnings.items() if key.startswith(start)))
 
     def _tables(self) -> tuple[dict[str, Tags], dict[str, Tags]]:
         """The tags of each word in a sentence with accents, and in one without any.
@@ -258,9 +268,9 @@ class Vocabulary:
         Only in the second may a word that is right as it stands also be a verb that lost its accent: "agregue" is
         an order, or else "agregué".
         """
-        accented = {key: frozenset(tags) for key, tags in self._tags.items()}
-        unaccented = dict(accented)
-        for key, tags in self._tags.items():
+        accented, unaccented = dict(self._tags), dict(self._tags)
+        for key in filterfalse(str.isascii, self._tags):
+            tags = self._tags[key]
             for spelling in self.spellings(key) - {key}:
                 if spelling not in self._tags:
                     unaccented[spelling] = accented[spelling] = accented.get(spelling, frozenset()) | tags
@@ -277,7 +287,10 @@ def _variants(form: str, table: dict[str, str]) -> list[str]:
 
 def _by_longest_ending(word: str, table: dict[str, Any]) -> tuple[str, Any] | None:
     """The word less its longest ending that the table has, and the table's row for that ending."""
-    return next(((word[:at], table[word[at:]]) for at in range(len(word)) if word[at:] in table), None)
+    for at in range(len(word)):
+        if word[at:] in table:
+            return word[:at], table[word[at:]]
+    return None
 
 
 @cache
