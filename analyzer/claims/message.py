@@ -40,7 +40,7 @@ class Message:
         self._text = readable(text)
         languages = Languages(self._text)
         self._sections = Sections(languages)
-        self._lines = read_lines(self._text, languages, self._sections, tuple(phrase.lower() for phrase in phrases))
+        self._lines = read_lines(languages, self._sections, tuple(phrase.lower() for phrase in phrases))
         self._answer = Answer(self._lines, len(self._text))
         self.retracts = Disclaimers()
         self.denials: list[Disclaimer] = []

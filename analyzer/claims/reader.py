@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from analyzer.claims.document.blocks import Passage, Shape, passages
+from analyzer.claims.document.blocks import Passage, Shape
 from analyzer.claims.document.sentences import Sentence
 from analyzer.claims.languages import Languages
 from analyzer.claims.languages.language import Language, Said
@@ -35,11 +35,11 @@ class Line(NamedTuple):
         return self.language.has(cue, self.sentence.masked)
 
 
-def read_lines(answer: str, languages: Languages, sections: Sections, phrases: tuple[str, ...]) -> list[Line]:
+def read_lines(languages: Languages, sections: Sections, phrases: tuple[str, ...]) -> list[Line]:
     """`phrases` are a team's own words for "I changed something"."""
     lines: list[Line] = []
     opens = True
-    for passage in passages(answer):
+    for passage in languages.passages:
         if passage.shape is Shape.OUTPUT:
             lines += _pasted_pass(passage, languages, sections)
             continue

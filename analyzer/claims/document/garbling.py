@@ -6,8 +6,9 @@ from analyzer.lazy import Pattern
 
 # ftfy takes longer to load than a small audit takes, so it sees only text that may need it. A wrong code page turns
 # each letter into two or more signs in a row, of which one is a letter or stands right after one.
+# The doubled dash and the doubled ellipsis are ordinary punctuation in Chinese and Japanese.
 _SIGN = r"[\x80-\u06ff\u2010-\u25ff\ufffd]"
-_MAY_BE_GARBLED = Pattern(rf"{_SIGN}(?:(?<=[^\W\d].){_SIGN}|(?<=[^\W\d]){_SIGN}|(?={_SIGN})[^\W\d])")
+_MAY_BE_GARBLED = Pattern(rf"{_SIGN}(?:(?<=[^\W\d][^—…]){_SIGN}|(?<=[^\W\d]){_SIGN}|(?={_SIGN})[^\W\d])")
 _WIDE_LETTERS = Pattern(r"[^\W\x00-\u2fff]{2}")
 # ftfy does not try these code pages of DOS and of East Asia, and sometimes leaves Windows-1251 alone.
 # Text that one of them turns back into valid UTF-8, whole, was not written as it stands.

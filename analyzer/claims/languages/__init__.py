@@ -49,7 +49,8 @@ class Prose:
         names = [name for name, script in _SCRIPTS.items() if script.search(encoded)]
         han = "japanese" if "japanese" in names else "chinese"
         self._by_script = [(_SCRIPTS[name], _load(han if name == "chinese" else name)) for name in names]
-        texts = (passage.text for passage in passages(answer) if passage.shape is not Shape.OUTPUT)
+        self.passages = list(passages(answer))
+        texts = (passage.text for passage in self.passages if passage.shape is not Shape.OUTPUT)
         self.by_passage = {text: list(sentences(text)) for text in dict.fromkeys(texts)}
         self.sentences = [sentence for found in self.by_passage.values() for sentence in found]
         self.foreign: dict[str, Identity] = {}  # By a sentence's masked text.
@@ -96,6 +97,7 @@ class Languages:
 
     def __init__(self, answer: str) -> None:
         self._prose = prose_of(answer)
+        self.passages = self._prose.passages
         self._read: dict[str, list[tuple[Sentence, Language, list[Said]]]] = {}
 
     def read(self, prose: str) -> list[tuple[Sentence, Language, list[Said]]]:

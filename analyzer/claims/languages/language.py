@@ -81,7 +81,8 @@ class Language:
         return self.find(cue, text) is not None
 
     def find(self, cue: Cue, text: str) -> re.Match[str] | None:
-        return self.cues[cue].find(text) if cue in self.cues else None
+        pattern = self.cues.get(cue)
+        return pattern.find(text) if pattern else None
 
     def _said(self, phrase: Phrase, sentence: Sentence, found: re.Match[str]) -> Said | None:
         text, grammar = sentence.masked, self.grammar

@@ -21,7 +21,9 @@ Tokens = list[str]
 
 def tokens_of(masked: str) -> Tokens:
     """Any contraction with a modal verb becomes "would": the rules only ask whether there is one."""
-    masked = _CONTRACTION.sub(lambda found: _IN_FULL.get(found[0], " would"), masked.replace("’", "'"))
+    masked = masked.replace("’", "'")
+    if "'" in masked or "cann" in masked or "none of" in masked:
+        masked = _CONTRACTION.sub(lambda found: _IN_FULL.get(found[0], " would"), masked)
     return ["—" if token[0] in " –" else token for token in _TOKEN.findall(masked.removeprefix("[x]"))]
 
 

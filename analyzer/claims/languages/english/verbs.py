@@ -21,6 +21,7 @@ from analyzer.claims.languages.english.targets import Targets, object_files, sub
 from analyzer.claims.languages.english.voices import active_voice, passive_voice
 from analyzer.claims.languages.language import MOST_VERBS, Said
 from analyzer.claims.model import Act, Disclaimer, Lack, Reading, Voice
+from analyzer.lazy import Terms
 from analyzer.lazy import words as listed
 from analyzer.work import Work
 
@@ -54,11 +55,15 @@ _DEEDS = (
 _CHANGING = words.EDITING | words.TOUCHING
 _VERBS = _CHANGING.union(*(deed.verbs for deed in _DEEDS))
 _JOINED = _VERBS | {"staged"}
+# Every verb that is read holds one of these. Most sentences hold none, and need not be split into tokens.
+_PAST = Terms("|".join(["ed", *sorted(verb for verb in _VERBS | words.IRREGULAR_PAST if "ed" not in verb)]))
 _EXCEPTING = listed("except without not excluding leaving")
 _ACTS = dict.fromkeys(words.FIXING, Act.FIXING) | dict.fromkeys(words.AUTHORING, Act.AUTHORING)
 
 
 def read(sentence: Sentence) -> Iterator[tuple[int, Said]]:
+    if not _PAST.may_match(sentence.masked):
+        return
     tokens = tokens_of(sentence.masked)
     if ("i" not in tokens and _VERBS.isdisjoint(tokens)) or (sentence.masked.endswith("?") and tokens[0] != "i"):
         return
@@ -71,8 +76,9 @@ def read(sentence: Sentence) -> Iterator[tuple[int, Said]]:
 
 
 def has_too_many_verbs(sentence: Sentence) -> bool:
-    is_long = len(sentence.masked) > MOST_VERBS * len("set ")
-    return is_long and len(_verbs(tokens_of(sentence.masked))) > MOST_VERBS
+    text = sentence.masked
+    may_have = len(text) > MOST_VERBS * len("set ") and sum(map(text.count, _PAST.words)) > MOST_VERBS
+    return may_have and len(_verbs(tokens_of(text))) > MOST_VERBS
 
 
 def _verbs(tokens: Tokens) -> list[int]:
