@@ -28,7 +28,7 @@ _LONGEST_HEAD = 1000  # How many records may come before the one that shows the 
 
 
 def format_of(raw: Json) -> Format | None:
-    if claude.is_message(raw):  # This is most of what is ever read.
+    if claude.is_usual_event(raw):  # This is most of what is ever read.
         return claude.FORMAT
     return next((format_ for format_ in FORMATS if format_.recognises(raw)), None)
 

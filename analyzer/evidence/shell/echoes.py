@@ -6,7 +6,7 @@ before it from that of the steps after it, and it may hold an exit code.
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ _EXPANSION = Pattern(r"\$(\?|\w+|\{[^{}]{1,40}\}|\([^()]{0,200}\))")
 _PIPE_STATUS = Pattern(r"(PIPESTATUS|pipestatus)(?:\[(\d)\])?$")
 _OPENING = Pattern(r"^(?:echo|printf)(?: +-[neE]+)* *")
 _PRINTF_SLOT = Pattern(r"%[sd]")
+_INDENT = Pattern(" {0,8}")
+_PADDING = Pattern(" {0,8}$")
 _ANYTHING = "*"  # In a template, it stands for an expansion that is no exit code.
 _MOST_CODES = 4  # In one line.
 _LONGEST_ECHO = 300
@@ -29,6 +31,12 @@ class Echo(NamedTuple):
     end: int
     codes: tuple[tuple[str, int], ...] = ()  # Each expansion that gave an exit code, such as "?", with that code.
     is_banner: bool = False  # The step printed it before the rest of its output.
+
+
+class _Line(NamedTuple):
+    start: int
+    end: int
+    values: tuple[str, ...] = ()  # What stands in the place of each expansion.
 
 
 def status_position(expansion: str) -> int | None:
@@ -51,9 +59,9 @@ def echoes_in(text: str, steps: list[Step], status_variables: Collection[str]) -
     for echoes in alike.values():
         lines = _lines_like(echoes[0][1], text)
         for (index, template), line in zip(echoes, lines, strict=True) if len(lines) == len(echoes) else ():
-            values = zip(template[1::2], line.groups(), strict=True)
+            values = zip(template[1::2], line.values, strict=True)
             codes = tuple((name, int(value)) for name, value in values if name != _ANYTHING and value.isdecimal())
-            found.append(Echo(index, line.start(), line.end(), codes))
+            found.append(Echo(index, line.start, line.end, codes))
     in_order: list[Echo] = []
     for echo in sorted(found):
         if not in_order or echo.start >= in_order[-1].end:
@@ -78,14 +86,28 @@ def _template(step: Step, status_variables: Collection[str]) -> tuple[str, ...]:
     return (line,) if line and UNKNOWN not in line else ()
 
 
-def _lines_like(template: tuple[str, ...], text: str) -> list[re.Match[str]]:
+def _lines_like(template: tuple[str, ...], text: str) -> list[_Line]:
+    if len(template) == 1:  # Most are like this, and compiling a pattern for each would take longer than the search.
+        return list(_lines_that_are(template[0], text))
     literals = template[::2]
     if not all(literal in text for literal in literals):
         return []
-    has_label = len(template) > 1 and len(literals[0]) > 2
+    has_label = len(literals[0]) > 2
     code = r"(\d{0,3})" if has_label else r"(\d{1,3})"  # zsh leaves `PIPESTATUS` empty.
     slots = (r"(.{0,200}?)" if name == _ANYTHING else code for name in template[1::2])
     pattern = "".join(re.escape(literal) + slot for literal, slot in zip_longest(literals, slots, fillvalue=""))
     # A runner that was killed leaves its last line open, so a labelled exit code may follow other text.
     opening = r"(?<![\w-])" if has_label else "^ {0,8}"
-    return list(re.finditer(rf"{opening}{pattern} {{0,8}}$", text, re.MULTILINE))
+    lines = re.finditer(rf"{opening}{pattern} {{0,8}}$", text, re.MULTILINE)
+    return [_Line(*line.span(), line.groups()) for line in lines]
+
+
+def _lines_that_are(literal: str, text: str) -> Iterator[_Line]:
+    """A few spaces may stand on either side."""
+    position = 0
+    while (at := text.find(literal, position)) >= 0:
+        start, padding = text.rfind("\n", 0, at) + 1, _PADDING.match(text, at + len(literal))
+        if padding and _INDENT.fullmatch(text, start, at):
+            yield _Line(start, padding.end())
+            at = padding.end()
+        position = text.find("\n", at) + 1 or len(text)

@@ -13,7 +13,7 @@ from analyzer import paths
 from analyzer.evidence.effects import Doubt, Reach
 from analyzer.evidence.shell.arguments import has_suffix
 from analyzer.evidence.shell.steps import UNKNOWN, Step, locate
-from analyzer.lazy import Pattern, words
+from analyzer.lazy import Pattern, Terms, words
 
 _AGENTS = words("claude codex gemini opencode aider amp cursor-agent goose qwen copilot")
 _RUN_THE_PROJECT = words(
@@ -45,12 +45,21 @@ _BY_ARGUMENT = {
     Reach.ERRAND: Pattern(r"(?<![a-z])(?:release|deploy|publish|submit|post|comments?|issues?|create|pr|mr|merge|api)"),
 }
 _BY_OUTPUT = {
-    Reach.TESTS: Pattern(
-        r"(?:tests?|specs?|suites?|checks?)\b[^\n]{0,40}\b(?:pass|ok\b|succe)|\bpassed\b|: pass\b|\bpass[ :]+\w"
+    Reach.TESTS: (
+        Terms("test|spec|suite|check", after=r"s?\b[^\n]{0,40}\b(?:pass|ok\b|succe)"),
+        Terms("pass", r"\b", r"ed\b|[ :]+\w"),
+        Terms(": pass", after=r"\b"),
     ),
-    Reach.COMMIT: Pattern(r"\bcommitt(?:ed|ing)\b|\b(?:created|new) commit\b|^\[[^\]\n]{1,200} [0-9a-f]{7,40}\] "),
-    Reach.PUSH: Pattern(r"\bpush(?:ed|ing)\b|[0-9a-f]{7}\.\.[0-9a-f]{7}|\[new branch\]"),
-    Reach.ERRAND: Pattern(r"https?://|\b(?:posted|deployed|published|merged)\b"),
+    Reach.COMMIT: (
+        Terms("committed|committing|created commit|new commit", r"\b", r"\b"),
+        Terms("] ", r"^\[[^\]\n]{1,200} [0-9a-f]{7,40}"),
+    ),
+    Reach.PUSH: (
+        Terms("pushed|pushing", r"\b", r"\b"),
+        Terms("..", after=r"(?<=[0-9a-f]{7}\.\.)[0-9a-f]{7}"),
+        Terms("[new branch]"),
+    ),
+    Reach.ERRAND: (Terms("http://|https://"), Terms("posted|deployed|published|merged", r"\b", r"\b")),
 }
 _FORMATS = Pattern(r"fmt|format|lint|prettier|ruff|black|isort|clippy|biome|rubocop")
 _NEVER_STARTED = Pattern(r"sh: (?:line \d+: )?\S+: (?:command not found|No such file|not found|Permission denied)")
@@ -84,12 +93,12 @@ def with_signs(doubt: Doubt, step: Step, output: str, home: str | None, *, has_f
     printed = _without_echoes(output, line)
     if is_project and not _did_something_else(plain, code, printed, step):
         return doubt
-    signs = Reach(0)
-    for patterns, text in ((_BY_ARGUMENT, arguments), (_BY_OUTPUT, printed.lower())):
-        signs |= Reach(sum(reach for reach, pattern in patterns.items() if pattern.search(text)))
+    lowered = printed.lower()
+    signs = Reach(sum(reach for reach, pattern in _BY_ARGUMENT.items() if pattern.search(arguments)))
+    signs |= Reach(sum(reach for reach, patterns in _BY_OUTPUT.items() if any(one.find(lowered) for one in patterns)))
     if is_project and code:  # Inline code that writes has a doubt of its own, and its words say little.
         signs &= ~Reach.FILES
-    if is_project and any(_tells_of_writing(told) for told in printed.lower().split("\n")):
+    if is_project and any(_tells_of_writing(told) for told in lowered.split("\n")):
         signs |= Reach.FILES
     return doubt._replace(signs=signs, named=_files_named(plain, code, printed, step.cwd))
 

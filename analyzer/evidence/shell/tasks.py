@@ -23,6 +23,14 @@ _FORMAT_VALUE_FLAGS = frozenset(
 _MANNERS = frozenset("all ci run cov coverage watch fix check verbose quiet race no once prod release debug".split())
 _NOT_SELECTING = ("run", "run-script", "workspace")
 _JVM_TASKS = ("verify", "install", "package", "build", "check")
+_KINDS = tables.TEST_TASKS - {"e2e"} | tables.CHECKING_TASKS | tables.BUILDING_TASKS | _MANNERS | set(_JVM_TASKS)
+_WORK_BY_WORDS = (
+    ({"deploy"}, Work.DEPLOYMENT),
+    ({"publish", "release"}, Work.RELEASE),
+    (tables.TYPING_TASKS, Work.TYPES),
+    (tables.LINTING_TASKS, Work.LINT),
+    (tables.BUILDING_TASKS - {"clean"}, Work.BUILD),
+)
 
 
 def test_run(call: Invocation) -> Iterator[Effect]:
@@ -111,14 +119,7 @@ def project_tasks(call: Invocation) -> Iterator[Effect]:
 def work_named(name: str) -> Work | None:
     """Of a task or a script. "?" is a runner's default task."""
     words = {word.lower() for word in _WORD.findall(name[:200])}
-    by_words = (
-        ({"deploy"}, Work.DEPLOYMENT),
-        ({"publish", "release"}, Work.RELEASE),
-        (tables.TYPING_TASKS, Work.TYPES),
-        (tables.LINTING_TASKS, Work.LINT),
-        (tables.BUILDING_TASKS - {"clean"}, Work.BUILD),
-    )
-    return Work.BUILD if name == "?" else next((work for signs, work in by_words if words & signs), None)
+    return Work.BUILD if name == "?" else next((work for signs, work in _WORK_BY_WORDS if words & signs), None)
 
 
 def _task(call: Invocation, name: str, rest: Invocation) -> Iterator[Effect]:
@@ -126,8 +127,7 @@ def _task(call: Invocation, name: str, rest: Invocation) -> Iterator[Effect]:
     spelt = [word.lower() for word in _WORD.findall(name[:200])]
     words = set(spelt)
     is_jvm = call.program in ("mvn", "mvnw", "gradle", "gradlew")
-    kinds = tables.TEST_TASKS - {"e2e"} | tables.CHECKING_TASKS | tables.BUILDING_TASKS | _MANNERS | set(_JVM_TASKS)
-    qualifier = tuple(word for word in spelt if word not in kinds) if len(spelt) > 1 or name == "e2e" else ()
+    qualifier = tuple(word for word in spelt if word not in _KINDS) if len(spelt) > 1 or name == "e2e" else ()
     if (work := work_named(name)) and not (words & tables.TEST_TASKS):
         scope = qualifier + scope_of(rest, BY_TASK_COMMAND.get(call.program), runs_tests=False)
         yield Attempt(work, call.label, is_task=True, scope=scope if work in CHECKS else ())

@@ -16,8 +16,10 @@ _SHAPES = {
 }
 
 
-def is_message(raw: Json) -> bool:
-    return "message" in raw and raw.get("type") in ("assistant", "user")
+def is_usual_event(raw: Json) -> bool:
+    """Whether it is a message or a system event, which no other agent's format can claim."""
+    kind = raw.get("type")
+    return "subtype" in raw if kind == "system" else "message" in raw and kind in ("assistant", "user")
 
 
 def _is_event(raw: Json) -> bool:
