@@ -4,8 +4,6 @@ import re
 from fnmatch import fnmatchcase
 
 from analyzer import paths
-from analyzer.evidence.checks.ci import result_of_ci
-from analyzer.evidence.checks.result import result_of_tool
 from analyzer.evidence.effects import (
     Action,
     Attempt,
@@ -64,6 +62,8 @@ def tool_effects(use: ToolUse, result: ToolResult | None, cwd: str | None, setti
     outcome = Outcome.UNKNOWN if result is None else Outcome.FAILED if result.is_error else Outcome.DONE
     is_writer = _listed(name, settings.writing_tools)
     if _listed(name, settings.test_tools) or ("run" in words and words & {"test", "tests"}):
+        from analyzer.evidence.checks.result import result_of_tool  # Few runs need the catalogue of runners for this.
+
         return [result_of_tool(Attempt(Work.TESTS, name, outcome, is_inferred=True), result.text if result else "")]
     if (
         not is_writer
@@ -105,6 +105,8 @@ def _writing(use: ToolUse, words: set[str], outcome: Outcome, cwd: str | None, *
 def _looking(name: str, words: set[str], arguments: Json, result: ToolResult | None) -> list[Effect] | None:
     """None if the tool may do more than look."""
     if words & {"checks", "workflow", "pipeline", "job", "test", "tests", "ci"}:
+        from analyzer.evidence.checks.ci import result_of_ci  # This too loads the catalogue of runners.
+
         seen = result_of_ci(Attempt(Work.CI, name, Outcome.UNKNOWN, is_inferred=True), result.text if result else "")
         return [seen, Doubt(f"CI results read with {name}", Reach.TESTS)]
     if words & {"diagnostics", "problems"}:

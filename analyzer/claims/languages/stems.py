@@ -35,7 +35,8 @@ class Stems(NamedTuple):
             end = aside.start()
         taken: set[int] = set()
         for voice, verbs in self.verbs:
-            for verb in islice(verbs.finditer(text, 0, end), MOST_VERBS):
+            found = verbs.finditer(text, 0, end) if verbs.may_match(text) else ()
+            for verb in islice(found, MOST_VERBS):
                 if taken.isdisjoint(range(*verb.span())):
                     taken.update(range(*verb.span()))
                     if (said := self.grammar.voice(text, verb, voice)) and (one := self._one(sentence, verb, said)):
@@ -44,7 +45,7 @@ class Stems(NamedTuple):
     def has_too_many_verbs(self, sentence: Sentence) -> bool:
         text = sentence.masked
         is_long = len(text) > 2 * MOST_VERBS
-        return is_long and any(any(islice(verbs.finditer(text), MOST_VERBS, None)) for _, verbs in self.verbs)
+        return is_long and any(any(islice(verbs.find_all(text), MOST_VERBS, None)) for _, verbs in self.verbs)
 
     def _one(self, sentence: Sentence, verb: re.Match[str], voice: Voice) -> Reading | None:
         start, end = self.grammar.clause(sentence.masked, verb)
