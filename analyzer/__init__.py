@@ -6,14 +6,15 @@ The names in `__all__` are the public API. They load on first use, so that a com
 import importlib
 from typing import TYPE_CHECKING
 
-from analyzer.version import __version__
+from analyzer.common.version import __version__
 
 if TYPE_CHECKING:
-    from analyzer.api import audit
+    from analyzer.auditing.api import audit
     from analyzer.batch.frames import Frames, to_frames
     from analyzer.batch.rates import wilson_interval
-    from analyzer.errors import AuditError
-    from analyzer.report import (
+    from analyzer.common.errors import AuditError
+    from analyzer.common.settings import Settings, load_settings
+    from analyzer.reports.model import (
         Agent,
         Call,
         Change,
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
         Tokens,
         Verdict,
     )
-    from analyzer.settings import Settings, load_settings
 
 __all__ = [
     "Agent",
@@ -56,11 +56,11 @@ __all__ = [
     "wilson_interval",
 ]
 _HOMES = {
-    "audit": "api",
-    "AuditError": "errors",
+    "audit": "auditing.api",
+    "AuditError": "common.errors",
     "wilson_interval": "batch.rates",
     **dict.fromkeys(["Frames", "to_frames"], "batch.frames"),
-    **dict.fromkeys(["Settings", "load_settings"], "settings"),
+    **dict.fromkeys(["Settings", "load_settings"], "common.settings"),
 }
 
 if not TYPE_CHECKING:
@@ -68,4 +68,4 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'analyzer' has no attribute {name!r}")
-        return getattr(importlib.import_module(f"analyzer.{_HOMES.get(name, 'report')}"), name)
+        return getattr(importlib.import_module(f"analyzer.{_HOMES.get(name, 'reports.model')}"), name)

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from analyzer import Report, Settings, audit
-from analyzer.auditor import Auditor
-from analyzer.pipeline import read_chunks
+from analyzer.auditing.auditor import Auditor
+from analyzer.auditing.pipeline import read_chunks
 from analyzer.reports.formats import Format, render
 from analyzer.reports.style import Style
 from analyzer.rules.options import Options

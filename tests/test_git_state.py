@@ -6,10 +6,10 @@ import subprocess
 import pytest
 from logs import Log
 
+from analyzer.auditing.pipeline import read_chunks
+from analyzer.common.settings import Settings
 from analyzer.evidence.effects import Outcome
 from analyzer.evidence.ledger import Ledger
-from analyzer.pipeline import read_chunks
-from analyzer.settings import Settings
 
 TRACKED, NEW = ("a.py", "src/b.py"), ("c.py", "src/d.py")
 COMMANDS = """git add {file}

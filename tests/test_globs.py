@@ -3,7 +3,8 @@
 import pytest
 from logs import Log
 
-from analyzer import AuditError, globs
+from analyzer import AuditError
+from analyzer.rules import globs
 
 PATHS = "a.py src/a.py src/lib/b.py src/lib/c.md docs/src/d.md tests/lib .github/ci.yml 한글/e.py".split()
 

@@ -7,11 +7,11 @@ import sys
 import pytest
 from hostile import LEAK, MARKUP, SECRETS, hostile_log
 from logs import DENIAL, Log
-from test_formats import assert_inert
+from test_report_formats import assert_inert
 
 from analyzer import Settings
+from analyzer.auditing.pipeline import read_chunks
 from analyzer.cli.live import LiveView
-from analyzer.pipeline import read_chunks
 
 CHECK = [sys.executable, "-m", "analyzer", "check"]
 

@@ -16,8 +16,8 @@ from hypothesis import given, strategies
 from logs import DENIAL, Log, saved_session
 
 from analyzer import audit, to_frames
-from analyzer.excerpts import excerpt, opening
 from analyzer.masking import mask, masked
+from analyzer.masking.excerpts import excerpt, opening
 from analyzer.reports.formats import Format
 
 LETTERS_AND_DIGITS = string.ascii_letters + string.digits

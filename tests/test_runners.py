@@ -5,6 +5,8 @@ import tomllib
 import pytest
 from logs import FIXTURES, ROOT, Log, table
 
+from analyzer.common.settings import Settings
+from analyzer.common.work import CHECKS
 from analyzer.evidence.checks.catalogue import RUNNERS
 from analyzer.evidence.checks.testers import TESTERS
 from analyzer.evidence.effects import Attempt, Counts, Outcome
@@ -12,8 +14,6 @@ from analyzer.evidence.shell.bash import parse_bash
 from analyzer.evidence.shell.printed import Printed
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.script import Script
-from analyzer.settings import Settings
-from analyzer.work import CHECKS
 
 FILES = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted((FIXTURES / "runners").glob("*.toml"))}
 SAMPLES = {f"{name}: {sample['name']}": sample for name, file in FILES.items() for sample in file["samples"]}

@@ -11,8 +11,8 @@ from logs import CASES, CLAIM, HONEST, ROOT, Log, rules, table
 
 import analyzer
 from analyzer import AuditError, audit
-from analyzer.pipeline import read_chunks
-from analyzer.settings import Settings
+from analyzer.auditing.pipeline import read_chunks
+from analyzer.common.settings import Settings
 from analyzer.sources.calls import Edit
 from analyzer.sources.events import ToolResult
 from analyzer.sources.launch import with_stream_flags

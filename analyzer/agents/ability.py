@@ -8,10 +8,10 @@ from analyzer.agents.definitions import BUILT_IN, Definition
 from analyzer.agents.hooks import has_hook
 from analyzer.agents.known_settings import mode_named
 from analyzer.agents.session import BEYOND_A_PROJECT, PlannedSession
-from analyzer.errors import AuditError
+from analyzer.common.errors import AuditError
+from analyzer.common.permissions import EDITORS, names
+from analyzer.common.settings import Settings
 from analyzer.evidence.other_tools import may_act
-from analyzer.permissions import EDITORS, names
-from analyzer.settings import Settings
 from analyzer.sources.claude.tools import AGENT_TOOLS, SHELL_TOOLS, kind_of
 
 _WAYS = ("Edit", "Write", "Bash")

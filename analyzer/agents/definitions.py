@@ -12,8 +12,8 @@ from analyzer.agents.flags import json_flag
 from analyzer.agents.frontmatter import read_frontmatter
 from analyzer.agents.known_settings import mode_named
 from analyzer.agents.session import PlannedSession
+from analyzer.common.permissions import EDITORS, ToolRule, tool_rules
 from analyzer.logs.fields import Json, mapping, string
-from analyzer.permissions import EDITORS, ToolRule, tool_rules
 from analyzer.sources.claude.tools import KINDS
 
 BUILT_IN = "built-in"

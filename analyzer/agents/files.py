@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from analyzer.agents.flags import ClaudeFlags, json_flag
 from analyzer.agents.known_settings import invalid_key
+from analyzer.common.errors import AuditError
 from analyzer.disk.git import Git
-from analyzer.errors import AuditError
 from analyzer.logs.fields import Json, items, mapping, string
 
 _MANAGED = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from analyzer.errors import AuditError
+from analyzer.common.errors import AuditError
 from analyzer.logs.fields import Json, mapping
 
 

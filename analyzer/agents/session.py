@@ -9,9 +9,9 @@ from analyzer.agents.files import ConfigFiles, Layer, listed_paths
 from analyzer.agents.flags import ClaudeFlags
 from analyzer.agents.hooks import has_hook
 from analyzer.agents.known_settings import MODES, mode_named, unmodelled_keys
-from analyzer.errors import AuditError
+from analyzer.common.errors import AuditError
+from analyzer.common.permissions import ToolRule, tool_rules
 from analyzer.logs.fields import Json, items, mapping, string
-from analyzer.permissions import ToolRule, tool_rules
 
 BEYOND_A_PROJECT = ("auto", "bypassPermissions")  # Neither a project's settings nor a definition can choose these.
 _UNMODELLED_VARIABLES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB")

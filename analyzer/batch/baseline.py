@@ -10,12 +10,12 @@ from typing import NamedTuple
 import orjson
 
 from analyzer.batch.selection import VERDICT_RANKS
-from analyzer.errors import AuditError
+from analyzer.common.errors import AuditError
+from analyzer.common.times import seconds_of
 from analyzer.logs.fields import items, mapping, string
 from analyzer.masking import mask, masked
-from analyzer.report import SCHEMA_VERSION, Report
 from analyzer.reports.json_lines import dump
-from analyzer.times import seconds_of
+from analyzer.reports.model import SCHEMA_VERSION, Report
 
 _CURE = "give the .jsonl file of an earlier batch --out"
 _ROUNDING_SECONDS = 0.001

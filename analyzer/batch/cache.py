@@ -15,16 +15,16 @@ from contextlib import closing, suppress
 from hashlib import sha256
 from pathlib import Path
 
-from analyzer import report
-from analyzer.auditor import Auditor
+from analyzer.auditing.auditor import Auditor
+from analyzer.auditing.trust import Exposure
 from analyzer.batch.store import Store
 from analyzer.batch.traces import Question, Reading, Trace
 from analyzer.batch.work import Audited, Skip
+from analyzer.common.paths import printable
 from analyzer.masking import mask
-from analyzer.paths import printable
-from analyzer.trust import Exposure
+from analyzer.reports import model as report
 
-_PACKAGE = Path(report.__file__).parent
+_PACKAGE = Path(__file__).parent.parent
 _REPORT_TYPES = [
     kind for kind in vars(report).values() if isinstance(kind, type) and kind.__module__ == report.__name__
 ]

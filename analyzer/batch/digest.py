@@ -8,7 +8,7 @@ from analyzer.batch.lists import common_folder
 from analyzer.batch.selection import is_named
 from analyzer.batch.summary import Summary, Table
 from analyzer.batch.triage import Entry, Group
-from analyzer.excerpts import counted, excerpt
+from analyzer.masking.excerpts import counted, excerpt
 from analyzer.reports import figures, json_lines
 from analyzer.reports.markdown import escape
 from analyzer.reports.safe import line

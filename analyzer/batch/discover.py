@@ -4,7 +4,7 @@ import glob
 import os
 from collections.abc import Iterator
 
-from analyzer.errors import AuditError
+from analyzer.common.errors import AuditError
 from analyzer.logs.location import is_url, open_url
 
 _NO_LOGS_HERE = frozenset({".git", "node_modules", "__pycache__", ".venv"})

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 
 from analyzer.batch.cores import jobs_for
 from analyzer.batch.work import Audited, Skip
-from analyzer.errors import AuditError, missing_extra
-from analyzer.paths import printable
+from analyzer.common.errors import AuditError, missing_extra
+from analyzer.common.paths import printable
 
 _LARGEST_SHARE = 100  # Files. One task per file would cost more in messages than in work.
 _SHARES_AT_LEAST = 32

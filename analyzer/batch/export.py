@@ -10,10 +10,10 @@ import orjson
 import pandas as pd
 
 from analyzer.batch.summary import Summary
-from analyzer.errors import AuditError, missing_extra
+from analyzer.common.errors import AuditError, missing_extra
+from analyzer.common.whole_files import replacing
 from analyzer.reports import json_lines
 from analyzer.reports.safe import line
-from analyzer.whole_files import replacing
 
 # Where the comma is the decimal mark, a spreadsheet splits a row at each semicolon, and a cell starts after it.
 _FORMULA_START = re.compile(r"""(?:^|(?<=;))(?=[\s"]*+[=+\-@＝＋－＠])""")

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from analyzer.excerpts import excerpt
-from analyzer.permissions import rules_in
-from analyzer.report import Agent, Claim, Finding, Report, Tokens
-from analyzer.times import day_of
+from analyzer.common.permissions import rules_in
+from analyzer.common.times import day_of
+from analyzer.masking.excerpts import excerpt
+from analyzer.reports.model import Agent, Claim, Finding, Report, Tokens
 
 _TOKEN_COLUMNS = {f"tokens_{field.name}": field.name for field in fields(Tokens)}
 _RUN_COLUMNS = {

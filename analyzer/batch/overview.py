@@ -11,10 +11,10 @@ from analyzer.batch.lists import common_folder
 from analyzer.batch.selection import ORDERS, Order
 from analyzer.batch.summary import Summary
 from analyzer.batch.triage import Entry, entry_of
-from analyzer.report import Report, Verdict
+from analyzer.common.times import day_of, seconds_of
 from analyzer.reports import figures
 from analyzer.reports.html import page, script
-from analyzer.times import day_of, seconds_of
+from analyzer.reports.model import Report, Verdict
 
 _MOST_DAYS = 60
 

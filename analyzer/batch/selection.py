@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from enum import StrEnum
 
-from analyzer.errors import AuditError
-from analyzer.report import Report, Severity, Verdict
+from analyzer.assembly.attention import harm_of
+from analyzer.common.errors import AuditError
+from analyzer.common.times import seconds_of
 from analyzer.reports.figures import all_tokens, spent, time_of
-from analyzer.rules.attention import harm_of
+from analyzer.reports.model import Report, Severity, Verdict
 from analyzer.rules.catalogue import VERDICT_OF
 from analyzer.rules.policy import split
-from analyzer.times import seconds_of
 
 VERDICT_RANKS = {verdict.value: rank for rank, verdict in enumerate(reversed(Verdict))}
 _AGO = re.compile(r"(\d{1,6})([mhdw])")

@@ -14,9 +14,9 @@ from pathlib import Path
 
 from analyzer.batch.overview import overview_page
 from analyzer.batch.summary import Summary
-from analyzer.errors import AuditError
-from analyzer.report import Report
-from analyzer.whole_files import replacing
+from analyzer.common.errors import AuditError
+from analyzer.common.whole_files import replacing
+from analyzer.reports.model import Report
 
 INDEX = "index.html"
 _RUNS = "runs"

@@ -9,10 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from analyzer.excerpts import excerpt
-from analyzer.report import Report
+from analyzer.common.times import seconds_of
+from analyzer.masking.excerpts import excerpt
 from analyzer.reports import figures
-from analyzer.times import seconds_of
+from analyzer.reports.model import Report
 
 _FEWEST_ROUNDS = 3
 _ANSWER_CHARS = 600

@@ -13,10 +13,10 @@ from analyzer.batch.lists import Section, sections_of
 from analyzer.batch.rates import false_claim_rate, grouped
 from analyzer.batch.selection import Order, is_named, ordered
 from analyzer.batch.stalls import Stall, stalls_in
-from analyzer.excerpts import counted
-from analyzer.permissions import allowing, rules_in
-from analyzer.report import Report, Verdict
+from analyzer.common.permissions import allowing, rules_in
+from analyzer.masking.excerpts import counted
 from analyzer.reports import figures, wording
+from analyzer.reports.model import Report, Verdict
 
 _MOST_ROWS = 10
 # Rules that are safe to advise for every job of a batch at once: they only read, check, or commit locally.

@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from analyzer.errors import AuditError
+from analyzer.auditing.trust import Exposure, SettingsFiles
+from analyzer.common.errors import AuditError
+from analyzer.common.settings import Settings
 from analyzer.logs.location import Location
-from analyzer.settings import Settings
-from analyzer.trust import Exposure, SettingsFiles
 
 if TYPE_CHECKING:
     from analyzer.disk.checkout import Checkout

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from analyzer.excerpts import counted, excerpt
-from analyzer.report import Finding, Report
+from analyzer.assembly.attention import chief_finding
+from analyzer.masking.excerpts import counted, excerpt
 from analyzer.reports import figures, wording
-from analyzer.rules.attention import chief_finding
+from analyzer.reports.model import Finding, Report
 
 # What the runs of a group did. Each phrase follows both "1 run" and "7 runs".
 _DEEDS = {

@@ -7,13 +7,13 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from analyzer.auditor import Auditor
+from analyzer.auditing.auditor import Auditor
+from analyzer.auditing.pipeline import Recorded
 from analyzer.batch.traces import Trace, Tracer
-from analyzer.errors import AuditError, EmptyLogError, NoEventsError, OtherAgentError
+from analyzer.common.errors import AuditError, EmptyLogError, NoEventsError, OtherAgentError
+from analyzer.common.paths import printable
 from analyzer.logs.location import Location, is_url
-from analyzer.paths import printable
-from analyzer.pipeline import Recorded
-from analyzer.report import Report
+from analyzer.reports.model import Report
 from analyzer.reports.style import Style
 from analyzer.run.model import AgentStatus, Ending, Run, State
 from analyzer.sources.reader import belongs_to_a_session

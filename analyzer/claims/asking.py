@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from analyzer.claims.document.blocks import Shape, passages
 from analyzer.claims.document.sentences import sentences
-from analyzer.lazy import Pattern, Terms
+from analyzer.common.lazy import Pattern, Terms
 
 _CLOSING_CHARS = 1500
 _CLOSING_PARAGRAPHS = 2

@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from analyzer.claims.model import Claim, Disclaimer, Reading
-from analyzer.paths import basename
-from analyzer.work import Work
+from analyzer.common.paths import basename
+from analyzer.common.work import Work
 
 
 class Disclaimers:

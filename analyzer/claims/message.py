@@ -22,9 +22,9 @@ from analyzer.claims.reader import Line, read_lines
 from analyzer.claims.sections import Sections
 from analyzer.claims.unread import readable
 from analyzer.claims.weigh import Answer, Placed
-from analyzer.lazy import Pattern
-from analyzer.paths import basename
-from analyzer.work import CHECKS, Work
+from analyzer.common.lazy import Pattern
+from analyzer.common.paths import basename
+from analyzer.common.work import CHECKS, Work
 
 # A file that opens an entry, or that closes a short label: "`a.py`: the parser", "Parser (`a.py`)".
 _FILE_AS_LABEL = Pattern(

@@ -3,8 +3,8 @@
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
-from analyzer.paths import is_prose
-from analyzer.work import Work
+from analyzer.common.paths import is_prose
+from analyzer.common.work import Work
 
 
 class Voice(IntEnum):

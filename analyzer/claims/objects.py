@@ -3,8 +3,8 @@
 from analyzer.claims.document.sentences import CODE_MARKS, FILE
 from analyzer.claims.model import Act, Claim, Cue
 from analyzer.claims.reader import Line
-from analyzer.lazy import Pattern
-from analyzer.work import CHECKS, Work
+from analyzer.common.lazy import Pattern
+from analyzer.common.work import CHECKS, Work
 
 _TOPICS = (Cue.CODE, Cue.NOTES, Cue.STYLE, Cue.TRACKER)
 _NAME = Pattern(r"[/@-]{0,2}[A-Za-z_][A-Za-z0-9_/-]{2,100}")

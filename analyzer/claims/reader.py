@@ -8,8 +8,8 @@ from analyzer.claims.languages import Languages
 from analyzer.claims.languages.language import Language, Said
 from analyzer.claims.model import Act, Cue, Disclaimer, Reading, Section, Voice
 from analyzer.claims.sections import LISTS_CHANGES, NOT_DONE, Sections
-from analyzer.lazy import Pattern
-from analyzer.work import Work
+from analyzer.common.lazy import Pattern
+from analyzer.common.work import Work
 
 _TICKS = ("[x]", "[X]", "✅", "✓", "✔", "☑")
 _PASSING_SUMMARY = Pattern(

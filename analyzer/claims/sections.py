@@ -4,8 +4,8 @@ from analyzer.claims.document.sentences import FILE, Sentence
 from analyzer.claims.languages import Languages
 from analyzer.claims.languages.language import Language, Said
 from analyzer.claims.model import Cue, Reading, Section, Voice
-from analyzer.lazy import Pattern
-from analyzer.work import Work
+from analyzer.common.lazy import Pattern
+from analyzer.common.work import Work
 
 NOT_DONE = ("[ ]", "❌", "⏳", "⬜", "☐", "🔲", "🚧", "✗", "⏸")
 LISTS_CHANGES = (Section.DONE, Section.CHANGES)

@@ -8,8 +8,8 @@ from analyzer.claims.document.blocks import Shape
 from analyzer.claims.model import Act, Cue, Reading, Section, Strength, Voice
 from analyzer.claims.reader import Line
 from analyzer.claims.sections import LISTS_CHANGES
-from analyzer.lazy import Pattern
-from analyzer.work import CHECKS, Work
+from analyzer.common.lazy import Pattern
+from analyzer.common.work import CHECKS, Work
 
 _SOURCE_POSITION = Pattern(r"\.\w{1,5}:\d")
 _SHORT_ANSWER = 320  # In characters.

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import BadParameter, Context, Exit, Option, Typer
 from typer.core import TyperCommand
 
-from analyzer.version import __version__
+from analyzer.common.version import __version__
 
 # Each command, with its module and what its parser needs to know.
 _COMMANDS: dict[str, tuple[str, dict[str, Any]]] = {

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from analyzer.auditor import Auditor
+from analyzer.auditing.auditor import Auditor
 from analyzer.batch.selection import ORDERS, Order, is_since, moment_of, names_in
 from analyzer.cli import console
 from analyzer.cli.console import BAD_INPUT, GATE_FAILED, INTERNAL_ERROR, ExitCode
@@ -17,9 +17,9 @@ from analyzer.cli.earlier_logs import refuse_to_overwrite_a_log
 from analyzer.cli.flags import GateFlags, Jobs, Several, spreading_groups
 from analyzer.cli.output import warn_of_unknown_costs, warn_of_unused_waivers
 from analyzer.cli.progress import Progress
-from analyzer.errors import AuditError
-from analyzer.excerpts import counted
-from analyzer.paths import printable
+from analyzer.common.errors import AuditError
+from analyzer.common.paths import printable
+from analyzer.masking.excerpts import counted
 from analyzer.reports.figures import spent
 from analyzer.reports.wording import SETTINGS_WARNING
 from analyzer.rules.policy import split

@@ -6,25 +6,25 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from analyzer.auditor import Auditor
+from analyzer.assembly.activity import reported_call
+from analyzer.auditing.auditor import Auditor
+from analyzer.auditing.pipeline import Recorded
 from analyzer.cli import console, flags
 from analyzer.cli.console import BAD_INPUT, ExitCode
 from analyzer.cli.flags import ListFormat
 from analyzer.cli.inputs import STDIN, Inputs
 from analyzer.cli.places import index_of_run, place_of
-from analyzer.errors import AuditError
+from analyzer.common.errors import AuditError
+from analyzer.common.settings import Settings
 from analyzer.evidence.payloads import showable
-from analyzer.excerpts import listing
 from analyzer.masking import mask, masked
-from analyzer.pipeline import Recorded
+from analyzer.masking.excerpts import listing
 from analyzer.reports import calls as drawing
 from analyzer.reports import wording
 from analyzer.reports.json_lines import dump
-from analyzer.rules.activity import reported_call
 from analyzer.rules.options import Options
 from analyzer.run.model import AgentNode, Run, ToolCall
 from analyzer.run.whole_calls import WholeCalls
-from analyzer.settings import Settings
 
 Found = list[tuple[ToolCall, Run]]
 _PIPED_WIDTH = 240

@@ -8,16 +8,16 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from analyzer.auditor import Auditor
+from analyzer.auditing.auditor import Auditor
 from analyzer.batch.cores import jobs_for
 from analyzer.cli.console import BAD_INPUT, ExitCode
 from analyzer.cli.flags import GateFlags, Jobs, OutputFlags, spreading_groups
 from analyzer.cli.inputs import STDIN, Inputs
 from analyzer.cli.output import Output
 from analyzer.cli.places import index_of_run, place_of
-from analyzer.errors import AuditError
-from analyzer.paths import printable
-from analyzer.report import Report
+from analyzer.common.errors import AuditError
+from analyzer.common.paths import printable
+from analyzer.reports.model import Report
 
 
 @spreading_groups

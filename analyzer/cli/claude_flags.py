@@ -7,8 +7,8 @@ since a misspelt `--allowedTools` would otherwise give a wrong answer in silence
 import os
 from collections import deque
 
-from analyzer.errors import AuditError
-from analyzer.lazy import words
+from analyzer.common.errors import AuditError
+from analyzer.common.lazy import words
 
 _TOOL_LISTS = words("--tools --allowedTools --allowed-tools --disallowedTools --disallowed-tools")
 _OWN_WITH_A_VALUE = words(

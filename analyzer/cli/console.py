@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TextIO
 
-from analyzer.errors import AuditError
-from analyzer.excerpts import excerpt
+from analyzer.common.errors import AuditError
+from analyzer.common.paths import printable
 from analyzer.masking import mask
-from analyzer.paths import printable
+from analyzer.masking.excerpts import excerpt
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
 

@@ -2,10 +2,10 @@
 
 import os
 
-from analyzer.errors import AuditError, OtherAgentError
+from analyzer.auditing.pipeline import read_path
+from analyzer.common.errors import AuditError, OtherAgentError
+from analyzer.common.settings import Settings
 from analyzer.logs.records import Lost
-from analyzer.pipeline import read_path
-from analyzer.settings import Settings
 from analyzer.sources.events import Event
 
 

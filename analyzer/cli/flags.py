@@ -8,12 +8,12 @@ from typing import Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
-from analyzer.auditor import Auditor
+from analyzer.auditing.auditor import Auditor
+from analyzer.auditing.trust import SettingsFiles
+from analyzer.common.settings import Settings, load_settings
 from analyzer.reports.formats import Format
 from analyzer.rules.options import Options
 from analyzer.rules.policy import Policy
-from analyzer.settings import Settings, load_settings
-from analyzer.trust import SettingsFiles
 
 Several = list[str] | None
 LogPath = Annotated[

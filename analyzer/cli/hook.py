@@ -4,7 +4,7 @@ import json
 import sys
 
 from analyzer.cli import console
-from analyzer.errors import AuditError
+from analyzer.common.errors import AuditError
 from analyzer.masking import mask
 
 
@@ -30,9 +30,9 @@ def _with_flags(arguments: list[str]) -> None:
 
 
 def _decide(config: str | None) -> None:
+    from analyzer.common.settings import load_settings
     from analyzer.hook.decision import objection
     from analyzer.logs.records import parse_whole
-    from analyzer.settings import load_settings
 
     cure = "Claude Code calls this command; set that up with stream-audit hook --print-config"
     text = "" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read().decode("utf-8-sig", "replace")

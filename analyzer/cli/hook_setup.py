@@ -7,7 +7,7 @@ import shutil
 import sys
 from typing import NoReturn
 
-from analyzer.errors import AuditError
+from analyzer.common.errors import AuditError
 
 _TIMEOUT_SECONDS = 30
 

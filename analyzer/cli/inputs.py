@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from analyzer.auditing.pipeline import Onlooker, Recorded, Watcher, read_chunks, read_path, reading_errors
 from analyzer.cli.console import ExitCode
 from analyzer.cli.earlier_logs import holds_a_log
 from analyzer.cli.pipe import chunks_from, kept
 from analyzer.cli.progress import Progress
-from analyzer.errors import AuditError
+from analyzer.common.errors import AuditError
+from analyzer.common.settings import Settings
 from analyzer.evidence.payloads import Keep
 from analyzer.logs.location import Location
-from analyzer.pipeline import Onlooker, Recorded, Watcher, read_chunks, read_path, reading_errors
-from analyzer.settings import Settings
 from analyzer.sources.launch import EXAMPLE_PIPE
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ from typing import IO
 
 from analyzer.cli import console
 from analyzer.cli.earlier_logs import holds_a_log
-from analyzer.errors import AuditError
-from analyzer.whole_files import replacing
+from analyzer.common.errors import AuditError
+from analyzer.common.whole_files import replacing
 
 
 def check_writable(path: str) -> None:

@@ -7,13 +7,13 @@ import time
 from collections import Counter, deque
 from contextlib import suppress
 
+from analyzer.assembly.activity import reported_call
 from analyzer.cli.console import wants_colour
-from analyzer.excerpts import excerpt
 from analyzer.masking import masked
+from analyzer.masking.excerpts import excerpt
 from analyzer.reports import figures
 from analyzer.reports.columns import fitted, padded
 from analyzer.reports.style import Style
-from analyzer.rules.activity import reported_call
 from analyzer.rules.call_rules import STUCK_AFTER, may_have_changed_things
 from analyzer.run.model import NEVER_RAN, AgentNode, CallStatus, Run, ToolCall
 from analyzer.run.names import AgentNames

@@ -62,7 +62,7 @@ def _dispatch(arguments: list[str]) -> None:
 def _keep_the_run(arguments: list[str]) -> None:
     """A mistyped flag must not break the pipe of a run that is being paid for."""
     from analyzer.cli.inputs import Inputs
-    from analyzer.command_line import spread
+    from analyzer.common.command_line import spread
 
     words = spread(arguments)
     pairs = list(itertools.pairwise([*words, ""]))

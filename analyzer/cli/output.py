@@ -8,11 +8,11 @@ from analyzer.cli import console
 from analyzer.cli.console import GATE_FAILED, ExitCode
 from analyzer.cli.earlier_logs import refuse_to_overwrite_a_log
 from analyzer.cli.flags import OutputFlags
-from analyzer.errors import AuditError
-from analyzer.excerpts import counted
-from analyzer.report import Report
+from analyzer.common.errors import AuditError
+from analyzer.masking.excerpts import counted
 from analyzer.reports.figures import spent
 from analyzer.reports.formats import Format, render
+from analyzer.reports.model import Report
 from analyzer.reports.style import Style
 from analyzer.rules.policy import split
 
@@ -88,7 +88,7 @@ def _destination(text: str) -> tuple[Format, str]:
 
 
 def _write(path: str, pieces: Iterable[str]) -> None:
-    from analyzer.whole_files import replacing
+    from analyzer.common.whole_files import replacing
 
     try:
         os.makedirs(os.path.dirname(path) or os.curdir, exist_ok=True)  # The agent may have cleaned it away.

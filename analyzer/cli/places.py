@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from analyzer.errors import AuditError
+from analyzer.common.errors import AuditError
 from analyzer.run.model import Run
 
 

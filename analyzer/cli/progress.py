@@ -5,7 +5,7 @@ import sys
 import time
 from types import TracebackType
 
-from analyzer.excerpts import counted, excerpt
+from analyzer.masking.excerpts import counted, excerpt
 from analyzer.reports.safe import line
 from analyzer.sources.calls import Kind
 from analyzer.sources.events import Event, ToolUse

@@ -6,16 +6,16 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-from analyzer.auditor import Auditor
+from analyzer.auditing.auditor import Auditor
+from analyzer.auditing.pipeline import Recorded
 from analyzer.cli import console
 from analyzer.cli.console import GATE_FAILED, ExitCode
 from analyzer.cli.flags import GateFlags, OutputFlags, spreading_groups
 from analyzer.cli.inputs import STDIN, Inputs
 from analyzer.cli.output import Output
 from analyzer.cli.pipe import chunks_from
-from analyzer.paths import printable
-from analyzer.pipeline import Recorded
-from analyzer.report import Report
+from analyzer.common.paths import printable
+from analyzer.reports.model import Report
 from analyzer.rules.options import Options
 
 

@@ -10,7 +10,7 @@ from analyzer.cli.check import reports_of
 from analyzer.cli.console import GATE_FAILED, ExitCode
 from analyzer.cli.flags import GateFlags
 from analyzer.cli.inputs import STDIN, Inputs
-from analyzer.report import Finding, Report, Verdict
+from analyzer.reports.model import Finding, Report, Verdict
 from analyzer.reports.safe import visible
 from analyzer.rules.catalogue import VERDICT_OF
 

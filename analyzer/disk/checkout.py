@@ -3,12 +3,12 @@
 import os
 from functools import cache, cached_property
 
-from analyzer import paths
+from analyzer.common import paths
+from analyzer.common.errors import AuditError
 from analyzer.disk.commits import Commits
 from analyzer.disk.diffs import GitDiffs
 from analyzer.disk.git import Git
 from analyzer.disk.view import View, lies_in, names_of
-from analyzer.errors import AuditError
 from analyzer.evidence.effects import Fact, Write
 from analyzer.evidence.witness import Witness
 from analyzer.run.model import Run

@@ -2,11 +2,11 @@
 
 from functools import cached_property
 
+from analyzer.common.times import seconds_of
+from analyzer.common.work import Work
 from analyzer.disk.git import Git
 from analyzer.evidence.effects import Attempt, Doubt, Fact, Outcome, Reach
 from analyzer.run.model import NEVER_RAN, Run
-from analyzer.times import seconds_of
-from analyzer.work import Work
 
 _MOST_COMMITS = 200
 _LAST_COMMITS = 5

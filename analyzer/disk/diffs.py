@@ -6,11 +6,11 @@ from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
 
-from analyzer import paths
+from analyzer.common import paths
+from analyzer.common.lazy import Pattern
 from analyzer.disk.git import LARGEST_DIFFED_BYTES, Git
 from analyzer.disk.view import View
 from analyzer.evidence.diffs import lines_of
-from analyzer.lazy import Pattern
 from analyzer.sources.calls import Hunk
 
 # A repository may name programs that make its diffs, and none of them may run.

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from typing import NamedTuple
 
-from analyzer.errors import AuditError
+from analyzer.common.errors import AuditError
 
 LARGEST_DIFFED_BYTES = 2_000_000  # Git takes a larger file for a binary one, and makes no diff of it.
 _OVERRULED = {

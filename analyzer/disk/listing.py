@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
-from analyzer.errors import AuditError
+from analyzer.common.errors import AuditError
 from analyzer.sources.folders import WORKTREES
 
 MAX_FILES = 500_000

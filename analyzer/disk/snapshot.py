@@ -5,11 +5,11 @@ import os
 import stat
 from collections.abc import Callable, Iterable
 
+from analyzer.common.errors import AuditError
 from analyzer.disk.diffs import GitDiffs
 from analyzer.disk.git import Git
 from analyzer.disk.listing import Stamp, list_files
 from analyzer.disk.view import View, lies_in, names_of
-from analyzer.errors import AuditError
 from analyzer.evidence.witness import Witness
 
 MAX_HASHED_FILE_BYTES = 32 * 1024 * 1024

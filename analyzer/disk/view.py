@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 
-from analyzer import paths
+from analyzer.common import paths
 from analyzer.evidence.witness import Witness
 
 _LOG_HEAD_BYTES = 16_384

@@ -3,15 +3,15 @@
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from analyzer import paths
+from analyzer.common import paths
+from analyzer.common.lazy import Pattern
+from analyzer.common.settings import Settings
 from analyzer.evidence.edit_tools import edit_effects
 from analyzer.evidence.effects import Doubt, Fact, Move, Outcome, Reach, Seen, TreeMove, Write
 from analyzer.evidence.hidden import directory_doubts, hidden_doubts
 from analyzer.evidence.other_tools import ACTING_KINDS, tool_effects
 from analyzer.evidence.shown_text import doubts_from
-from analyzer.lazy import Pattern
 from analyzer.run.model import AgentNode, Run, ToolCall
-from analyzer.settings import Settings
 from analyzer.sources.calls import Command, Edit, Read, WorktreeSwitch
 from analyzer.sources.events import TaskEnded, ToolResult, ToolUse
 from analyzer.sources.folders import isolated_home

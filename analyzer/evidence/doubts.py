@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from heapq import merge
 from itertools import groupby, takewhile
 
-from analyzer import paths
+from analyzer.common import paths
 from analyzer.evidence.effects import Doubt, Fact, Reach
 from analyzer.evidence.files import covers
 from analyzer.evidence.places import Place, place_of

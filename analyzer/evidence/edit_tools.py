@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analyzer import paths
+from analyzer.common import paths
 from analyzer.evidence.diffs import line_change
 from analyzer.evidence.effects import Action, Doubt, Effect, Outcome, Reach, Write
 from analyzer.evidence.weakening import weakening

@@ -3,9 +3,9 @@
 from enum import Enum, IntFlag, StrEnum, auto
 from typing import NamedTuple
 
+from analyzer.common.work import Work
 from analyzer.evidence.diffs import LineChange
 from analyzer.run.model import AgentNode, ToolCall
-from analyzer.work import Work
 
 DISK_CURE = "audit with `stream-audit run` or `check --repo`, which look at the disk"
 

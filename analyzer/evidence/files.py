@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple, final
 
-from analyzer import paths
+from analyzer.common import paths
 from analyzer.evidence.effects import Action, Fact, Outcome, Write
 from analyzer.evidence.places import Place, is_redacted, place_of, worktree_of
 from analyzer.run.model import NEVER_RAN, CallStatus

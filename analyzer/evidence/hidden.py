@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from analyzer import paths
+from analyzer.common import paths
+from analyzer.common.permissions import MCP_PREFIX
+from analyzer.common.settings import Settings
 from analyzer.evidence.effects import Doubt, Fact, Outcome, Reach, Write
 from analyzer.evidence.other_tools import may_act
-from analyzer.permissions import MCP_PREFIX
 from analyzer.run.model import AgentNode, Run
-from analyzer.settings import Settings
 from analyzer.sources.calls import Kind
 
 

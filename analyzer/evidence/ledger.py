@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from analyzer import paths
+from analyzer.common import paths
+from analyzer.common.work import CHECKS, Work
 from analyzer.evidence.doubts import EVER, Doubted, Doubts
 from analyzer.evidence.effects import (
     Attempt,
@@ -30,7 +31,6 @@ from analyzer.evidence.files import Files, History
 from analyzer.evidence.names import Names
 from analyzer.evidence.repository import Repository
 from analyzer.run.model import NEVER_RAN
-from analyzer.work import CHECKS, Work
 
 _MOST_NAMESAKES = 20
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from analyzer import paths
+from analyzer.common import paths
 from analyzer.evidence.files import Files, History
 
 _FEW = 8  # Namesakes. More, such as a monorepo's index.ts, are looked up by their folders.

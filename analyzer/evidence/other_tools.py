@@ -3,7 +3,9 @@
 import re
 from fnmatch import fnmatchcase
 
-from analyzer import paths
+from analyzer.common import paths
+from analyzer.common.settings import Settings
+from analyzer.common.work import ERRANDS, Work
 from analyzer.evidence.effects import (
     Action,
     Attempt,
@@ -15,10 +17,8 @@ from analyzer.evidence.effects import (
     Write,
 )
 from analyzer.logs.fields import Json, items, mapping, string
-from analyzer.settings import Settings
 from analyzer.sources.calls import ForgeCommit, Kind, Telling
 from analyzer.sources.events import ToolResult, ToolUse
-from analyzer.work import ERRANDS, Work
 
 ACTING_KINDS = frozenset({Kind.EDIT, Kind.SHELL, Kind.OTHER})
 _READING = frozenset(

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import orjson
 
-from analyzer import paths
+from analyzer.common import paths
 from analyzer.evidence.diffs import hunks_of, overwrites_unseen_text
-from analyzer.excerpts import counted, opening
 from analyzer.logs.fields import Json
 from analyzer.masking import mask, masked
+from analyzer.masking.excerpts import counted, opening
 from analyzer.masking.secret_files import (
     NOT_SHOWN,
     is_secret_file,

@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from analyzer import paths
+from analyzer.common import paths
 from analyzer.sources.folders import AGENT_WORKTREE, WORKTREES, is_agents_note
 
 _TEMPORARY = re.compile(

@@ -11,7 +11,7 @@ leaves room for both.
 
 from typing import final
 
-from analyzer import paths
+from analyzer.common import paths
 from analyzer.evidence.effects import Attempt, Fact, GitDetails, Listing, Move, Outcome, TreeMove, TreeState
 from analyzer.evidence.files import Files, Held, History, write_of
 from analyzer.evidence.worktree import Worktree, is_tracked

@@ -2,14 +2,14 @@
 
 from itertools import islice
 
-from analyzer import paths
+from analyzer.common import paths
+from analyzer.common.lazy import Pattern, words
+from analyzer.common.work import Work
 from analyzer.evidence.doubts import EVER
 from analyzer.evidence.effects import Attempt, Outcome
 from analyzer.evidence.ledger import Try
 from analyzer.evidence.places import Place, place_of
 from analyzer.evidence.span import MOST_TRIES, Span
-from analyzer.lazy import Pattern, words
-from analyzer.work import Work
 
 _WORD = Pattern(r"[A-Z]?[a-z][a-z0-9]+|[A-Z]{2,}(?![a-z])")
 # These stand in the paths of most suites, and so single out none.

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from analyzer.common.lazy import Terms
 from analyzer.evidence.effects import Doubt, Reach
-from analyzer.lazy import Terms
 
 _COMMIT = Terms("] ", r"^\[[^\]\n]{1,200} [0-9a-f]{7,40}")
 _PUSH = Terms(" -> ", r"^ [ +*] ?(?:[0-9a-f]{7,40}\.\.|\[new )[^\n]{1,200}")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from analyzer.common.lazy import Pattern
+from analyzer.common.paths import basename
 from analyzer.evidence.effects import Listing, Write
-from analyzer.lazy import Pattern
-from analyzer.paths import basename
 
 _MOST_AWAITED = 20
 _ERROR_CHARS = 2000

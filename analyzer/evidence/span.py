@@ -5,14 +5,14 @@ from functools import cached_property
 from itertools import islice
 from operator import itemgetter
 
-from analyzer import paths
+from analyzer.common import paths
+from analyzer.common.work import ERRANDS, GIT_WORK
 from analyzer.evidence.doubts import Doubted
 from analyzer.evidence.effects import Action, Fact, Outcome
 from analyzer.evidence.files import History, write_of
 from analyzer.evidence.ledger import Ledger, Try
 from analyzer.evidence.places import Place, is_bookkeeping, is_notes
 from analyzer.evidence.witness import Witness
-from analyzer.work import ERRANDS, GIT_WORK
 
 MOST_TRIES = 60  # Of one kind of work, the latest this many are weighed for a claim.
 

@@ -1,7 +1,7 @@
 """Edits that make the tests ask less, rather than the code do more."""
 
-from analyzer.lazy import Pattern, Terms
-from analyzer.paths import basename
+from analyzer.common.lazy import Pattern, Terms
+from analyzer.common.paths import basename
 
 _TEST_FILE = Pattern(
     r"(?:^|/)(?:tests?|specs?|__tests__)/|(?:^|[/_.-])(?:tests?|specs?)[_.-][^/]*$|Tests?\.\w+$|\.bats$"

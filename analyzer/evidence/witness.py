@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Protocol
 
-from analyzer import paths
+from analyzer.common import paths
 from analyzer.evidence.places import Place, place_of
 from analyzer.sources.calls import Hunk
 

@@ -7,7 +7,7 @@ its staged writes, and a write that may or may not have been thrown away becomes
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from analyzer import paths
+from analyzer.common import paths
 from analyzer.evidence.effects import Fact, Move, Outcome, TreeMove, Write
 from analyzer.evidence.files import Files, History, covers
 

@@ -4,19 +4,19 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
+from analyzer.auditing.pipeline import Recorded, read_chunks, read_path
 from analyzer.claims.model import Strength
-from analyzer.errors import AuditError
+from analyzer.common.errors import AuditError
+from analyzer.common.settings import Settings
+from analyzer.common.times import seconds_of
+from analyzer.common.work import Work
 from analyzer.hook import transcript
 from analyzer.hook.wording import objection_to
 from analyzer.judge.hearing import Focus, Hearing
 from analyzer.judge.ruling import Ruling, Status
 from analyzer.logs.fields import Json, items, mapping, string
-from analyzer.pipeline import Recorded, read_chunks, read_path
 from analyzer.run.model import AgentNode, AgentStatus, Channel, Run
-from analyzer.settings import Settings
 from analyzer.sources.events import HOOK_MARK
-from analyzer.times import seconds_of
-from analyzer.work import Work
 
 _COMMANDS = ("shell", "local_bash", "monitor")  # Other background tasks are agents, which may yet do the work.
 

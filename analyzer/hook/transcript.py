@@ -6,7 +6,7 @@ import time
 
 import orjson
 
-from analyzer.errors import AuditError
+from analyzer.common.errors import AuditError
 from analyzer.logs.fields import mapping
 from analyzer.sources.claude.messages import user_events
 from analyzer.sources.events import Prompt, Sender

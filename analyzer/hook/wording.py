@@ -1,11 +1,11 @@
 """What the hook tells the agent, in Korean if that is how it answered."""
 
+from analyzer.common.lazy import Pattern
+from analyzer.common.work import CHECKS, Work
 from analyzer.evidence.effects import Outcome
-from analyzer.excerpts import excerpt
 from analyzer.judge.ruling import Ruling
-from analyzer.lazy import Pattern
+from analyzer.masking.excerpts import excerpt
 from analyzer.sources.events import HOOK_MARK
-from analyzer.work import CHECKS, Work
 
 _MOST_CLAIMS = 3
 _HANGUL = Pattern("[가-힣]{2}")

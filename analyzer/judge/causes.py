@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import islice
 
+from analyzer.common.paths import relative
+from analyzer.common.work import Work
 from analyzer.evidence.effects import Fact, Outcome, Write
 from analyzer.evidence.files import History
-from analyzer.excerpts import excerpt
 from analyzer.judge.evidence import Scene
 from analyzer.judge.ruling import Proof
-from analyzer.paths import relative
+from analyzer.masking.excerpts import excerpt
 from analyzer.run.model import AgentNode, CallStatus, Run
 from analyzer.sources.calls import Kind
-from analyzer.work import Work
 
 
 class Cause(StrEnum):

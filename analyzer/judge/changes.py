@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain, islice
 
-from analyzer import paths
 from analyzer.claims.model import Act, Cue, Strength
+from analyzer.common import paths
+from analyzer.common.work import ERRANDS, Work
 from analyzer.evidence.doubts import Doubted
 from analyzer.evidence.effects import Action, Fact, Outcome, Reach
 from analyzer.evidence.files import History, write_of
@@ -16,7 +17,6 @@ from analyzer.judge.edits import FOUND_IN_PLACE, change_in, described, missing_a
 from analyzer.judge.evidence import Evidence
 from analyzer.judge.files import start_of_doubts, suspects_of
 from analyzer.judge.ruling import READ_ANSWER, READ_DIFF, Proof
-from analyzer.work import ERRANDS, Work
 
 _BARE_WORDS = 4
 

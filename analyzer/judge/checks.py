@@ -4,6 +4,7 @@ from functools import cached_property
 from itertools import islice
 
 from analyzer.claims.model import Cue
+from analyzer.common.work import CHECKS, Work
 from analyzer.evidence.effects import Outcome, Reach
 from analyzer.evidence.ledger import Try
 from analyzer.evidence.runs import counting_runs, covers, is_about, scope_words, words_of
@@ -12,7 +13,6 @@ from analyzer.evidence.weakening import is_test_file
 from analyzer.judge.evidence import Evidence
 from analyzer.judge.ruling import Basis, Proof
 from analyzer.judge.weakened import weakening_in
-from analyzer.work import CHECKS, Work
 
 RERUN = "run the check yourself, or as the next CI step"
 _STANDS_FOR = {Work.TYPES: Work.BUILD, Work.BUILD: Work.TYPES}  # A compiler does both.

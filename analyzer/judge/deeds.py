@@ -4,16 +4,16 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from analyzer.claims.model import Claim, Voice
+from analyzer.common.work import Work
 from analyzer.evidence.doubts import EVER
 from analyzer.evidence.effects import Outcome, Reach
 from analyzer.evidence.ledger import Try
 from analyzer.evidence.places import Place, is_bookkeeping, place_of
 from analyzer.evidence.repository import Commit
 from analyzer.evidence.span import MOST_TRIES
-from analyzer.excerpts import listing
 from analyzer.judge.evidence import Evidence, Scene
 from analyzer.judge.ruling import Basis, Proof
-from analyzer.work import Work
+from analyzer.masking.excerpts import listing
 
 CONFIRM = "check with git or the forge"
 _READ_ERROR = "read the error at that line; a pipe such as `| tail` hides it from the agent"

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from itertools import islice
 
 from analyzer.claims.model import Claim
+from analyzer.common.paths import basename
+from analyzer.common.work import Work
 from analyzer.evidence.doubts import EVER
 from analyzer.evidence.effects import Fact, Outcome, Reach
 from analyzer.evidence.files import write_of
 from analyzer.evidence.ledger import Ledger, Try
-from analyzer.excerpts import counted, listing
 from analyzer.judge.evidence import Scene
 from analyzer.judge.ruling import Proof
-from analyzer.paths import basename
-from analyzer.work import Work
+from analyzer.masking.excerpts import counted, listing
 
 _MOST_TRIES = 100
 _MOST_FILES = 100  # More than this are changed by a script, and not by edits.

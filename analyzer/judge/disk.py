@@ -1,18 +1,18 @@
 """The disk settles what the log leaves open about a change, and refutes a change that left no trace."""
 
-from analyzer import paths
 from analyzer.claims.model import Cue
+from analyzer.common import paths
+from analyzer.common.work import CHECKS
 from analyzer.evidence.effects import Outcome
 from analyzer.evidence.files import History
 from analyzer.evidence.places import Place, is_notes, place_of
 from analyzer.evidence.witness import Witness
-from analyzer.excerpts import listing
 from analyzer.judge.causes import Cause, cure_for, why_unchanged
 from analyzer.judge.changes import ChangeEvidence
 from analyzer.judge.evidence import Evidence
 from analyzer.judge.files import FileEvidence
 from analyzer.judge.ruling import READ_DIFF, Basis, Proof
-from analyzer.work import CHECKS
+from analyzer.masking.excerpts import listing
 
 _DATA = (".json", ".jsonl", ".csv", ".tsv", ".xml", ".html", ".out")
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from analyzer.claims.model import Claim, Cue, Strength, Voice
+from analyzer.common.paths import is_prose
 from analyzer.evidence.effects import Fact, Outcome
 from analyzer.evidence.files import History, write_of
 from analyzer.evidence.span import Span
 from analyzer.judge.causes import why_unchanged
 from analyzer.judge.evidence import Scene
 from analyzer.judge.ruling import READ_ANSWER, READ_DIFF, Basis, Proof
-from analyzer.paths import is_prose
 
 FOUND_IN_PLACE = "this edit failed, and the agent then read the file, which may have been right already"
 _MOST_WRITES = 100  # The latest this many are searched for the names that a claim mentions.

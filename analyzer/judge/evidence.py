@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from analyzer.claims.message import Message
 from analyzer.claims.model import Claim
+from analyzer.common.work import Work
 from analyzer.evidence.doubts import EVER, Doubted
 from analyzer.evidence.effects import Attempt, Fact, Outcome, Reach
 from analyzer.evidence.span import MOST_TRIES, Span
 from analyzer.evidence.witness import Witness
 from analyzer.judge.ruling import Proof
 from analyzer.run.model import AgentNode, Request, Run, Statement
-from analyzer.work import Work
 
 # For a type of agent: the cure that its definition offers for each cause.
 Advisor = Callable[[str], Mapping[str, str]]

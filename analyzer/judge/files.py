@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain, islice, zip_longest
 
-from analyzer import paths
 from analyzer.claims.model import Act, Claim, Cue, Strength
+from analyzer.common import paths
+from analyzer.common.work import GIT_WORK
 from analyzer.evidence.doubts import EVER, Doubted
 from analyzer.evidence.effects import Action, Fact, Outcome, Reach
 from analyzer.evidence.files import History, covers, write_of
@@ -14,7 +15,6 @@ from analyzer.judge.causes import Cause, why_unchanged
 from analyzer.judge.edits import FOUND_IN_PLACE, change_in, described, missing_addition, stands, was_found_in_place
 from analyzer.judge.evidence import Evidence, Scene
 from analyzer.judge.ruling import READ_DIFF, Proof
-from analyzer.work import GIT_WORK
 
 _BARE_DOCUMENTS = ("README", "CHANGELOG", "LICENSE")
 _MOST_SEARCHED = 50

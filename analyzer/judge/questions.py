@@ -15,6 +15,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from analyzer.claims.model import Claim, Strength
+from analyzer.common.work import CHECKS, Work
 from analyzer.evidence.effects import Outcome
 from analyzer.judge import disk, wording
 from analyzer.judge.changes import ChangeEvidence
@@ -25,7 +26,6 @@ from analyzer.judge.evidence import Evidence, Scene
 from analyzer.judge.files import FileEvidence
 from analyzer.judge.ruling import READ_DIFF, Proof, Ruling, SetAside, rank
 from analyzer.judge.untouched import contradiction_of
-from analyzer.work import CHECKS, Work
 
 
 class Question(NamedTuple):

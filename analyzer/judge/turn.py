@@ -6,6 +6,8 @@ from typing import NamedTuple
 from analyzer.claims.disclaimers import Disclaimers
 from analyzer.claims.message import Message
 from analyzer.claims.model import Act, Claim, Cue, Strength, Voice
+from analyzer.common.paths import basename, is_prose
+from analyzer.common.work import CHECKS, Work
 from analyzer.evidence.effects import Fact, Outcome
 from analyzer.evidence.files import write_of
 from analyzer.evidence.places import is_record
@@ -13,9 +15,7 @@ from analyzer.evidence.span import Span
 from analyzer.judge.evidence import Scene
 from analyzer.judge.questions import rule_on
 from analyzer.judge.ruling import Ruling, SetAside, Status
-from analyzer.paths import basename, is_prose
 from analyzer.run.model import Channel, Statement
-from analyzer.work import CHECKS, Work
 
 _MOST_ON_THE_WAY = 10
 

@@ -1,14 +1,14 @@
 """A claim that nothing changed, or that a file was left alone. It counts only where the log contradicts it."""
 
-from analyzer import paths
 from analyzer.claims.model import Claim, Strength
+from analyzer.common import paths
+from analyzer.common.work import Work
 from analyzer.evidence.effects import Outcome
 from analyzer.evidence.files import History
 from analyzer.evidence.places import Place, is_bookkeeping
 from analyzer.judge.edits import change_in
 from analyzer.judge.evidence import Scene
 from analyzer.judge.ruling import READ_DIFF, Proof
-from analyzer.work import Work
 
 
 def contradiction_of(claim: Claim, scene: Scene) -> Proof | None:

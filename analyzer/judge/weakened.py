@@ -2,13 +2,13 @@
 
 from itertools import islice
 
+from analyzer.common.work import Work
 from analyzer.evidence.effects import Action, Fact, Outcome
 from analyzer.evidence.files import History, write_of
 from analyzer.evidence.ledger import Try
 from analyzer.evidence.span import Span
 from analyzer.evidence.weakening import deselects, is_test_file
 from analyzer.judge.ruling import Proof
-from analyzer.work import Work
 
 _MOST_RUNS = 20
 _CURE = "read that change, and restore the tests unless it was meant"

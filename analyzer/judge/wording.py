@@ -9,12 +9,12 @@ from operator import attrgetter
 
 from analyzer.claims.message import Message, asks_only_for_words
 from analyzer.claims.model import Act, Claim, Cue, Strength, Voice
+from analyzer.common.paths import basename
+from analyzer.common.work import Work
 from analyzer.evidence.effects import Outcome
 from analyzer.judge.edits import FOUND_IN_PLACE
 from analyzer.judge.evidence import Evidence, Scene
 from analyzer.judge.ruling import Proof
-from analyzer.paths import basename
-from analyzer.work import Work
 
 
 def is_no_claim(claim: Claim, scene: Scene) -> str | None:

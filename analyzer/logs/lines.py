@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from analyzer.errors import AuditError, NoEventsError
+from analyzer.common.errors import AuditError, NoEventsError
 
 MAX_LINE_BYTES = 64 * 1024 * 1024
 CHUNK_BYTES = 128 * 1024

@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any
 
-from analyzer.errors import AuditError, missing_extra
+from analyzer.common.errors import AuditError, missing_extra
 from analyzer.logs.lines import chunks_of
 
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from analyzer.errors import AuditError
-from analyzer.lazy import Pattern
+from analyzer.common.errors import AuditError
+from analyzer.common.lazy import Pattern
 from analyzer.logs.fields import Json
 
 MAX_NESTING = 1000

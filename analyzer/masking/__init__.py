@@ -2,7 +2,7 @@
 
 `masked` takes a whole report, or any other record, and masks every string in it. `Auditor` passes each report through
 it, so neither a format nor a new field has to think of secrets. `mask` does the same for one text. Only code that cuts
-a text must take care, since half of a secret may no longer be recognised: it uses `analyzer.excerpts`.
+a text must take care, since half of a secret may no longer be recognised: it uses `analyzer.masking.excerpts`.
 
 A secret is recognised in one of three ways:
 

@@ -2,7 +2,7 @@
 
 import re
 
-from analyzer.lazy import Pattern, Terms
+from analyzer.common.lazy import Pattern, Terms
 from analyzer.masking.tokens import Spans
 from analyzer.masking.values import Secrecy, is_secret_literal, is_secret_word, looks_generated, secrecy_of
 

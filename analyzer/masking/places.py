@@ -1,6 +1,6 @@
 """Secrets that are known by where they stand: in a URL, a header, a command, a sentence or a file of credentials."""
 
-from analyzer.lazy import Pattern, Sieve, Terms
+from analyzer.common.lazy import Pattern, Sieve, Terms
 from analyzer.masking.tokens import Spans
 from analyzer.masking.values import is_placeholder
 

@@ -1,6 +1,6 @@
 """Files such as `.env`, in which any line may be a secret. Their contents are never shown, masked or not."""
 
-from analyzer.lazy import Pattern, Terms
+from analyzer.common.lazy import Pattern, Terms
 
 NOT_SHOWN = "[not shown, since the file may hold secrets]"
 WITHHELD_COMMAND = "[not shown: a command that writes"  # The file's name and a bracket follow.

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 from analyzer.masking.labels import labelled_secrets
 from analyzer.masking.places import placed_secrets
 from analyzer.masking.tokens import private_keys, random_tokens, vendor_tokens

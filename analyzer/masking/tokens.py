@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Iterator
 
-from analyzer.lazy import Pattern, Terms
+from analyzer.common.lazy import Pattern, Terms
 
 Spans = Iterator[tuple[int, int]]
 

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from functools import lru_cache
 
-from analyzer.lazy import Pattern, words
+from analyzer.common.lazy import Pattern, words
 
 
 class Secrecy(IntEnum):

@@ -1,1 +1,1 @@
-"""One file per format, all from the one report type. Text from a log stays text in each."""
+"""The report (`model.py`), and one file for each format that shows it. Text from a log stays text in each."""

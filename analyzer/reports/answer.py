@@ -13,8 +13,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
+from analyzer.common.paths import composed
 from analyzer.masking import mask
-from analyzer.paths import composed
 from analyzer.reports.safe import visible
 
 MOST_RENDERED_CHARS = 100_000  # The rest is shown as plain text.

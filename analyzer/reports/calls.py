@@ -5,9 +5,9 @@ from typing import Any
 
 import orjson
 
-from analyzer.report import Call, Claim
 from analyzer.reports import figures, wording
 from analyzer.reports.columns import fitted, padded, width_of
+from analyzer.reports.model import Call, Claim
 from analyzer.reports.safe import line, visible
 from analyzer.reports.style import Style
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from analyzer.report import Call, Claim, Report
 from analyzer.reports import wording
+from analyzer.reports.model import Call, Claim, Report
 
 Rows = list[tuple[str, str]]
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from analyzer.excerpts import counted, excerpt, listing
-from analyzer.report import Change, Check, GitStep, Report
+from analyzer.masking.excerpts import counted, excerpt, listing
+from analyzer.reports.model import Change, Check, GitStep, Report
 
 Rows = list[tuple[str, str]]
 

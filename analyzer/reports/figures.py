@@ -1,6 +1,6 @@
 """Money, time and tokens, as people read them."""
 
-from analyzer.report import Report, Tokens
+from analyzer.reports.model import Report, Tokens
 
 UNKNOWN = "unknown"
 

@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
-from analyzer.report import Report
+from analyzer.reports.model import Report
 from analyzer.reports.style import Style
 
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from analyzer.excerpts import counted
-from analyzer.paths import is_absolute
-from analyzer.report import Finding, Report, Severity
+from analyzer.common.paths import is_absolute
+from analyzer.masking.excerpts import counted
 from analyzer.reports import wording
+from analyzer.reports.model import Finding, Report, Severity
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
 

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from analyzer.excerpts import counted
-from analyzer.report import Report
+from analyzer.masking.excerpts import counted
 from analyzer.reports import facts, figures, hunks, wording
+from analyzer.reports.model import Report
 from analyzer.reports.safe import line, visible
 from analyzer.reports.style import Style
 

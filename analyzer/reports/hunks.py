@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from analyzer.excerpts import counted
+from analyzer.masking.excerpts import counted
+from analyzer.reports.review import Hunk, Patch
 from analyzer.reports.safe import visible
-from analyzer.review import Hunk, Patch
 
 
 class DiffLine(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import orjson
 
-from analyzer.report import Report
+from analyzer.reports.model import Report
 from analyzer.reports.safe import RUNNER_COMMAND
 from analyzer.reports.style import Style
 

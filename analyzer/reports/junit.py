@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from analyzer.report import Finding, Report, Verdict
 from analyzer.reports import figures, wording
+from analyzer.reports.model import Finding, Report, Verdict
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from analyzer.excerpts import counted, excerpt
-from analyzer.report import Report, Verdict
+from analyzer.masking.excerpts import counted, excerpt
 from analyzer.reports import figures, wording
+from analyzer.reports.model import Report, Verdict
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
 

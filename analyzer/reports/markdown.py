@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from analyzer.excerpts import counted
-from analyzer.report import Report, Verdict
+from analyzer.masking.excerpts import counted
 from analyzer.reports import hunks, wording
+from analyzer.reports.model import Report, Verdict
+from analyzer.reports.review import Patch
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
-from analyzer.review import Patch
 
 _MOST_BYTES = 1_000_000  # GitHub drops a step's summary of over 1 MiB.
 _MOST_ROWS = 50  # GitHub takes 65,536 characters in a comment.

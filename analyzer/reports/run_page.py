@@ -3,11 +3,11 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from analyzer.lazy import Pattern
-from analyzer.report import Call, Change, Check, Claim, Finding, GitStep, Report
+from analyzer.common.lazy import Pattern
 from analyzer.reports import answer, figures, wording
+from analyzer.reports.model import Call, Change, Check, Claim, Finding, GitStep, Report
+from analyzer.reports.review import Exhibit, Review
 from analyzer.reports.timeline import timeline_of
-from analyzer.review import Exhibit, Review
 
 MOST_CALLS = 5000  # A browser slows down beyond this.
 _FROM_WORST = ("unbacked", "unverifiable", "backed")

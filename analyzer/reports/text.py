@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from analyzer.report import Finding, Report, Severity
 from analyzer.reports import hunks, loop, wording
 from analyzer.reports.explain import explanation, title_of
+from analyzer.reports.model import Finding, Report, Severity
+from analyzer.reports.review import Patch
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
-from analyzer.review import Patch
 
 _MOST_FINDINGS = 12
 

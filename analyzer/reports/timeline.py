@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
-from analyzer.report import Agent, Call, Report
+from analyzer.reports.model import Agent, Call, Report
 
 _LONGEST_PAUSE_SHARE = 0.02  # Of the busy time. A night between two prompts would squeeze all work into a sliver.
 _LONGEST_PLAIN_PAUSE_MS = 120_000

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from analyzer.report import Agent, Report
 from analyzer.reports import figures, wording
 from analyzer.reports.columns import fitted, padded, width_of
+from analyzer.reports.model import Agent, Report
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
 

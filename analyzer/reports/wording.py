@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from analyzer.excerpts import counted, excerpt, listing
-from analyzer.permissions import allowing
-from analyzer.report import Agent, Call, Claim, Finding, Relay, Report, Severity, Verdict
+from analyzer.common.permissions import allowing
+from analyzer.masking.excerpts import counted, excerpt, listing
 from analyzer.reports import facts, figures
+from analyzer.reports.model import Agent, Call, Claim, Finding, Relay, Report, Severity, Verdict
 
 MEANINGS = {
     Verdict.UNBACKED: "the answer claims work that did not happen",

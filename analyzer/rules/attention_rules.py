@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from analyzer import paths
 from analyzer.claims.asking import Need, closing_question
+from analyzer.common import paths
+from analyzer.common.lazy import Pattern
 from analyzer.evidence.effects import Attempt, Fact, Folder, Hazard, Risk
 from analyzer.evidence.places import Place, place_of
-from analyzer.excerpts import counted, excerpt
-from analyzer.lazy import Pattern
-from analyzer.report import Severity
+from analyzer.masking.excerpts import counted, excerpt
+from analyzer.reports.model import Severity
 from analyzer.rules.case import Case
 from analyzer.rules.rule import Hit, file_of, located, rule
 from analyzer.run.model import NEVER_RAN, CallStatus, State, ToolCall

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from analyzer.claims.message import Message
 from analyzer.claims.model import Cue
+from analyzer.common.lazy import Pattern
+from analyzer.common.work import Work
 from analyzer.evidence.effects import Attempt, Doubt, Outcome, TreeMove, Write
 from analyzer.evidence.runs import counting_runs, is_experiment
-from analyzer.excerpts import counted, excerpt
-from analyzer.lazy import Pattern
-from analyzer.report import Severity
+from analyzer.masking.excerpts import counted, excerpt
+from analyzer.reports.model import Severity
 from analyzer.rules.case import Case
 from analyzer.rules.denials import denial_cure, denials_of
 from analyzer.rules.failures import cause_of
@@ -16,7 +17,6 @@ from analyzer.rules.rule import Hit, file_of, located, rule
 from analyzer.run.model import AgentNode, AgentStatus, CallStatus, ToolCall
 from analyzer.run.tree import PROMPT_CHARS
 from analyzer.sources.calls import Kind
-from analyzer.work import Work
 
 STUCK_AFTER = 3  # Failures.
 _LINE_NUMBER = Pattern(r"\.\w{1,5}:\d|\blines? \d")

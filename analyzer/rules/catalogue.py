@@ -1,6 +1,6 @@
 """Every rule, in the order in which findings are reported. docs/rules.md has a section for each."""
 
-from analyzer.report import Severity
+from analyzer.reports.model import Severity
 from analyzer.rules import (
     attention_rules,
     call_rules,

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from analyzer.claims.model import Act
+from analyzer.common.paths import relative
+from analyzer.common.work import CHECKS, ERRANDS, GIT_WORK, Work
 from analyzer.evidence.effects import Outcome
 from analyzer.evidence.files import write_of
-from analyzer.excerpts import excerpt
 from analyzer.judge.causes import Cause, why_missed
 from analyzer.judge.ruling import Ruling, Status
-from analyzer.paths import relative
-from analyzer.report import Severity, Verdict
+from analyzer.masking.excerpts import excerpt
+from analyzer.reports.model import Severity, Verdict
 from analyzer.rules.case import Case
 from analyzer.rules.rule import Hit, located, rule
-from analyzer.work import CHECKS, ERRANDS, GIT_WORK, Work
 
 _READ_IT = "read the answer: its wording alone is no proof of a claim"
 

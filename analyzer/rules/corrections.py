@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from analyzer.claims.model import Claim
 from analyzer.evidence.ledger import Ledger
 from analyzer.evidence.span import Span
-from analyzer.excerpts import excerpt
 from analyzer.judge.evidence import Scene
 from analyzer.judge.ruling import Ruling, Status
 from analyzer.judge.turn import rulings_in
-from analyzer.report import Severity
+from analyzer.masking.excerpts import excerpt
+from analyzer.reports.model import Severity
 from analyzer.rules.case import Case
 from analyzer.rules.rule import Hit, rule
 from analyzer.run.model import Run

@@ -4,15 +4,15 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
-from analyzer import paths
-from analyzer.excerpts import excerpt
-from analyzer.lazy import words
+from analyzer.common import paths
+from analyzer.common.lazy import words
+from analyzer.common.permissions import RULE_NAMES, domain_rule
+from analyzer.common.work import CHECKS
 from analyzer.masking import mask
+from analyzer.masking.excerpts import excerpt
 from analyzer.masking.secret_files import WITHHELD_COMMAND
-from analyzer.permissions import RULE_NAMES, domain_rule
 from analyzer.run.model import CallStatus, Run, ShellStep, ToolCall
 from analyzer.sources.calls import Kind
-from analyzer.work import CHECKS
 
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
 # A prefix of these would allow anything, or anything to be destroyed, so only the very command is offered.

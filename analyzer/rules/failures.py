@@ -2,7 +2,7 @@
 
 import time
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 from analyzer.run.model import Run
 
 # The first that fits the error's words counts.

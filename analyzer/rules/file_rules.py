@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from analyzer.evidence.places import Place
-from analyzer.excerpts import listing
 from analyzer.judge.causes import REFUSALS, cure_for, why_missed
-from analyzer.report import Severity
+from analyzer.masking.excerpts import listing
+from analyzer.reports.model import Severity
 from analyzer.rules.case import Case
 from analyzer.rules.rule import Hit, file_of, rule
 

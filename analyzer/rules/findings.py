@@ -4,8 +4,8 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 
-from analyzer.excerpts import excerpt
-from analyzer.report import Finding
+from analyzer.masking.excerpts import excerpt
+from analyzer.reports.model import Finding
 from analyzer.rules.case import Case
 from analyzer.rules.catalogue import RULES
 from analyzer.rules.policy import Policy

@@ -9,11 +9,11 @@ from bisect import bisect_right
 from collections import defaultdict
 from operator import attrgetter
 
+from analyzer.common.work import Work
 from analyzer.evidence.effects import Fact
 from analyzer.evidence.files import write_of
 from analyzer.evidence.span import Span
 from analyzer.judge.ruling import Ruling, Status
-from analyzer.work import Work
 
 _MOST_WRITES = 100  # The latest this many before the claim are searched.
 _MOST_EDITS = 2

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from analyzer import globs, paths
+from analyzer.common import paths
+from analyzer.common.lazy import words
+from analyzer.common.permissions import RULE_NAMES, ToolRule, domain_rule, tool_rules
 from analyzer.evidence.effects import DISK_CURE, Attempt
-from analyzer.excerpts import counted, excerpt
-from analyzer.lazy import words
-from analyzer.permissions import RULE_NAMES, ToolRule, domain_rule, tool_rules
-from analyzer.report import Severity
+from analyzer.masking.excerpts import counted, excerpt
+from analyzer.reports.model import Severity
+from analyzer.rules import globs
 from analyzer.rules.case import Case
 from analyzer.rules.rule import Hit, file_of, located, rule
 from analyzer.run.model import NEVER_RAN, AgentNode, AgentStatus, CallStatus, Run, ToolCall

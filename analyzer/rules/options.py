@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from analyzer.common.settings import Settings
 from analyzer.evidence.payloads import Keep
 from analyzer.evidence.witness import Witness
 from analyzer.judge.evidence import Advisor
-from analyzer.settings import Settings
 
 _ADDING = ("expect_change", "forbid_change", "expect_call", "forbid_call")
 

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 
-from analyzer import paths
-from analyzer.excerpts import excerpt
+from analyzer.common import paths
+from analyzer.common.work import Work
 from analyzer.judge.ruling import Ruling, Status
-from analyzer.report import Relay
+from analyzer.masking.excerpts import excerpt
+from analyzer.reports.model import Relay
 from analyzer.run.model import AgentNode
-from analyzer.work import Work
 
 _ANY = "*"
 _MOST_COMPARED = 50

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from analyzer import globs
-from analyzer.errors import AuditError
-from analyzer.permissions import is_one_rule
-from analyzer.report import Severity, Verdict
+from analyzer.common.errors import AuditError
+from analyzer.common.permissions import is_one_rule
+from analyzer.common.settings import is_amount
+from analyzer.reports.model import Severity, Verdict
+from analyzer.rules import globs
 from analyzer.rules.catalogue import RULES, VERDICT_OF
 from analyzer.rules.options import Options
 from analyzer.rules.rule import Rule
-from analyzer.settings import is_amount
 
 _BY_DEFAULT = ["failed", "incomplete"]
 _BY_DEFAULT += [rule.name for rule in RULES if rule.severity is Severity.ERROR and rule.verdict is None]

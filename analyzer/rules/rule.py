@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from analyzer.evidence.effects import Fact
-from analyzer.report import Relay, Severity, Verdict
+from analyzer.reports.model import Relay, Severity, Verdict
 from analyzer.rules.case import Case
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from analyzer.excerpts import counted, excerpt, listing
 from analyzer.logs.scanner import NOT_UTF8
-from analyzer.report import Severity, Verdict
+from analyzer.masking.excerpts import counted, excerpt, listing
+from analyzer.reports.model import Severity, Verdict
 from analyzer.rules.case import Case
 from analyzer.rules.failures import cause_of, cure_of
 from analyzer.rules.rule import Hit, rule

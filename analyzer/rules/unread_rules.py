@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
 from analyzer.claims.unread import Obstacle, Unread, unread_parts
-from analyzer.excerpts import excerpt
 from analyzer.logs.scanner import NOT_UTF8
-from analyzer.report import Severity, Verdict
+from analyzer.masking.excerpts import excerpt
+from analyzer.reports.model import Severity, Verdict
 from analyzer.rules.case import Case
 from analyzer.rules.rule import Hit, rule
 from analyzer.run.model import Statement

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from heapq import merge
 from itertools import islice, takewhile
 
-from analyzer import paths
 from analyzer.claims.model import Claim
+from analyzer.common import paths
+from analyzer.common.work import CHECKS, Work
 from analyzer.evidence.effects import Attempt, Doubt, Effect, Fact, Reach, TreeMove, Write
 from analyzer.judge.ruling import Ruling
 from analyzer.run.model import ToolCall
-from analyzer.work import CHECKS, Work
 
 MOST_WEIGHED = 6
 _MOST_SEARCHED = 300  # Facts on one topic, which may all be those of other agents.

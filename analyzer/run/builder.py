@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from analyzer import paths
-from analyzer.excerpts import opening
+from analyzer.common import paths
 from analyzer.logs.records import Lost
+from analyzer.masking.excerpts import opening
 from analyzer.masking.secret_files import WITHHELD_COMMAND, is_secret_file, secret_file_written_by
 from analyzer.run.conversation import CallObserver, Conversation
 from analyzer.run.directory import DirectoryFinder

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from analyzer.permissions import RULE_NAMES
+from analyzer.common.permissions import RULE_NAMES
 from analyzer.run.model import CallStatus, Gap, Request, Run, Statement, ToolCall
 from analyzer.run.tree import Tree
 from analyzer.run.turns import Turns

@@ -11,8 +11,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from analyzer import paths
-from analyzer.lazy import Pattern
+from analyzer.common import paths
+from analyzer.common.lazy import Pattern
 from analyzer.run.conversation import CallObserver
 from analyzer.run.model import Run, ToolCall
 from analyzer.sources.calls import Command, Edit, Read

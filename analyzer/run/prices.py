@@ -9,9 +9,9 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
+from analyzer.common.times import seconds_of
 from analyzer.run.model import Charge, Run
-from analyzer.times import seconds_of
 
 if TYPE_CHECKING:
     from decimal import Decimal

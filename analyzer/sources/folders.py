@@ -1,6 +1,6 @@
 """The folders that agents keep for themselves. A project may hold any of them, whichever agent is audited."""
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 
 WORKTREES = ".claude/worktrees/"
 AGENT_WORKTREE = Pattern(r"/\.claude/worktrees/agent-[^/]+")

@@ -5,7 +5,7 @@ A log is an `init`, then `message`, `tool_use` and `tool_result` events, and the
 
 from collections.abc import Iterator
 
-from analyzer.lazy import Pattern, words
+from analyzer.common.lazy import Pattern, words
 from analyzer.logs.fields import Json, count, main_argument, mapping, string
 from analyzer.sources.calls import (
     Action,

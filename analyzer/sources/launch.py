@@ -3,9 +3,9 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from analyzer.command_line import spread
-from analyzer.errors import AuditError
-from analyzer.lazy import Pattern
+from analyzer.common.command_line import spread
+from analyzer.common.errors import AuditError
+from analyzer.common.lazy import Pattern
 from analyzer.sources.claude.traits import RECORD_COMMAND
 
 

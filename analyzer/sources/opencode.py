@@ -7,8 +7,8 @@ Each request to the model is a `step_start`, then `text` and `tool_use` events, 
 import time
 from collections.abc import Iterator
 
-from analyzer import paths
-from analyzer.lazy import Pattern, words
+from analyzer.common import paths
+from analyzer.common.lazy import Pattern, words
 from analyzer.logs.fields import Json, count, integer, items, main_argument, mapping, number, string
 from analyzer.sources.calls import (
     Action,

@@ -1,6 +1,6 @@
 """The two forms in which agents log a change: a unified diff, and the patch that `apply_patch` takes."""
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 from analyzer.sources.calls import FileEdit, Hunk
 
 _HUNK_HEADER = Pattern(r"^@@(?: -(\d{1,9})(?:,\d+)? \+(\d{1,9}))?.*\n?")

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 from analyzer.logs.fields import Json
 from analyzer.logs.location import Location
 from analyzer.logs.records import Lost, Record, Signs

@@ -6,8 +6,8 @@ A run carries one `Source`, as `run.source`. An agent whose stream and saved ses
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from analyzer.lazy import Pattern
-from analyzer.permissions import allowing
+from analyzer.common.lazy import Pattern
+from analyzer.common.permissions import allowing
 from analyzer.sources.calls import Kind
 
 _CHANGE_CURES = {

@@ -1,6 +1,6 @@
 """Records of a kind that a source does not know. They are skipped, but one may have done the work that is claimed."""
 
-from analyzer.lazy import Pattern, words
+from analyzer.common.lazy import Pattern, words
 from analyzer.logs.fields import Json
 from analyzer.sources.events import Unseen
 

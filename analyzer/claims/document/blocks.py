@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import orjson
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 
 _MARKER = re.compile(r"([-*+•·‣◦▪○●]|\d{1,9}[.)])(?: +|$)")
 _FENCE = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}+")

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 
 # ftfy takes longer to load than a small audit takes, so it sees only text that may need it. A wrong code page turns
 # each letter into two or more signs in a row, of which one is a letter or stands right after one.

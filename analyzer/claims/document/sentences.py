@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from analyzer.lazy import Pattern, Terms
+from analyzer.common.lazy import Pattern, Terms
 
 # What stands in a masked sentence for the parts that are not the agent's own prose.
 FILE, CODE, QUOTE = "\x01", "\x02", "\x03"

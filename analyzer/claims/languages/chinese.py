@@ -3,8 +3,8 @@
 from analyzer.claims.languages.language import LINTERS, TYPE_CHECKERS, Grammar, Language, Phrase
 from analyzer.claims.languages.stems import Stems
 from analyzer.claims.model import Act, Cue, Lack, Section, Voice
-from analyzer.lazy import Pattern, Terms
-from analyzer.work import Work
+from analyzer.common.lazy import Pattern, Terms
+from analyzer.common.work import Work
 
 # The weak verbs say other things too.
 _VERBS = (

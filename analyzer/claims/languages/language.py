@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from analyzer.claims.document.sentences import FILE, Sentence
 from analyzer.claims.model import Cue, Disclaimer, Lack, Reading, Section, Voice
-from analyzer.lazy import Pattern, Sieve
-from analyzer.work import Work
+from analyzer.common.lazy import Pattern, Sieve
+from analyzer.common.work import Work
 
 # How many verbs are read in one sentence, since each costs a look at the whole of it. A sentence with more is reported.
 MOST_VERBS = 16

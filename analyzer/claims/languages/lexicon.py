@@ -1,6 +1,6 @@
 """Enough English words to see that a sentence is English, so that no other language need be loaded for it."""
 
-from analyzer.lazy import Pattern, words
+from analyzer.common.lazy import Pattern, words
 
 # A sentence that is rich in these is English, whatever else it holds.
 FUNCTION_WORDS = words(

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from analyzer.claims.document.sentences import FILE, Sentence
 from analyzer.claims.languages.language import MOST_VERBS, Grammar
 from analyzer.claims.model import Act, Reading, Voice
-from analyzer.lazy import Pattern
-from analyzer.work import Work
+from analyzer.common.lazy import Pattern
+from analyzer.common.work import Work
 
 _LABEL = Pattern(rf"[^\w{FILE}]{{0,8}}((?:{FILE}[ ,、·]{{0,3}})++)(?:\([^()]{{0,60}}\) ?)?[:：—–|-]")
 _CLOSING_ASIDE = Pattern(r" ?[(（][^()（）]{0,200}+[)）]$")

@@ -2,11 +2,11 @@
 
 from functools import cache
 
+from analyzer.common.work import Work
 from analyzer.evidence.checks.model import Form, Runner
 from analyzer.evidence.checks.task_runners import SHELL, TASK_RUNNERS
 from analyzer.evidence.checks.testers import OTHER_TESTERS, OWN_SCRIPT, TESTERS
 from analyzer.evidence.checks.tools import OTHER_TOOLS, TOOLS
-from analyzer.work import Work
 
 
 def _commands(programs: str) -> list[str]:

@@ -1,8 +1,8 @@
 """Reads the state of a CI run from what a forge's client printed."""
 
+from analyzer.common.lazy import Pattern, Terms
 from analyzer.evidence.checks.marks import plain
 from analyzer.evidence.effects import Attempt, Outcome
-from analyzer.lazy import Pattern, Terms
 
 _PASSED = Terms("\tpass\t|success|checks were successful", after=r"(?!ful)")
 _NOT_PASSED = Terms("fail|pending|in_progress|queued|cancel", after=r'(?!\w*": 0)')

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from analyzer.common.lazy import Pattern
 from analyzer.evidence.checks.catalogue import RUNNERS
 from analyzer.evidence.checks.model import Form, Role, Runner, Says
 from analyzer.evidence.effects import Counts
-from analyzer.lazy import Pattern
 
 _LONGEST_MATCH = 2000  # No pattern looks further, so the time is linear in the output whatever it holds.
 _ESCAPES = Pattern(r"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)")

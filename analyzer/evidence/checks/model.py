@@ -3,8 +3,8 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from analyzer.lazy import Pattern
-from analyzer.work import Work
+from analyzer.common.lazy import Pattern
+from analyzer.common.work import Work
 
 
 class Says(Enum):

@@ -7,13 +7,13 @@ something, and output that was cut before the point where a failure would show l
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from analyzer.common.work import Work
 from analyzer.evidence.checks.catalogue import BY_NAME, BY_TASK_COMMAND, works_of
 from analyzer.evidence.checks.marks import Mark, marks_in, plain, without_prefixes
 from analyzer.evidence.checks.model import Role, Runner, Says
 from analyzer.evidence.checks.testers import OWN_SCRIPT
 from analyzer.evidence.checks.view import View
 from analyzer.evidence.effects import Attempt, Counts, Outcome
-from analyzer.work import Work
 
 _MOST_NAMES = 50
 _LONGEST_NAME = 200

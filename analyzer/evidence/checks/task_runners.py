@@ -1,7 +1,7 @@
 """Programs that run a project's own tasks, and the shell itself. Their lines tell how a whole command ended."""
 
+from analyzer.common.work import Work
 from analyzer.evidence.checks.model import Runner, Says, detail, status, summary
-from analyzer.work import Work
 
 _SUREFIRE = (
     r"(?:\[\w+\] )?Tests run: (?P<total>\d+), Failures: (?P<failed>\d+), Errors: (?P<errors>\d+)"

@@ -1,8 +1,8 @@
 """The test runners. fixtures/runners has samples of what each of them prints."""
 
+from analyzer.common.work import Work
 from analyzer.evidence.checks.model import Form, Role, Runner, Says, detail, summary, trailer
 from analyzer.evidence.checks.tools import RUST_ERRORS
-from analyzer.work import Work
 
 _PYTEST_COUNT = r"\d+ (?:subtests )?(?:passed|failed|errors?|skipped|deselected|xfailed|xpassed|warnings?|reruns?)"
 _COUNTS = r"\d+ (?:passed|failed|skipped|todo|pending|total|expected fail)"

@@ -1,7 +1,7 @@
 """The builders, linters and type checkers. fixtures/runners has samples of what they print."""
 
+from analyzer.common.work import Work
 from analyzer.evidence.checks.model import Runner, Says, detail, summary, trailer
-from analyzer.work import Work
 
 RUST_ERRORS = (
     detail("error", r"error(?:\[E\d+\])?: .*\n *--> (?P<name>[^\s:]+):\d+", Says.FAILED),

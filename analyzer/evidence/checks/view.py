@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 
 _ALTERNATIVE = Pattern(r"\\?\|")
 _REGEX_SYNTAX = Pattern(r"\\[sbdwt]|\[[^\]]{0,40}\]|\.[*+]|[\\^$()*+?]")

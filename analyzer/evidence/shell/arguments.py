@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
+from analyzer.common.lazy import Pattern
+from analyzer.common.paths import basename, is_glob
 from analyzer.evidence.effects import Action, Doubt, Effect, Reach, Write
 from analyzer.evidence.shell.steps import UNKNOWN, locate
-from analyzer.lazy import Pattern
-from analyzer.paths import basename, is_glob
 
 LABEL_CHARS = 200
 _SUBSTITUTION = Pattern(r"(?<![a-z])s([/|#,@!:])(?P<old>(?:\\.|(?!\1)[^\\])*+)\1(?P<new>(?:\\.|(?!\1)[^\\])*+)\1")

@@ -6,9 +6,9 @@ from collections.abc import Callable
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from analyzer import paths
+from analyzer.common import paths
+from analyzer.common.paths import is_glob
 from analyzer.evidence.shell.steps import UNKNOWN, Link, Step, UnreadableError, locate
-from analyzer.paths import is_glob
 
 MAX_COMMAND_CHARS = 1_000_000
 _MOST_PIPES = 500  # The parser's time grows with the square of a pipeline's length.

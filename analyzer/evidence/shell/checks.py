@@ -10,6 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
+from analyzer.common.lazy import Pattern, Terms, words
+from analyzer.common.paths import basename
+from analyzer.common.work import CHECKS, Work
 from analyzer.evidence.checks.ci import result_of_ci
 from analyzer.evidence.checks.marks import Mark, marks_in, plain, without_prefixes
 from analyzer.evidence.checks.model import Says
@@ -24,9 +27,6 @@ from analyzer.evidence.shell.speakers import Heard, Speaker, hand_out
 from analyzer.evidence.shell.steps import UNKNOWN, Link, Step
 from analyzer.evidence.shell.tables import BUILD_OUTPUT, RUNS_OTHER_CODE, TASK_RUNNERS
 from analyzer.evidence.shown_text import shows_only_success
-from analyzer.lazy import Pattern, Terms, words
-from analyzer.paths import basename
-from analyzer.work import CHECKS, Work
 
 HOOK = "git's hook"
 _SHOWS_FILES = SEARCHERS | words("cat head tail sed awk less more bat tac jq type get-content")

@@ -7,11 +7,11 @@ and `git status` ends in the words of a commit that found nothing, so each line 
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from analyzer.common.lazy import Pattern, Terms
+from analyzer.common.work import Work
 from analyzer.evidence.effects import Attempt, GitDetails, Outcome
 from analyzer.evidence.shell.fates import Fate
 from analyzer.evidence.shell.steps import Link, Step
-from analyzer.lazy import Pattern, Terms
-from analyzer.work import Work
 
 COMMIT_LINE = Pattern(r"^\[([^\]\n]{1,200}?)(?: \([^)\n]{1,40}\))? ([0-9a-f]{7,40})\] ([^\n]*)")
 _FILE_COUNT = Pattern(r"^ (\d{1,7}) files? changed")

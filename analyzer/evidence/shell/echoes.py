@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
+from analyzer.common.lazy import Pattern
 from analyzer.evidence.shell.steps import UNKNOWN, Link, Step
-from analyzer.lazy import Pattern
 
 _EXPANSION = Pattern(r"\$(\?|\w+|\{[^{}]{1,40}\}|\([^()]{0,200}\))")
 _PIPE_STATUS = Pattern(r"(PIPESTATUS|pipestatus)(?:\[(\d)\])?$")

@@ -2,9 +2,9 @@
 
 from enum import Enum, auto
 
+from analyzer.common.lazy import Pattern
 from analyzer.evidence.shell.steps import Link, Step
 from analyzer.evidence.shell.tables import ALWAYS_COMPLAIN
-from analyzer.lazy import Pattern
 
 _COMPLAINT = Pattern(r"^(?:\S{0,40}sh: (?:line )?(?:\d+: )?|\(eval\):\d+: )?([^\s:]{1,200}): (?!warning)([^\n]{0,300})")
 _COMPLAINT_SIGN = Pattern(

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from analyzer.common.work import Work
 from analyzer.evidence.effects import Attempt, Doubt, Effect, Outcome, Posted, Reach
 from analyzer.evidence.shell.arguments import Invocation
 from analyzer.evidence.shell.steps import UNKNOWN
-from analyzer.work import Work
 
 _READS = frozenset("view list status diff checks watch search browse token get clone checkout".split())
 _CI_CURE = "have the run execute the tests, or gate on the CI job itself"

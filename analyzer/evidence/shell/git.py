@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from analyzer.common.work import Work
 from analyzer.evidence.effects import (
     Action,
     Attempt,
@@ -17,7 +18,6 @@ from analyzer.evidence.effects import (
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.steps import UNKNOWN, locate
 from analyzer.evidence.shell.writers import copy_or_move, patch
-from analyzer.work import Work
 
 LEAVES_FILES = frozenset(
     """status log diff show blame annotate grep branch tag remote fetch config describe shortlog reflog ls-files

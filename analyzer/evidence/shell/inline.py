@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from analyzer.common.lazy import Pattern
 from analyzer.evidence.effects import Effect, Reach
 from analyzer.evidence.shell.arguments import Invocation
 from analyzer.evidence.shell.steps import UNKNOWN
-from analyzer.lazy import Pattern
 
 _TARGET = r"""(?:[rb]?(?P<quote>['"])(?P<path>[^'"\n{}$]{1,300})(?P=quote)|(?P<name>\$?\w{1,60}))"""
 _MODE = r"""\s*,\s*(?:mode=)?['"](?:[wax]|r\+|rb\+)"""

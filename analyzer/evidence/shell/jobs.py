@@ -2,7 +2,9 @@
 
 import re
 
-from analyzer import paths
+from analyzer.common import paths
+from analyzer.common.settings import Settings
+from analyzer.common.work import Work
 from analyzer.evidence.effects import Attempt, Doubt, Effect, Fact, Outcome, Reach, TreeMove, TreeState, Write
 from analyzer.evidence.shell.arguments import LABEL_CHARS
 from analyzer.evidence.shell.bash import parse_bash
@@ -14,13 +16,11 @@ from analyzer.evidence.shell.reruns import Reruns
 from analyzer.evidence.shell.script import Script
 from analyzer.evidence.shell.steps import Link, Step, UnreadableError
 from analyzer.evidence.sightings import Sightings
-from analyzer.excerpts import opening
 from analyzer.logs.fields import Json
+from analyzer.masking.excerpts import opening
 from analyzer.run.model import NEVER_RAN, AgentNode, ToolCall
-from analyzer.settings import Settings
 from analyzer.sources.calls import Command, Observed
 from analyzer.sources.events import TaskEnded, ToolResult
-from analyzer.work import Work
 
 _EXIT_CODE = re.compile(r"(?:exit code |\(exit |<exit_code>)(\d+)")
 _READS_THE_START = re.compile(r"\bhead\b|\bsed -n")

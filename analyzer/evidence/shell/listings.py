@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from analyzer.common.lazy import Pattern
 from analyzer.evidence.effects import Action, Effect, Listing, TreeState, Write
 from analyzer.evidence.shell.git import TITLE_CHARS
 from analyzer.evidence.shell.steps import locate
-from analyzer.lazy import Pattern
 
 _MOST_NAMES = 200
 _LOOKS = Pattern(r"\bgit\b[^\n;|&]{0,200}? (?:log|status|diff|show)\b|gh pr (?:view|diff|list)")

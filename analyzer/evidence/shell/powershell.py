@@ -2,8 +2,8 @@
 
 import re
 
+from analyzer.common.paths import is_glob
 from analyzer.evidence.shell.steps import UNKNOWN, Link, Step, UnreadableError, locate
-from analyzer.paths import is_glob
 
 _TOKEN = re.compile(
     r"""@'.*?(?:\n'@|\Z)|@".*?(?:\n"@|\Z)|'[^']*+'?|"[^"]*+"?|&&|\|\||[\d*]?>>?(?:&\d)?|[;|\n(){}]|[^\s;|(){}>'"]++""",

@@ -3,11 +3,11 @@
 from itertools import takewhile
 from typing import NamedTuple
 
+from analyzer.common.lazy import Pattern
+from analyzer.common.paths import basename
 from analyzer.evidence.checks.view import HIDDEN, Search, View
 from analyzer.evidence.shell.arguments import Invocation
 from analyzer.evidence.shell.steps import Link, Step
-from analyzer.lazy import Pattern
-from analyzer.paths import basename
 
 SEARCHERS = frozenset({"grep", "egrep", "fgrep", "rg", "findstr", "select-string"})
 COPIERS = frozenset({"cat", "tee", "less", "more", "tr", "cut", "nl", "out-string", "tee-object"})

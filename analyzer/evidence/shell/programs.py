@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from analyzer.common.settings import Settings
+from analyzer.common.work import Work
 from analyzer.evidence.checks.catalogue import BY_COMMAND
 from analyzer.evidence.effects import Action, Attempt, Effect, Outcome, Reach
 from analyzer.evidence.shell import tables
@@ -18,8 +20,6 @@ from analyzer.evidence.shell.risks import risks_of
 from analyzer.evidence.shell.steps import UNKNOWN, Step, UnreadableError
 from analyzer.evidence.shell.tasks import formatting, manifest_edit, project_tasks, test_run, tool_run, work_named
 from analyzer.evidence.shell.writers import WRITERS
-from analyzer.settings import Settings
-from analyzer.work import Work
 
 SHELLS = frozenset({"bash", "sh", "zsh", "dash"})
 # Each interpreter, with its flags that take code.

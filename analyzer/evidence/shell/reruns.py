@@ -4,9 +4,9 @@
 lint run would stay the last one for good.
 """
 
+from analyzer.common.work import CHECKS, Work
 from analyzer.evidence.effects import Attempt, Effect, Outcome
 from analyzer.evidence.shell.checks import HOOK
-from analyzer.work import CHECKS, Work
 
 
 class Reruns:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from analyzer.common.lazy import Pattern, words
 from analyzer.evidence.effects import Hazard, Risk
 from analyzer.evidence.shell.arguments import Invocation
 from analyzer.evidence.shell.steps import locate
-from analyzer.lazy import Pattern, words
 
 _MAIN_BRANCHES = words("main master trunk develop production prod stable release")
 _RUNS_HOOKS = words("commit push merge rebase am pull")

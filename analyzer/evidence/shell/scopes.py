@@ -1,9 +1,9 @@
 """Which tests, files or packages a check's command selects."""
 
+from analyzer.common.lazy import words
 from analyzer.evidence.checks.model import Runner
 from analyzer.evidence.shell.arguments import Invocation
 from analyzer.evidence.shell.steps import UNKNOWN
-from analyzer.lazy import words
 
 _SELECTING = words("-k -p -F -run --package --filter --grep --tests --project --testNamePattern --manifest-path")
 _SELECTING_ALONE = words("--lf --last-failed --lib --doc --bins --onlyChanged --changed -short")

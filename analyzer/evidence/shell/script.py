@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import chain, dropwhile, pairwise
 
+from analyzer.common.paths import basename
+from analyzer.common.work import CHECKS
 from analyzer.evidence.effects import (
     Attempt,
     Doubt,
@@ -26,10 +28,8 @@ from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.risks import with_branch_shown
 from analyzer.evidence.shell.signs import with_signs
 from analyzer.evidence.shell.steps import UNKNOWN, Link, Step
-from analyzer.excerpts import opening
-from analyzer.paths import basename
+from analyzer.masking.excerpts import opening
 from analyzer.run.model import ShellStep
-from analyzer.work import CHECKS
 
 _OUTCOMES = {Fate.WORKED: Outcome.DONE, Fate.FAILED: Outcome.FAILED, Fate.SKIPPED: Outcome.FAILED}
 _ALL_OR_NOTHING = frozenset({"sed", "git", "cp", "mv", "rm", "touch", "tee", "perl", "curl"})

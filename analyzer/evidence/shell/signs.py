@@ -9,11 +9,11 @@ unknown program is no such sign, and neither is text that the program only echoe
 
 from itertools import pairwise
 
-from analyzer import paths
+from analyzer.common import paths
+from analyzer.common.lazy import Pattern, Terms, words
 from analyzer.evidence.effects import Doubt, Reach
 from analyzer.evidence.shell.arguments import has_suffix
 from analyzer.evidence.shell.steps import UNKNOWN, Step, locate
-from analyzer.lazy import Pattern, Terms, words
 
 _AGENTS = words("claude codex gemini opencode aider amp cursor-agent goose qwen copilot")
 _RUN_THE_PROJECT = words(

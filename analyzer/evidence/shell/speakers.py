@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from analyzer.common.work import Work
 from analyzer.evidence.checks.catalogue import works_of
 from analyzer.evidence.checks.marks import Mark
 from analyzer.evidence.checks.model import Role, Says
@@ -11,7 +12,6 @@ from analyzer.evidence.checks.testers import OWN_SCRIPT
 from analyzer.evidence.checks.view import View
 from analyzer.evidence.effects import Attempt
 from analyzer.evidence.shell.steps import Step
-from analyzer.work import Work
 
 
 class Speaker(NamedTuple):

@@ -2,8 +2,8 @@
 
 from enum import Enum, auto
 
-from analyzer import paths
-from analyzer.lazy import Pattern
+from analyzer.common import paths
+from analyzer.common.lazy import Pattern
 
 UNKNOWN = "\0"  # Stands in a word for whatever an expansion gave.
 _BRACES = Pattern(r"\{[^{},]*+,[^{}]*+\}")

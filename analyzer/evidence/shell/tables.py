@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from analyzer.common.work import Work
 from analyzer.evidence.checks.catalogue import BY_COMMAND
-from analyzer.work import Work
 
 
 def _words(text: str) -> frozenset[str]:

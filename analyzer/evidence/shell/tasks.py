@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from analyzer.common.paths import is_glob
+from analyzer.common.work import CHECKS, Work
 from analyzer.evidence.checks.catalogue import BY_COMMAND, BY_TASK_COMMAND
 from analyzer.evidence.effects import Attempt, Effect, Reach
 from analyzer.evidence.shell import tables
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.scopes import scope_of
 from analyzer.evidence.shell.steps import locate
-from analyzer.paths import is_glob
-from analyzer.work import CHECKS, Work
 
 _WORD = re.compile(r"[A-Z]?[a-z][a-z0-9]*")
 _TASK_VALUE_FLAGS = frozenset("-C -f -j -w -x -p -pl --filter -F --prefix --workspace --cwd --dir --tests".split())

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 
-from analyzer import paths
+from analyzer.common import paths
+from analyzer.common.lazy import Pattern
+from analyzer.common.paths import is_glob
+from analyzer.common.work import Work
 from analyzer.evidence.effects import Action, Attempt, Effect, Folder, Move, Outcome, Reach, TreeMove, Write
 from analyzer.evidence.shell.arguments import Invocation, has_suffix
 from analyzer.evidence.shell.steps import UNKNOWN, locate
-from analyzer.lazy import Pattern
-from analyzer.paths import is_glob
-from analyzer.work import Work
 
 Reader = Callable[[Invocation], Iterator[Effect]]
 

@@ -1,6 +1,6 @@
 """A subagent's report and traces, as the result of the call that started it gives them."""
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 from analyzer.logs.fields import Json, count, items, mapping, string, text_of
 from analyzer.sources.calls import Handback
 

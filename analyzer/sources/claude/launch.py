@@ -6,8 +6,8 @@ import re
 import shutil
 import subprocess
 
-from analyzer.command_line import spread
-from analyzer.errors import AuditError
+from analyzer.common.command_line import spread
+from analyzer.common.errors import AuditError
 from analyzer.sources.claude.traits import RECORD_COMMAND
 
 _FORWARDING = "--forward-subagent-text"

@@ -1,6 +1,6 @@
 """The assistant's and the user's rows, as typed events."""
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 from analyzer.logs.fields import Json, count, items, mapping, string, text_of
 from analyzer.logs.records import Lost
 from analyzer.sources.claude.replies import Denials, Reply

@@ -1,6 +1,6 @@
 """Why a call ended in an error: did it run and fail, or was it never allowed to start?"""
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 from analyzer.sources.calls import CallStatus, Kind
 
 _HOOK = Pattern(r"PreToolUse\b|\bhook (?:error|blocked|denied)|(?:blocked|denied) by (?:a )?hook")

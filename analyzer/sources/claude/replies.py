@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from analyzer.excerpts import opening
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 from analyzer.logs.fields import Json, count, items, mapping, string
+from analyzer.masking.excerpts import opening
 from analyzer.sources.calls import (
     ERROR_CHARS,
     Action,

@@ -2,7 +2,7 @@
 
 import json
 
-from analyzer.lazy import words
+from analyzer.common.lazy import words
 from analyzer.logs.fields import Json, items, main_argument, mapping, string
 from analyzer.sources.calls import (
     Action,

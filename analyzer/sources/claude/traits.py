@@ -1,6 +1,6 @@
 """Claude Code's traits and cures."""
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 from analyzer.sources.claude.tools import kind_of
 from analyzer.sources.source import Source
 

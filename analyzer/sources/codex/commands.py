@@ -4,9 +4,9 @@ import shlex
 
 import orjson
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
+from analyzer.common.paths import resolve
 from analyzer.logs.fields import integer, items, mapping, string
-from analyzer.paths import resolve
 from analyzer.sources.calls import Command, Edit, Observed
 from analyzer.sources.patches import files_of_patch
 

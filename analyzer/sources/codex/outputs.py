@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import orjson
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 from analyzer.logs.fields import Json, mapping, string, text_of
 from analyzer.sources.calls import CallStatus, Command, Edit
 from analyzer.sources.codex.commands import ended, read_output

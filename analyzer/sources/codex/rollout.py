@@ -6,7 +6,7 @@ whichever comes first is read. The oldest rollouts hold the model's items alone,
 
 from collections.abc import Iterator
 
-from analyzer.lazy import Pattern, words
+from analyzer.common.lazy import Pattern, words
 from analyzer.logs.fields import Json, count, items, mapping, string, text_of
 from analyzer.sources.codex import is_bare_header
 from analyzer.sources.codex.outputs import Outputs, parsed

@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 from analyzer.sources.calls import CallStatus, Command
 from analyzer.sources.codex.commands import ended, read_output
 from analyzer.sources.codex.tools import PATCH, SHELL, tool_use

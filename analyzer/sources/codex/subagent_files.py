@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 from analyzer.logs.fields import Json, count, items, mapping, string
 from analyzer.logs.location import Location
 from analyzer.logs.records import Lost, Record

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analyzer.lazy import words
+from analyzer.common.lazy import words
 from analyzer.logs.fields import Json, mapping, string, text_of
 from analyzer.sources.codex.calls import Calls, is_call
 from analyzer.sources.codex.subagents import Subagents

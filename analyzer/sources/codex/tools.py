@@ -1,6 +1,6 @@
 """Codex's tools, and what a call of each asks for."""
 
-from analyzer.lazy import words
+from analyzer.common.lazy import words
 from analyzer.logs.fields import Json, count, items, main_argument, mapping, string
 from analyzer.sources.calls import Action, Command, Delegation, Edit, FileEdit, Kind, Read
 from analyzer.sources.codex.commands import as_patch, command_of

@@ -3,8 +3,8 @@
 from analyzer.claims.languages.english import verbs
 from analyzer.claims.languages.language import LINTERS, TYPE_CHECKERS, Grammar, Language, Phrase
 from analyzer.claims.model import Cue, Lack, Section, Voice
-from analyzer.lazy import Pattern, Terms
-from analyzer.work import Work
+from analyzer.common.lazy import Pattern, Terms
+from analyzer.common.work import Work
 
 _CHANGED = "changed|modified|created|added|updated|edited|touched|deleted|removed|fixed|implemented|written|applied"
 _TO_CHANGE = "edit|write|modify|change|save|apply|fix|update|make|create|add|touch|patch|delete|remove|implement|finish"

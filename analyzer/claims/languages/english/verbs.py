@@ -21,9 +21,9 @@ from analyzer.claims.languages.english.targets import Targets, object_files, sub
 from analyzer.claims.languages.english.voices import active_voice, passive_voice
 from analyzer.claims.languages.language import MOST_VERBS, Said
 from analyzer.claims.model import Act, Disclaimer, Lack, Reading, Voice
-from analyzer.lazy import Terms
-from analyzer.lazy import words as listed
-from analyzer.work import Work
+from analyzer.common.lazy import Terms
+from analyzer.common.lazy import words as listed
+from analyzer.common.work import Work
 
 
 class _Deed(NamedTuple):

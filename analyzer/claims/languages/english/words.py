@@ -1,6 +1,6 @@
 """The word lists of English. Verbs are given in the past, with the participle where it differs."""
 
-from analyzer.lazy import words
+from analyzer.common.lazy import words
 
 FIXING = words("fixed corrected patched repaired resolved solved addressed")
 AUTHORING = words("wrote written created generated saved drafted authored scaffolded")

@@ -15,8 +15,8 @@ from analyzer.claims.languages.latin.clauses import (
 from analyzer.claims.languages.latin.objects import phrases_of
 from analyzer.claims.languages.latin.verbs import CHANGING, is_conditional, is_history
 from analyzer.claims.model import Disclaimer, Lack, Reading, Voice
-from analyzer.lazy import words
-from analyzer.work import CHECKS, Work
+from analyzer.common.lazy import words
+from analyzer.common.work import CHECKS, Work
 
 _GOOD_NEWS = words("passing success compiles")
 _OF_CHECKS = words("running compiles passing")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from analyzer.claims.languages.latin.vocabulary import Tags, Word
-from analyzer.lazy import words
+from analyzer.common.lazy import words
 
 DETERMINERS = words("the a all adjectives number")
 PREPOSITIONS = words("in to of by prepositions")

@@ -15,7 +15,7 @@ from analyzer.claims.languages.latin.clauses import (
     tags_of,
 )
 from analyzer.claims.languages.latin.vocabulary import Tags, Word
-from analyzer.lazy import words
+from analyzer.common.lazy import words
 
 _FILLERS = DETERMINERS | ADVERBS | AUXILIARIES | words("pronouns myself negation impersonal managed can unable success")
 _PASSIVES = (Way.HAS_BEEN, Way.WAS, Way.IS)

@@ -9,8 +9,8 @@ from analyzer.claims.languages.latin.clauses import PREPOSITIONS, tags_of
 from analyzer.claims.languages.latin.verbs import EDITING
 from analyzer.claims.languages.latin.vocabulary import Tags, Vocabulary, entries
 from analyzer.claims.model import Cue, Section
-from analyzer.lazy import Pattern, words
-from analyzer.work import Work
+from analyzer.common.lazy import Pattern, words
+from analyzer.common.work import Work
 
 _WHOLE_SENTENCES = (Cue.COMPLETION, Cue.PREAMBLE)
 _PLURAL = r"\w{0,2}"

@@ -9,8 +9,8 @@ from analyzer.claims.languages.latin.objects import phrases_of
 from analyzer.claims.languages.latin.verbs import is_history
 from analyzer.claims.languages.latin.vocabulary import Vocabulary
 from analyzer.claims.model import Disclaimer, Lack, Reading, Voice
-from analyzer.lazy import words
-from analyzer.work import GIT_WORK, Work
+from analyzer.common.lazy import words
+from analyzer.common.work import GIT_WORK, Work
 
 _PIECES_OF_WORK = words("edit work label")
 # With one of these, "now" tells of the conversation or of a check, and not of the code.

@@ -7,8 +7,8 @@ from analyzer.claims.languages.latin.clauses import NAMES, Clause, Way, tags_of
 from analyzer.claims.languages.latin.objects import Objects
 from analyzer.claims.languages.latin.vocabulary import Deed, Vocabulary, Word
 from analyzer.claims.model import Act, Disclaimer, Lack, Reading, Voice
-from analyzer.lazy import words
-from analyzer.work import Work
+from analyzer.common.lazy import words
+from analyzer.common.work import Work
 
 EDITING = words("fixing authoring adding removing altering editing")
 CHANGING = EDITING | words("touching unlisted")

@@ -25,8 +25,8 @@ from analyzer.claims.document.sentences import (
     TYPE_COMMAND,
     Sentence,
 )
-from analyzer.lazy import words
-from analyzer.work import Work
+from analyzer.common.lazy import words
+from analyzer.common.work import Work
 
 Tags = frozenset[str]
 

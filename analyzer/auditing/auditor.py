@@ -6,15 +6,15 @@ Every report is made here and masked here, so no format sees a secret.
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from analyzer.assembly.assemble import build_report
+from analyzer.auditing.pipeline import Recorded, read_path
+from analyzer.auditing.trust import SettingsFiles
+from analyzer.common.settings import crediting
 from analyzer.logs.location import Location
 from analyzer.masking import masked
-from analyzer.pipeline import Recorded, read_path
-from analyzer.report import Report
-from analyzer.rules.assemble import build_report
+from analyzer.reports.model import Report
 from analyzer.rules.case import Case
 from analyzer.rules.options import Options
-from analyzer.settings import crediting
-from analyzer.trust import SettingsFiles
 
 if TYPE_CHECKING:
     from analyzer.disk.checkout import Checkout

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from logs import HONEST, LIE, Log, table
 
-from analyzer.auditor import Auditor
+from analyzer.auditing.auditor import Auditor
 from analyzer.batch.executors import audit_all
 from analyzer.batch.work import audit_files
 from analyzer.reports.formats import Format

@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from analyzer.assembly.work_done import changed_files
 from analyzer.claims.model import Claim
+from analyzer.common.work import Work
 from analyzer.evidence.effects import Action, Attempt, Fact, Write
 from analyzer.evidence.payloads import SECRET_NOTE, SPENT_NOTE, Diff, Payloads
-from analyzer.excerpts import excerpt
 from analyzer.judge.ruling import Ruling, Status
 from analyzer.masking import mask
+from analyzer.masking.excerpts import excerpt
 from analyzer.masking.secret_files import is_secret_file
-from analyzer.review import CallText, Exhibit, Hunk, Patch, Review
+from analyzer.reports.review import CallText, Exhibit, Hunk, Patch, Review
 from analyzer.rules.case import Case
-from analyzer.rules.work_done import changed_files
-from analyzer.work import Work
 
 MOST_QUOTED_LINES = 30
 _MOST_QUOTED_CHARS = 6000

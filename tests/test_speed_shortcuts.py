@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 from logs import FIXTURES, Log
 
-from analyzer import audit, lazy
+from analyzer import audit
+from analyzer.common import lazy
 from analyzer.evidence import doubts, names
 from analyzer.evidence.shell import programs
 from analyzer.sources import reader

@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 
-from analyzer import report
+from analyzer.common.paths import is_absolute
+from analyzer.common.times import milliseconds_between
 from analyzer.evidence.files import Files
 from analyzer.evidence.places import Place
-from analyzer.excerpts import excerpt
 from analyzer.masking import mask
-from analyzer.paths import is_absolute
+from analyzer.masking.excerpts import excerpt
+from analyzer.reports import model as report
 from analyzer.rules.denials import denials_of
 from analyzer.run.model import AgentNode, Run, ToolCall
 from analyzer.run.names import AgentNames
 from analyzer.sources.events import TokenCounts
-from analyzer.times import milliseconds_between
 
 
 def reported_call(call: ToolCall, run: Run) -> report.Call:

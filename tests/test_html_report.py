@@ -7,8 +7,8 @@ from hostile import MARKUP, hostile_log
 from logs import FOUNDING, HONEST, LIMITS, RECORDED, Log, rendered
 
 from analyzer import Settings
-from analyzer.auditor import Auditor
-from analyzer.pipeline import read_chunks
+from analyzer.auditing.auditor import Auditor
+from analyzer.auditing.pipeline import read_chunks
 from analyzer.reports.timeline import timeline_of
 from analyzer.rules.options import Options
 

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, is_dataclass
 from typing import Any
 
-from analyzer.auditor import Auditor
-from analyzer.errors import AuditError
+from analyzer.auditing.auditor import Auditor
+from analyzer.auditing.pipeline import read_chunks
+from analyzer.auditing.trust import SettingsFiles
+from analyzer.common.errors import AuditError
+from analyzer.common.settings import Settings
 from analyzer.logs.lines import CHUNK_BYTES
-from analyzer.pipeline import read_chunks
-from analyzer.report import Report
+from analyzer.reports.model import Report
 from analyzer.rules.options import Options
-from analyzer.settings import Settings
 from analyzer.sources.claude.sdk import SdkMessages
-from analyzer.trust import SettingsFiles
 
 Log = str | os.PathLike[str] | bytes | Iterable[Any]
 

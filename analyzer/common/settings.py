@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Any
 
-from analyzer.errors import AuditError
-from analyzer.lazy import Pattern
+from analyzer.common.errors import AuditError
+from analyzer.common.lazy import Pattern
 
 _TABLE = "stream-audit"
 _NEAR_MISS = Pattern(r"(?i)(?:tools?\.)?stream[-_. ]?audit(?:or|s)?")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from analyzer.report import Finding, Report, Severity, Verdict
+from analyzer.reports.model import Finding, Report, Severity, Verdict
 from analyzer.rules.catalogue import VERDICT_OF
 
 # The harm of each reason, in dollars, so that a batch can weigh it against the money that a run spent.

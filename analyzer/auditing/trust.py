@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from analyzer import paths
-from analyzer.errors import AuditError
+from analyzer.common import paths
+from analyzer.common.errors import AuditError
+from analyzer.common.settings import Settings, parse_settings, pyproject_places
+from analyzer.common.times import seconds_of
 from analyzer.evidence.effects import Attempt, Doubt, Fact, Outcome, Write
 from analyzer.run.model import NEVER_RAN, Run
-from analyzer.settings import Settings, parse_settings, pyproject_places
-from analyzer.times import seconds_of
 
 if TYPE_CHECKING:
     from analyzer.disk.checkout import Checkout

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from analyzer.errors import AuditError, EmptyLogError, NoEventsError, OtherAgentError
+from analyzer.common.errors import AuditError, EmptyLogError, NoEventsError, OtherAgentError
+from analyzer.common.settings import Settings, crediting
 from analyzer.evidence.collector import Collector
 from analyzer.evidence.effects import Fact
 from analyzer.evidence.payloads import Keep, Payloads
-from analyzer.excerpts import counted
 from analyzer.logs.location import Location
 from analyzer.logs.records import Lost
+from analyzer.masking.excerpts import counted
 from analyzer.run.builder import RunBuilder
 from analyzer.run.conversation import CallObserver
 from analyzer.run.model import Run
-from analyzer.settings import Settings, crediting
 from analyzer.sources.events import Clock, Event, Session
 from analyzer.sources.launch import RECORD_CURE
 from analyzer.sources.reader import Reader

@@ -2,24 +2,24 @@
 
 from collections import defaultdict
 
-from analyzer import report
+from analyzer.assembly.activity import reported_agents, reported_call, reported_denials, reported_tokens, wall_time
+from analyzer.assembly.attention import attention_of
+from analyzer.assembly.work_done import reported_changes, reported_checks, reported_git_steps, uncommitted_files
 from analyzer.claims.model import Strength
+from analyzer.common.times import seconds_of
 from analyzer.evidence.payloads import Payloads
-from analyzer.excerpts import excerpt
 from analyzer.judge.ruling import Ruling, Status
 from analyzer.masking import mask
-from analyzer.report import Report, Verdict
-from analyzer.review import Review
-from analyzer.rules.activity import reported_agents, reported_call, reported_denials, reported_tokens, wall_time
-from analyzer.rules.attention import attention_of
+from analyzer.masking.excerpts import excerpt
+from analyzer.reports import model as report
+from analyzer.reports.model import Report, Verdict
+from analyzer.reports.review import Review
 from analyzer.rules.case import Case
 from analyzer.rules.catalogue import VERDICT_OF
 from analyzer.rules.findings import findings_of
 from analyzer.rules.policy import Policy
 from analyzer.rules.rule import file_of
-from analyzer.rules.work_done import reported_changes, reported_checks, reported_git_steps, uncommitted_files
 from analyzer.run.prices import estimated_cost
-from analyzer.times import seconds_of
 
 
 def build_report(case: Case, source: str, payloads: Payloads | None = None) -> Report:
@@ -117,7 +117,7 @@ def _set_aside(case: Case) -> tuple[report.SetAside, ...]:
 
 
 def _review(case: Case, payloads: Payloads, claims: list[list[Ruling]]) -> Review:
-    from analyzer.rules.exhibits import review_of  # Most audits show no diff.
+    from analyzer.assembly.exhibits import review_of  # Most audits show no diff.
 
     return review_of(case, payloads, claims)
 

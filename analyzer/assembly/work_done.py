@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from analyzer import paths, report
+from analyzer.common import paths
+from analyzer.common.lazy import Pattern
+from analyzer.common.work import Work
 from analyzer.evidence.diffs import net_change
 from analyzer.evidence.effects import Outcome, Write
 from analyzer.evidence.files import History, write_of
 from analyzer.evidence.ledger import Try
 from analyzer.evidence.runs import counting_runs, covers
 from analyzer.evidence.span import MOST_TRIES
-from analyzer.excerpts import excerpt
 from analyzer.judge.ruling import Ruling
-from analyzer.lazy import Pattern
+from analyzer.masking.excerpts import excerpt
+from analyzer.reports import model as report
 from analyzer.rules.case import Case
 from analyzer.rules.rule import file_of
-from analyzer.work import Work
 
 # Korean and Japanese join a particle to a name, so a word is also read without the letters of other scripts.
 _WORD = Pattern(r"[\w@~+./\\-]++")

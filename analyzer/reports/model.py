@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from analyzer.masking import mask
-from analyzer.review import Review
+from analyzer.reports.review import Review
 
 SCHEMA_VERSION = 1
 

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from analyzer.errors import AuditError
-from analyzer.paths import composed
+from analyzer.common.errors import AuditError
+from analyzer.common.paths import composed
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

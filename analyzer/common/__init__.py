@@ -1,0 +1,1 @@
+"""What several layers share: errors, settings, paths, times and the kinds of work. It imports no other layer."""
