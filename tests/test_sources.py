@@ -261,7 +261,15 @@ AGENTS_WORDS = re.compile(
     r"|--(?:permission-mode|allowedTools|disallowedTools|forward-subagent-text|max-turns|sandbox|approval-mode)|\.claude/"
 )
 # The commands `agents` and `hook` are for Claude Code alone, and permissions.py is the syntax of call rules.
-MAY_KNOW_AGENTS = ("sources/", "agents/", "hook/", "cli/agents.py", "cli/claude_flags.py", "cli/hook", "permissions.py")
+MAY_KNOW_AGENTS = (
+    "sources/",
+    "agents/",
+    "hook/",
+    "cli/agents.py",
+    "cli/claude_flags.py",
+    "cli/hook",
+    "common/permissions.py",
+)
 
 
 def test_no_agents_tools_or_flags_are_named_above_the_seam():
