@@ -18,7 +18,7 @@ from typing import NamedTuple
 import other_agents
 import shapes as made_up
 import workloads
-from timing import Cost, Figure, Job, ratio, side_by_side
+from timing import Cost, Figure, Job, in_cpu_time, ratio, side_by_side
 
 import analyzer
 from analyzer.logs.fields import text_of
@@ -53,18 +53,18 @@ def logs(setup: Setup) -> Iterator[Figure]:
     def check(program: str, *flags: str) -> Job:
         return Job([program, "check", "--format", "json", *flags, *plain], (0, 1), prints='"verdict"')
 
-    one_core, all_cores, bare, jq, *released = side_by_side(
-        9,
-        check(AUDIT, "--jobs", "1"),
-        check(AUDIT),
-        Job([sys.executable, "-c", BARE_LOOP, *plain]),
-        Job(["jq", "-c", 'select(.type == "result")', *plain]),
-        *([check(setup.release)] if setup.release else []),
+    programs = [AUDIT, *filter(None, [setup.release])]
+    bare, one_core, *released = in_cpu_time(
+        9, Job([sys.executable, "-c", BARE_LOOP, *plain]), *(check(program, "--jobs", "1") for program in programs)
     )
     size = sum(path.stat().st_size for path in plain) / 1e6
     yield ratio(f"check on {len(plain)} logs ({size:.0f} MB), one core / bare orjson loop", one_core, bare, "<= 4")
     for old in released:
-        yield ratio("the other release / one core", old, one_core, ">= 1.2")
+        yield ratio("the other release / one core", old, one_core, ">= 1.3")
+    jq, all_cores, *released = side_by_side(
+        5, Job(["jq", "-c", 'select(.type == "result")', *plain]), *map(check, programs)
+    )
+    for old in released:
         yield ratio("the other release / all cores", old, all_cores, ">= 1")
     yield ratio("all cores / jq", all_cores, jq, "<= 1")
 
@@ -85,22 +85,22 @@ def shapes(setup: Setup) -> Iterator[Figure]:
 
 
 def _growth(name: str, jobs: list[Job]) -> Figure:
-    start, *costs = side_by_side(5, *jobs)
+    start, *costs = in_cpu_time(5, *jobs)
     tenth, whole = (Cost(cost.seconds - start.seconds, 0) for cost in costs)
     return ratio(f"{name.replace('_', ' ')}: {_COUNTS[2]} / {_COUNTS[1]}, start-up aside", whole, tenth, "<= 12")
 
 
 def startup(setup: Setup) -> Iterator[Figure]:
-    ours, imports = side_by_side(
-        25, Job([AUDIT, "check", FOUNDING], (1,)), Job([sys.executable, "-c", "import orjson, typer"])
-    )
+    """It runs in an empty folder, so that no project's settings are read."""
+    check = Job([AUDIT, "check", FOUNDING.resolve()], (1,), cwd=setup.scratch)
+    ours, imports = in_cpu_time(25, check, Job([sys.executable, "-c", "import orjson, typer"]))
     yield ratio("check on the founding case / importing orjson and typer", ours, imports, "<= 2.5")
 
 
 def long(setup: Setup) -> Iterator[Figure]:
     workloads.write_run(setup.scratch / "whole", 45_000, 10**9, workloads.TRUE_CLAIM)
     workloads.write_run(setup.scratch / "tenth", 4_500, 10**8, workloads.TRUE_CLAIM)
-    whole, tenth = side_by_side(
+    whole, tenth = in_cpu_time(
         3, *(Job([AUDIT, "check", setup.scratch / name], prints="is backed") for name in ("whole", "tenth"))
     )
     yield Figure(
@@ -126,7 +126,7 @@ def agents(setup: Setup) -> Iterator[Figure]:
     for writer in other_agents.WRITERS:
         other_agents.write_run(writer, setup.scratch / "whole", 45_000, 10**9)
         other_agents.write_run(writer, setup.scratch / "tenth", 4_500, 10**8)
-        whole, tenth = side_by_side(
+        whole, tenth = in_cpu_time(
             1, *(Job([AUDIT, "check", setup.scratch / name], prints="is backed") for name in ("whole", "tenth"))
         )
         name, detail = writer.__name__.replace("_", " "), f"a tenth takes {tenth.megabytes:.0f} MB"
@@ -160,8 +160,8 @@ def cache(setup: Setup) -> Iterator[Figure]:
         script = f'{before}; HOME="$PWD/home" XDG_CACHE_HOME= exec "$0" batch logs --jobs 1 --out {name}.jsonl {flag}'
         return Job(["sh", "-c", script, AUDIT], (0, 1), cwd=setup.scratch, prints="attention")
 
-    costs = side_by_side(3, job("first", "rm -rf home"), job("second"), job("uncached", flag="--no-cache"))
-    first, second, uncached = (Cost(cost.cpu_seconds, 0) for cost in costs)
+    jobs = job("first", "rm -rf home"), job("second"), job("uncached", flag="--no-cache")
+    first, second, uncached = in_cpu_time(3, *jobs)
     rows = {(setup.scratch / f"{name}.jsonl").read_bytes() for name in ("first", "second", "uncached")}
     yield ratio(f"a second batch over 2,000 logs ({size:.0f} MB) / the first, CPU time", second, first, "<= 0.2")
     yield ratio("the first / one with --no-cache, CPU time", first, uncached, "<= 1.1")
@@ -176,7 +176,7 @@ def hook(setup: Setup) -> Iterator[Figure]:
         "transcript_path": str(session),
         "last_assistant_message": workloads.FALSE_CLAIM,
     }
-    ours, check, bare = side_by_side(
+    ours, check, bare = in_cpu_time(
         9,
         Job([AUDIT, "hook"], stdin=json.dumps(event), prints='"block"'),
         Job([AUDIT, "check", FOUNDING], (1,)),
@@ -210,7 +210,7 @@ def sessions(setup: Setup) -> Iterator[Figure]:
         copy.write_bytes(_unpacked(path))
         event = {"transcript_path": str(copy), "last_assistant_message": answer}
         jobs += [Job([program, "hook"], stdin=json.dumps(event)) for program in (AUDIT, setup.release)]
-    costs = side_by_side(9, *jobs)
+    costs = in_cpu_time(9, *jobs)
     ours, old = (Cost(sum(cost.seconds for cost in costs[start::2]), 0) for start in (0, 1))
     yield ratio(f"hook at the end of the {len(longest)} longest sessions / the other release", ours, old, "<= 1")
 

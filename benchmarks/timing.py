@@ -70,5 +70,10 @@ def side_by_side(rounds: int, *jobs: Job) -> list[Cost]:
     ]
 
 
+def in_cpu_time(rounds: int, *jobs: Job) -> list[Cost]:
+    """For jobs that use one core. Other work on the machine blurs CPU time less than it blurs the clock."""
+    return [cost._replace(seconds=cost.cpu_seconds) for cost in side_by_side(rounds, *jobs)]
+
+
 def ratio(name: str, ours: Cost, other: Cost, target: str) -> Figure:
     return Figure(name, ours.seconds / other.seconds, target, f"{ours.seconds:.3f} s against {other.seconds:.3f} s")
