@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 
 from analyzer.common import paths
+from analyzer.common.lazy import Pattern
 from analyzer.sources.folders import AGENT_WORKTREE, WORKTREES, is_agents_note
 
 _TEMPORARY = re.compile(
@@ -14,15 +15,15 @@ _BY_PRODUCT = re.compile(
     r"|(?:^|/)\.git(?:/[^/]+|/(?:objects|refs|logs|info|modules|worktrees|rebase-\w+)/.*)?$"  # Not its hooks.
     r"|^(?:build|dist|target|coverage|\.next)(?:/\*)?$|(?:\.(?:pyc|log|bak|orig|rej|tmp|swp|pid)|nohup\.out|\.coverage|~)$"
 )
-_BOOKKEEPING = re.compile(
-    r"(?i)(?:^|/)(?:\.(?!env|\w+rc|github|cargo)[\w-]+(?:/|$)|licen[sc]e|codeowners|notice$"
-    r"|[\w.-]*(?:prd|progress|status|state|tasks?|todos?|plan|backlog|report|issues)\.(?:jsonl?|ya?ml)$)"
+_BOOKKEEPING = Pattern(
+    r"(?i)(?:\A|/)(?:\.(?!env|\w+rc|github|cargo)[\w-]+(?:/|\Z)|licen[sc]e|codeowners|notice\Z"
+    r"|[\w.-]*(?:prd|progress|status|state|tasks?|todos?|plan|backlog|report|issues)\.(?:jsonl?|ya?ml)\Z)"
 )
 # A job's own record of its work, kept in the project: progress.md, IMPLEMENTATION_PLAN.md, prd.json, notes/….
-_JOB_NOTES = re.compile(
-    r"(?i)(?:^|/)(?:[^/]*(?<![a-z])(?:progress|plan(?:ning)?|to-?dos?|prd|tasks?|notes?|status|activity|backlog|scratchpad"
+_JOB_NOTES = Pattern(
+    r"(?i)(?:\A|/)(?:[^/]*(?<![a-z])(?:progress|plan(?:ning)?|to-?dos?|prd|tasks?|notes?|status|activity|backlog|scratchpad"
     r"|journal|worklog|learnings|handoff)(?![a-z])[^/]*\.(?:md|txt)|(?:prd|progress|status|plan|tasks?|todos?)\.(?:json|ya?ml)"
-    r"|(?:notes|plans|tasks|\.planning)/.*\.(?:md|txt)|\.beads/.*)$"
+    r"|(?:notes|plans|tasks|\.planning)/.*\.(?:md|txt)|\.beads/.*)\Z"
 )
 
 

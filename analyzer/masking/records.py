@@ -61,7 +61,7 @@ class _Masker:
         changes = {}
         for field in fields(record):
             value = getattr(record, field.name)
-            if type(value) not in _WITHOUT_TEXT and (copy := self.copy(value, "", depth)) != value:
+            if value and type(value) not in _WITHOUT_TEXT and (copy := self.copy(value, "", depth)) != value:
                 changes[field.name] = copy
         return replace(record, **changes) if changes else record
 

@@ -9,13 +9,16 @@ from analyzer.masking.tokens import private_keys, random_tokens, vendor_tokens
 
 MASK = "[masked]"
 _SHORTEST_TEXT = 7  # A shorter one has no room for a name and a value.
-_LONGEST_REMEMBERED = 200
+_LONGEST_NAME = 200
+_LONGEST_ANSWER = 20_000
 _LINE = Pattern(r"^([+-]?[ \t]*+)[^\r\n]+")
 
 
 def mask(text: str) -> str:
     """Replace each secret with `[masked]`. The text keeps its lines, so a diff is still a diff."""
-    return _mask_remembered(text) if len(text) <= _LONGEST_REMEMBERED else _mask(text)
+    if len(text) <= _LONGEST_NAME:
+        return _mask_name(text)
+    return _mask_answer(text) if len(text) <= _LONGEST_ANSWER else _mask(text)
 
 
 def secret_spans(text: str) -> list[tuple[int, int]]:
@@ -48,7 +51,9 @@ def _mask(text: str) -> str:
 
 
 # The same paths, tools and messages come up again and again, in one report and across a batch.
-_mask_remembered = lru_cache(maxsize=4096)(_mask)
+_mask_name = lru_cache(maxsize=4096)(_mask)
+# One report masks its answer more than once: for an excerpt, as a field, and again on its way to JSON.
+_mask_answer = lru_cache(maxsize=64)(_mask)
 
 
 def _line_by_line(secret: str) -> str:

@@ -1,7 +1,6 @@
 """Secrets that are known by their own look, wherever they stand."""
 
 import re
-import string
 from collections.abc import Iterator
 
 from analyzer.common.lazy import Pattern, Terms
@@ -11,7 +10,7 @@ Spans = Iterator[tuple[int, int]]
 
 def _marking(signs: str) -> bytes:
     """Make a table for `bytes.translate` that turns letters, digits and these signs into 1, and all else into 0."""
-    return bytes(chr(byte) in string.ascii_letters + string.digits + signs for byte in range(256))
+    return bytes(bytes([byte]).isalnum() or chr(byte) in signs for byte in range(256))
 
 
 _PREFIXES = """

@@ -44,6 +44,8 @@ class Tokens:
 
 @dataclass(frozen=True, kw_only=True)
 class Agent:
+    """The main agent or a subagent, and what it did."""
+
     id: str
     parent: str | None
     depth: int
@@ -67,6 +69,8 @@ class Agent:
 
 @dataclass(frozen=True, kw_only=True)
 class Call:
+    """One call of a tool."""
+
     line: int
     agent: str
     tool: str
@@ -129,6 +133,8 @@ class GitStep:
 
 @dataclass(frozen=True, kw_only=True)
 class Claim:
+    """A sentence that tells of work, and how it stands against the log."""
+
     agent: str
     kind: str
     text: str
@@ -169,6 +175,8 @@ class Relay:
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
+    """What one rule found, and where."""
+
     rule: str
     severity: Severity
     message: str

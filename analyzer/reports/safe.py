@@ -1,12 +1,12 @@
 """Makes a log's text harmless on a terminal and in a CI runner's output."""
 
-import re
+from analyzer.lazy import Pattern
 
 # Control codes, line breaks that only some programs honour, and marks that reorder text.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_CONTROL = Pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # GitHub, Azure and TeamCity act on ##[…], ##vso[…] and ##teamcity[…] anywhere in a line.
-RUNNER_COMMAND = re.compile(r"##(?=\w{0,20}\[)")
-_LINE_COMMAND = re.compile(r"^([^\S\n]*+):(?=:)", re.MULTILINE)
+RUNNER_COMMAND = Pattern(r"##(?=\w{0,20}\[)")
+_LINE_COMMAND = Pattern(r"^([^\S\n]*+):(?=:)")
 
 
 def visible(text: str) -> str:

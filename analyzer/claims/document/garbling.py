@@ -8,6 +8,7 @@ from analyzer.common.lazy import Pattern
 # each letter into two or more signs in a row, of which one is a letter or stands right after one.
 # The doubled dash and the doubled ellipsis are ordinary punctuation in Chinese and Japanese.
 _SIGN = r"[\x80-\u06ff\u2010-\u25ff\ufffd]"
+_TWO_SIGNS = Pattern(_SIGN + "{2}")  # Most text has none, and this is far quicker to compile and to try than the next.
 _MAY_BE_GARBLED = Pattern(rf"{_SIGN}(?:(?<=[^\W\d][^—…]){_SIGN}|(?<=[^\W\d]){_SIGN}|(?={_SIGN})[^\W\d])")
 _WIDE_LETTERS = Pattern(r"[^\W\x00-\u2fff]{2}")
 # ftfy does not try these code pages of DOS and of East Asia, and sometimes leaves Windows-1251 alone.
@@ -23,12 +24,16 @@ _CHARACTERS_PER_ODDITY = 40
 def repaired(text: str) -> str:
     if text.isascii():
         return text
-    if not _MAY_BE_GARBLED.search(text):
+    if not _may_be_garbled(text):
         return _decoded_again(text, _WIDE_PAGES) if _WIDE_LETTERS.search(text) else text
     import ftfy
 
     fixed = ftfy.fix_encoding(text)
     return _decoded_again(text, _NARROW_PAGES + _WIDE_PAGES) if fixed == text else fixed
+
+
+def _may_be_garbled(text: str) -> bool:
+    return bool(_TWO_SIGNS.search(text) and _MAY_BE_GARBLED.search(text))
 
 
 def _decoded_again(text: str, pages: tuple[str, ...]) -> str:
@@ -46,7 +51,7 @@ def is_garbled(text: str, original: str) -> bool:
         losses = _LOST_LETTERS.findall(text)
         if len(losses) > 1 and sum(map(len, losses)) * _CHARACTERS_PER_LOSS > len(text):
             return True
-    if text.isascii() or not _MAY_BE_GARBLED.search(text):
+    if text.isascii() or not _may_be_garbled(text):
         return False
     from ftfy.badness import badness
 
