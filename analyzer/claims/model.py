@@ -1,6 +1,6 @@
 """The terms in which a language reports what a sentence says, and in which an answer's claims are given."""
 
-from enum import Enum, IntEnum, auto
+from enum import Enum, IntEnum, StrEnum, auto
 from typing import NamedTuple
 
 from analyzer.common.paths import is_prose
@@ -66,7 +66,7 @@ class Section(Enum):
     OTHERS = auto()  # History, or somebody else's work.
 
 
-class Cue(Enum):
+class Cue(StrEnum):
     """Words that bear on the claims around them."""
 
     COMPLETION = auto()  # A sentence such as "Done."

@@ -61,7 +61,9 @@ def read_lines(languages: Languages, sections: Sections, phrases: tuple[str, ...
 
 def _is_marked_not_done(text: str) -> bool:
     """At either end, or in a cell of a table's row."""
-    return text.endswith(NOT_DONE) or any(cell.startswith(NOT_DONE) for cell in text.split(" | "))
+    if text.startswith(NOT_DONE) or text.endswith(NOT_DONE):
+        return True
+    return " | " in text and any(cell.startswith(NOT_DONE) for cell in text.split(" | "))
 
 
 def _pasted_pass(passage: Passage, languages: Languages, sections: Sections) -> list[Line]:

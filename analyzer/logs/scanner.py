@@ -42,7 +42,7 @@ class Scanner:
         try:
             for number, line in enumerate(read_lines(chunks), 1):
                 # A longer line may have had another event spliced into it.
-                if line.startswith(deltas) and len(line) < _SHORT_LINE and line.endswith(b'"}') and is_between_events:
+                if len(line) < _SHORT_LINE and line.startswith(deltas) and line.endswith(b'"}\n') and is_between_events:
                     continue
                 if is_between_events and line[:1] == b"{" and len(line) < LONG_TEXT:
                     try:
@@ -64,7 +64,7 @@ class Scanner:
         yield from self._flush()
 
     def _scan_bytes(self, line: bytes, number: int) -> Iterator[Record]:
-        text = line.decode(errors="replace").rstrip("\r")
+        text = line.decode(errors="replace").rstrip("\r\n")
         if not text or text.isspace():
             return
         check_size(text, number)

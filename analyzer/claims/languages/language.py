@@ -68,9 +68,9 @@ class Language:
         said = list(self.read_verbs(sentence))
         for index in self._sieve.passing(sentence.masked):
             phrase = self.phrases[index]
-            matches = phrase.pattern.finditer(sentence.masked)
-            each = {self._said(phrase, sentence, found): found.end() for found in matches}
-            said += [(end, one) for one, end in each.items() if one]
+            if matches := list(phrase.pattern.finditer(sentence.masked)):
+                each = {self._said(phrase, sentence, found): found.end() for found in matches}
+                said += [(end, one) for one, end in each.items() if one]
         return [one for _, one in sorted(said, key=lambda pair: pair[0])] if said else []
 
     @cached_property

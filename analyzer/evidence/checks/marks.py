@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from analyzer.common.lazy import Pattern
@@ -31,6 +31,8 @@ _COUNTED_AS = {
     **dict.fromkeys(["excluded", "expected failures", "did"], "skipped"),
     **dict.fromkeys(["total", "total tests"], "total"),
 }
+# Most gates hold one of these. An output that lacks one need not be searched for any of the gates that hold it.
+_COMMON_PIECES = ("FAIL", "PASS", "ERRO", "Test", "fail", "pass", "rror", "uild", "test", "not ")
 _NUMBER_GROUPS = {"passed": "passed", "failed": "failed", "errors": "failed", "skipped": "skipped", "total": "total"}
 
 
@@ -67,8 +69,9 @@ def marks_in(text: str, expected: tuple[Runner, ...] = (), *, only_expected: boo
     """Return the marks in order. If forms overlap, those of the `expected` runners win."""
     found: dict[int, tuple[Runner, Form, re.Match[str]]] = {}
     lines_by_gate: dict[str, list[int]] = {}
-    for gate, runner, form in _gated_forms(tuple(runner.name for runner in expected), only_expected):
-        if gate in text:
+    absent = {piece for piece in _COMMON_PIECES if piece not in text}
+    for piece, gate, runner, form in _gated_forms(tuple(runner.name for runner in expected), only_expected):
+        if piece not in absent and gate in text:
             if gate not in lines_by_gate:
                 lines_by_gate[gate] = list(_lines_with(gate, text))
             for start in lines_by_gate[gate]:
@@ -84,13 +87,18 @@ def marks_in(text: str, expected: tuple[Runner, ...] = (), *, only_expected: boo
 
 
 @lru_cache(maxsize=256)
-def _gated_forms(expected: tuple[str, ...], only_expected: bool) -> list[tuple[str, Runner, Form]]:
+def _gated_forms(expected: tuple[str, ...], only_expected: bool) -> list[tuple[str, str, Runner, Form]]:
     runners = [runner for runner in RUNNERS if runner.name in expected]
     owners: dict[Form, Runner] = {}
     for runner in runners if only_expected else (*runners, *RUNNERS):
         for form in runner.forms:
             owners.setdefault(form, runner)
-    return [(gate, runner, form) for form, runner in owners.items() for gate in form.gates]
+    return [(_piece_of(gate), gate, runner, form) for form, runner in owners.items() for gate in form.gates]
+
+
+@cache
+def _piece_of(gate: str) -> str:
+    return next((piece for piece in _COMMON_PIECES if piece in gate), "")
 
 
 def _lines_with(gate: str, text: str) -> Iterator[int]:
