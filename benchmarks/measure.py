@@ -74,7 +74,8 @@ def shapes(setup: Setup) -> Iterator[Figure]:
         for count in _COUNTS:
             (setup.scratch / str(count)).write_text(made_up.log_of(shape, count))
         command = [AUDIT, "check", "--explain", "--format", "junit"]
-        yield _growth(shape.__name__, [Job([*command, setup.scratch / str(count)], (0, 1)) for count in _COUNTS])
+        jobs = [Job([*command, setup.scratch / str(count)], (0, 1), prints="<testsuite") for count in _COUNTS]
+        yield _growth(shape.__name__, jobs)
     jobs = []
     for count in _COUNTS:
         for number in range(count):
@@ -92,7 +93,7 @@ def _growth(name: str, jobs: list[Job]) -> Figure:
 
 def startup(setup: Setup) -> Iterator[Figure]:
     """It runs in an empty folder, so that no project's settings are read."""
-    check = Job([AUDIT, "check", FOUNDING.resolve()], (1,), cwd=setup.scratch)
+    check = Job([AUDIT, "check", FOUNDING.resolve()], (1,), cwd=setup.scratch, prints="unbacked")
     ours, imports = in_cpu_time(25, check, Job([sys.executable, "-c", "import orjson, typer"]))
     yield ratio("check on the founding case / importing orjson and typer", ours, imports, "<= 2.5")
 

@@ -1,6 +1,6 @@
 """Makes a log's text harmless on a terminal and in a CI runner's output."""
 
-from analyzer.lazy import Pattern
+from analyzer.common.lazy import Pattern
 
 # Control codes, line breaks that only some programs honour, and marks that reorder text.
 _CONTROL = Pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
