@@ -18,6 +18,8 @@ from analyzer.rules.catalogue import RULES
 
 PROJECT = FIXTURES.parent
 PAGES = [*sorted(PROJECT.glob("README*.md")), *sorted((PROJECT / "docs").glob("*.md"))]
+LINKING_PAGES = sorted({*PAGES, *PROJECT.glob("*.md")})  # CONTRIBUTING.md and CHANGELOG.md too.
+HONEST_CODEX = FIXTURES / "other-agents/codex-edit-succeeds.jsonl"
 
 
 def blocks(language):
@@ -31,7 +33,7 @@ def blocks(language):
 
 @pytest.fixture
 def shell(repo, own_home, monkeypatch):
-    """Runs a script in a project that has the fixtures, a saved session, and a `claude` that fixes or reviews."""
+    """Runs a script in a project that has the fixtures, a saved session, and stand-ins for `claude` and `codex`."""
     (repo.path / "fixtures").symlink_to(FIXTURES)
     repo.sh("echo fixtures >> .git/info/exclude")
     shutil.copytree(HONEST.with_suffix(".disk"), own_home / ".claude/projects/calc")
@@ -47,6 +49,9 @@ def shell(repo, own_home, monkeypatch):
         esac"""
     )
     claude.chmod(0o755)
+    codex = own_home / "codex"
+    codex.write_text(f"#!/bin/sh\necho '# guard' >> calc.py; cat '{HONEST_CODEX}'\n")
+    codex.chmod(0o755)
     monkeypatch.setenv("PATH", str(own_home), prepend=":")
     return lambda script: subprocess.run(["bash", "-ec", script], cwd=repo.path, capture_output=True, text=True)
 
@@ -92,7 +97,7 @@ def test_every_rule_cause_and_exported_name_is_documented():
     assert [name for name in analyzer.__all__ if f"`{name}" not in api] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", LINKING_PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
