@@ -1,3 +1,4 @@
+import compileall
 import os
 import shutil
 import subprocess
@@ -13,6 +14,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
 IN_CI = bool(os.environ.get("CI"))
+
+
+def pytest_sessionstart():
+    """Many tests start the command. Where Python is told to write no bytecode, each start would compile it anew."""
+    compileall.compile_dir(Path(__file__).parent.parent / "analyzer", quiet=1)
 
 
 @pytest.fixture(autouse=True)
