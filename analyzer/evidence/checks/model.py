@@ -1,4 +1,4 @@
-"""The types in which runners are described. docs/runners.md shows how to write an entry."""
+"""The types in which runners are described. CONTRIBUTING.md shows how to write an entry."""
 
 from enum import Enum, auto
 from typing import NamedTuple
