@@ -1,1 +1,1 @@
-"""Before a run: which subagents will be able to edit. The rules are those of Claude Code 2.1.358."""
+"""Predicts, before a run, which subagents will be able to edit. It follows the rules of Claude Code 2.1.358."""

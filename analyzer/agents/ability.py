@@ -1,4 +1,4 @@
-"""Whether one agent will be able to edit under `claude -p`, where whatever would prompt is denied."""
+"""Decides whether one agent will be able to edit under `claude -p`, which denies any call that would prompt."""
 
 import re
 from collections.abc import Iterator
@@ -53,7 +53,7 @@ def abilities(definitions: dict[str, Definition], session: PlannedSession) -> li
 
 
 def own_limit(definition: Definition, tool: str) -> Answer | None:
-    """Why the definition itself keeps a tool from the agent. `disallowedTools` comes before `tools`."""
+    """Return why the definition itself denies the agent a tool, if it does. `disallowedTools` overrides `tools`."""
     if definition.source == BUILT_IN and (names(definition.disallowed, tool) or not _lists(definition, tool)):
         return Answer(False, f"this built-in agent has no {tool}", "give the work to an agent that has one")
     if names(definition.disallowed, tool):
@@ -105,7 +105,7 @@ def _left_out_by(lead: Definition, definition: Definition) -> Answer | None:
 
 
 def _doubts(definition: Definition, lead: Definition | None, session: PlannedSession) -> Iterator[str]:
-    """What could still stop an agent that has a way to edit."""
+    """Yield what could still stop an agent that has a way to edit."""
     for tool in sorted(AGENT_TOOLS) if definition is not lead else ():
         if hook := _hook(tool, "PreToolUse", lead or definition, session):
             yield f"a PreToolUse hook in {hook} decides whether it is started"
@@ -134,7 +134,7 @@ def _answer(definition: Definition, session: PlannedSession) -> Answer:
     answers = [_by_tool(tool, definition, session) for tool in dict.fromkeys(ways)]
     best = next((answer for wanted in (True, None) for answer in answers if answer.can_edit is wanted), None)
     if best is None:
-        # The obstacle that matters is the one before a tool that the agent does have.
+        # Report the obstacle to a tool that the agent does have, since that is the one that matters.
         own = [answer for tool, answer in zip(EDITORS[:2], answers, strict=False) if not own_limit(definition, tool)]
         return (own or answers)[0]
     if definition.text("isolation") == "worktree":

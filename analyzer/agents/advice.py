@@ -7,7 +7,7 @@ from analyzer.judge.evidence import Advisor
 
 
 def advisor_for(folder: str) -> Advisor:
-    """The definitions are read only if a finding asks."""
+    """Return an advisor for the folder. It reads the definitions only when a finding needs a cure."""
 
     @cache
     def cures(agent_type: str) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Every agent that a session would know, by precedence, with a warning for what the CLI drops in silence."""
+"""Loads the agents that a session would know, by precedence, and warns of those that the CLI drops silently."""
 
 import difflib
 import os
@@ -45,7 +45,10 @@ class Definition(NamedTuple):
 
     @property
     def tools(self) -> list[ToolRule] | None:
-        """None inherits all. A blank field gives none."""
+        """The tools that the definition lists.
+
+        None means that it inherits all tools, and a blank field gives it none.
+        """
         if "tools" not in self.fields:
             return None
         return tool_rules(self.fields["tools"]) + tool_rules(
@@ -54,7 +57,7 @@ class Definition(NamedTuple):
 
     @property
     def disallowed(self) -> list[ToolRule]:
-        """A pattern here does not narrow the rule: the CLI takes the whole tool away."""
+        """The tools that the definition forbids. The CLI ignores a pattern here, and takes the whole tool away."""
         return [rule._replace(pattern=None) for rule in tool_rules(self.fields.get("disallowedTools"))]
 
     def text(self, field: str) -> str | None:
@@ -62,7 +65,7 @@ class Definition(NamedTuple):
 
 
 def load_definitions(session: PlannedSession) -> dict[str, Definition]:
-    """Warnings go to `session.files.warnings`."""
+    """Return the definitions by name. Warnings are added to `session.files.warnings`."""
     found: dict[str, Definition] = {}
     warnings = session.files.warnings
     for definition in _by_precedence(session):
@@ -100,7 +103,7 @@ def _by_precedence(session: PlannedSession) -> Iterator[Definition]:
 
 
 def _files(folder: Path) -> list[Path]:
-    """Of two files with one name in a folder, the CLI takes the later."""
+    """List the definition files below a folder. If two of them give the same name, the CLI takes the later one."""
     found, seen = [], set()
     for parent, folders, names in os.walk(folder, followlinks=True):
         if (real := os.path.realpath(parent)) in seen:

@@ -1,4 +1,4 @@
-"""The CLI's files that bear on a folder: its settings by precedence, its plugins, and whether it is trusted."""
+"""Finds the CLI's settings and plugins for a folder, and whether the folder is trusted."""
 
 import json
 import os
@@ -36,7 +36,7 @@ class ConfigFiles:
         self.repository = next((place for place in (folder, *folder.parents) if (place / ".git").exists()), None)
         self.user_dir = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
         self.managed_dir = Path(flags.managed_dir or _MANAGED.get(sys.platform, "/etc/claude-code"))
-        self.layers = list(filter(self._is_valid, self._layers()))  # The strongest first.
+        self.layers = list(filter(self._is_valid, self._layers()))  # The layer with the highest precedence comes first.
         self.plugins = [self._plugin(name, path) for name, path in self._plugin_folders()]
 
     def shown(self, path: Path) -> str:
@@ -52,7 +52,7 @@ class ConfigFiles:
             return {}
 
     def folders_up(self) -> list[Path]:
-        """From the folder up to the root of its repository."""
+        """The folder and its parents, up to the root of its repository."""
         places = [self.folder, *self.folder.parents]
         return places[: places.index(self.repository) + 1] if self.repository else places
 
@@ -86,7 +86,7 @@ class ConfigFiles:
         return Layer(self.shown(path), scope, self.read_json(path), path)
 
     def _is_valid(self, layer: Layer) -> bool:
-        """Managed settings hold whatever else is wrong with them."""
+        """Return whether the CLI would use this layer. It uses managed settings even if a value in them is invalid."""
         if layer.scope != "managed" and (key := invalid_key(layer.values)):
             self.warnings.append(f"{layer.source} is ignored, all of it: `{key}` has an invalid value")
             return False
@@ -113,6 +113,6 @@ class ConfigFiles:
 
 
 def listed_paths(plugin: Plugin, field: str) -> list[Path]:
-    """A manifest gives one path or several."""
+    """Return the paths in a field of the plugin's manifest, which may give one path or several."""
     value = plugin.manifest.get(field)
     return [plugin.folder / path for path in items(value) or [value] if isinstance(path, str)]

@@ -24,15 +24,16 @@ class ClaudeFlags:
     safe_mode: bool = False
     permission_prompt_tool: str | None = None
     unmodelled: tuple[str, ...] = ()
-    managed_dir: str | None = None  # Not the CLI's: where the managed settings are, if not in the system's folder.
+    # The folder of the managed settings, if it is not the system's. The CLI has no such flag.
+    managed_dir: str | None = None
 
     def reads(self, source: str) -> bool:
-        """Whether the `user`, `project` or `local` files count."""
+        """Return whether the CLI reads the settings of this source: `user`, `project` or `local`."""
         return self.setting_sources is None or source in self.setting_sources.replace(" ", "").split(",")
 
 
 def json_flag(flag: str, value: str) -> Json:
-    """A flag's value is JSON, or the path of a file of it."""
+    """Read a flag's value, which is JSON or the path of a JSON file."""
     try:
         parsed = json.loads(value if value.lstrip().startswith("{") else Path(value).read_bytes())
     except (OSError, ValueError, RecursionError) as error:

@@ -11,7 +11,7 @@ _PLAIN_FIELD = re.compile(r"^([\w-]+):[ \t]+(\S.*)$", re.MULTILINE)
 
 
 def read_frontmatter(text: str) -> dict[str, Any]:
-    """Raises ValueError with the reason for which the CLI would skip the file."""
+    """Return the fields. If the CLI would skip the file, raise ValueError with the reason."""
     if not (block := _BLOCK.match(text)):
         raise ValueError("it does not open with frontmatter between two `---` lines")
     try:
@@ -31,7 +31,7 @@ def _load(text: str) -> object:
 
 
 def _quoted_if_invalid(field: re.Match[str]) -> str:
-    """As in `description: Use when: it breaks`."""
+    """Quote a value that is not valid YAML, such as the one in `description: Use when: it breaks`."""
     try:
         _load(field[0])
     except yaml.YAMLError:

@@ -1,4 +1,4 @@
-"""The settings whose bearing on an edit is known. Any other turns a yes into "unknown"."""
+"""The settings whose effect on editing is known. Any other setting turns the answer "yes" into "unknown"."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ def _each(kind: type, keys: str) -> dict[str, type]:
     return dict.fromkeys(keys.split(), kind)
 
 
-# Those that are modelled, and those that cannot keep an agent from editing.
+# These are the settings that are modelled, and those that cannot keep an agent from editing.
 _TYPES = {
     **_each(dict, "permissions env hooks enabledPlugins extraKnownMarketplaces statusLine attribution"),
     **_each(str, "$schema model agent disableAutoMode apiKeyHelper outputStyle language theme effortLevel"),
@@ -46,7 +46,7 @@ def _is_mode(value: object) -> bool:
 
 
 def invalid_key(layer: Json) -> str | None:
-    """One invalid value makes the CLI drop the whole file."""
+    """Return the first key with an invalid value. One such value makes the CLI ignore the whole file."""
     for prefix, table, types in _tables(layer):
         for key, value in table.items():
             if type(value) is not types.get(key, type(value)) or (key == "defaultMode" and not _is_mode(value)):

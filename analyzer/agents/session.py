@@ -42,7 +42,7 @@ class PlannedSession:
         self.mode = self._mode()
 
     def variable(self, name: str) -> str | None:
-        """Of the environment, over which the settings' `env` is laid."""
+        """Return an environment variable. The `env` table of the settings overrides the real environment."""
         values = (mapping(layer.values.get("env")).get(name) for layer in self._layers)
         return next((str(value) for value in values if value is not None), os.environ.get(name))
 
@@ -63,14 +63,14 @@ class PlannedSession:
         return self.mode == "bypassPermissions" and is_root and not self.is_on("IS_SANDBOX")
 
     def unmodelled(self) -> Iterator[str]:
-        """What it sees, and whose effect it does not know."""
+        """Yield the flags, variables and settings that are in force and whose effect is unknown."""
         yield from self.flags.unmodelled
         yield from ["--safe-mode"] if self.is_in_safe_mode else []
         yield from filter(self.is_on, _UNMODELLED_VARIABLES)
         yield from (f"`{key}` in {layer.source}" for layer in self._layers for key in unmodelled_keys(layer.values))
 
     def hook_for(self, tool: str, event: str) -> str | None:
-        """The file with a hook that could decide on this tool."""
+        """Return the file that has a hook that could allow or deny this tool."""
         if self._setting("disableAllHooks") or self.is_in_safe_mode:
             holders = [(layer.source, layer.values) for layer in self._layers if layer.scope == "managed"]
         else:

@@ -14,7 +14,7 @@ class AuditError(Exception):
 
 
 class NoEventsError(AuditError):
-    """The input was read to its end and is no log."""
+    """The input was read to its end, and it is not a log."""
 
 
 class EmptyLogError(NoEventsError):
@@ -30,7 +30,7 @@ class OtherAgentError(NoEventsError):
             "audit a log of Claude Code, Codex, Gemini CLI or OpenCode",
         )
         self.agent = agent
-        self.args = (agent,)  # So that it can cross to another process.
+        self.args = (agent,)  # Pickle needs this to send the error to another process.
 
 
 def missing_extra(extra: str, job: str) -> AuditError:

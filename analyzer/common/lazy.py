@@ -1,4 +1,4 @@
-"""Patterns that cost nothing until used: compiling them all would take longer than a small audit."""
+"""Regular expressions that are compiled on first use. Compiling them all would take longer than a small audit."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -40,9 +40,10 @@ class Pattern:
 
 
 class Terms(Pattern):
-    """One of some words, parted by "|", with a pattern before and after it.
+    """A pattern for one of several words, which "|" separates, with a pattern before it and another after it.
 
-    Every match holds one of the words, so a text without any is neither searched nor worth the compiling.
+    Every match contains one of the words. A text with none of them is therefore not searched, and does not cause the
+    pattern to be compiled.
     """
 
     def __init__(self, words: str, before: str = "", after: str = "") -> None:
@@ -58,7 +59,7 @@ class Terms(Pattern):
 
 
 class Sieve:
-    """Tells, in one pass over their words, which of many patterns may match."""
+    """Finds which of many patterns may match a text, in one pass over the words that the patterns need."""
 
     def __init__(self, patterns: Iterable[Pattern]) -> None:
         self._always: set[int] = set()
@@ -71,7 +72,7 @@ class Sieve:
                 self._always.add(index)
 
     def passing(self, text: str) -> list[int]:
-        """Their indexes, in order."""
+        """Return the indexes of the patterns that may match, in order."""
         by_word = self._by_word
         return sorted(self._always.union(*[by_word[word] for word in by_word if word in text]))
 

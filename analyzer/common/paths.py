@@ -1,4 +1,4 @@
-"""Paths as a log spells them. They belong to another machine, so the disk is never asked."""
+"""Handles paths as a log spells them. They may belong to another machine, so the disk is never consulted."""
 
 import os
 import posixpath
@@ -6,13 +6,13 @@ import re
 import unicodedata
 
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".log", "readme", "changelog")
-_DEEPEST = 64  # Folders.
+_DEEPEST = 64  # The number of folders in a path that are considered.
 _DRIVE = re.compile(r"([A-Za-z]):(?=/|$)")
 _GIT_BASH_DRIVE = re.compile(r"/(?:mnt/|cygdrive/)?([a-zA-Z])(?=/)")
 
 
 def is_absolute(path: str) -> bool:
-    """A redacted path opens with a placeholder such as `<home>`."""
+    """Return whether a path is absolute. One that starts with a redaction such as `<home>` counts as absolute."""
     return path.startswith(("/", "~", "<")) or path[1:3] == ":/"
 
 
@@ -25,12 +25,12 @@ def is_prose(path: str) -> bool:
 
 
 def composed(path: str) -> str:
-    """macOS spells a Korean name in separate letters, and an answer in syllables."""
+    """Compose the characters of a path. macOS spells a Korean name in separate letters, and an answer in syllables."""
     return unicodedata.normalize("NFC", path)
 
 
 def resolve(path: str, cwd: str | None = None) -> str:
-    """The path with "/" and no dots. It stays relative when `cwd` is unknown."""
+    """Return the path with forward slashes, and with "." and ".." resolved. It stays relative if `cwd` is unknown."""
     path = composed(path.replace("\\", "/"))
     if drive := _DRIVE.match(path):
         path = drive[1].upper() + path[1:]
@@ -49,14 +49,14 @@ def is_inside(path: str, folder: str) -> bool:
 
 
 def relative(path: str, root: str | None) -> str:
-    """The path as a user would type it in `root`; unchanged when it lies elsewhere."""
+    """Return the path relative to `root`, or unchanged if it lies elsewhere."""
     if root and is_inside(path, root):
         return path[len(root) :].lstrip("/") or "."
     return path
 
 
 def printable(path: str) -> str:
-    """A local file's name need not be valid Unicode, and a report must be."""
+    """Replace the bytes of a local file's name that are not valid Unicode, because a report cannot hold them."""
     return os.fsencode(path).decode(errors="replace")
 
 
@@ -70,7 +70,7 @@ def ends_with(path: str, tail: str) -> bool:
 
 
 def tails(path: str) -> list[str]:
-    """Each name that `path` ends with."""
+    """Return each trailing part of a path: for "a/b.py" they are "a/b.py" and "b.py"."""
     parts = path.split("/")
     return ["/".join(parts[start:]) for start in range(max(len(parts) - _DEEPEST, 0), len(parts))]
 

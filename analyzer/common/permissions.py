@@ -23,21 +23,27 @@ _RULE = re.compile(r"([^\s,()]++)(?:\(((?:[^()]|\([^()]*+\))*+)\))?")
 
 class ToolRule(NamedTuple):
     tool: str
-    pattern: str | None  # What stands in brackets: a path, a command or agent types. None is the whole tool.
+    pattern: str | None  # The text in brackets: a path, a command or agent types. None means the whole tool.
     source: str = ""
 
     def is_about(self, tool: str) -> bool:
-        """`mcp__server` covers a server."""
+        """Return whether the rule names this tool. The name `mcp__server` covers all the tools of that server."""
         tool = _ALIASES.get(tool, tool)
         return tool == self.tool or fnmatchcase(tool, self.tool) or tool.startswith(self.tool + "__")
 
     def covers(self, tool: str, kind: str) -> bool:
-        """Another agent's edit tool may both write and edit, so a `Write` rule covers it too."""
+        """Return whether the rule applies to a call.
+
+        A `Write` rule also covers another agent's edit tool, which may both write and edit.
+        """
         is_others_edit = kind == "edit" and self.tool == "Write" and tool.islower()
         return self.is_about(tool) or self.tool == RULE_NAMES.get(kind) or is_others_edit
 
     def fits(self, text: str) -> bool:
-        """`*` stands for anything. `npm test:*` and `npm test *` take in `npm test`, and not `npm tests`."""
+        """Match the rule's pattern, in which `*` stands for any text.
+
+        `npm test:*` and `npm test *` both match `npm test`, but not `npm tests`.
+        """
         pattern = self.pattern or "*"
         if pattern.endswith((":*", " *")):
             pattern, text = pattern[:-2] + " *", text + " "
@@ -48,7 +54,7 @@ class ToolRule(NamedTuple):
 
 
 def tool_rules(value: object, source: str = "") -> list[ToolRule]:
-    """From a list, or from a string with commas or spaces."""
+    """Parse rules from a list, or from a string in which commas or spaces separate them."""
     texts = value if isinstance(value, list) else [] if value is None else [value]
     return [
         ToolRule(_ALIASES.get(tool, tool), None if pattern in ("", "*") else pattern, source)
@@ -62,7 +68,7 @@ def is_one_rule(text: str) -> bool:
 
 
 def names(rules: list[ToolRule], tool: str) -> ToolRule | None:
-    """The first rule about the whole tool."""
+    """Return the first rule that is about the whole tool, and so has no pattern."""
     return next((rule for rule in rules if rule.pattern is None and rule.is_about(tool)), None)
 
 
@@ -72,11 +78,11 @@ def domain_rule(url: str) -> str:
 
 
 def rules_in(allow: str | None) -> list[str]:
-    """A command of several parts needs several rules, with commas between."""
+    """Split a list of rules at its commas. A command of several parts needs one rule for each."""
     return allow.split(",") if allow else []
 
 
 def allowing(rules: Iterable[str]) -> str:
-    """The flag to paste into a shell."""
+    """Return the `--allowedTools` flag for these rules, quoted so that it can be pasted into a shell."""
     distinct = dict.fromkeys(rule for several in rules for rule in rules_in(several))
     return f"--allowedTools {shlex.quote(','.join(distinct))}"

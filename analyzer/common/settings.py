@@ -26,7 +26,7 @@ class Settings:
     writing_tools: tuple[str, ...] = ()
     test_tools: tuple[str, ...] = ()
     claim_phrases: tuple[str, ...] = ()
-    source: str | None = None  # The file that they came from.
+    source: str | None = None  # The file that the settings came from.
     expect_change: tuple[str, ...] = ()
     forbid_change: tuple[str, ...] = ()
     expect_call: tuple[str, ...] = ()
@@ -36,7 +36,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, value in list(vars(self).items()):
-            if isinstance(value, str) and name not in ("source", "max_cost"):  # It would be read letter by letter.
+            # A string in place of a list would be read letter by letter.
+            if isinstance(value, str) and name not in ("source", "max_cost"):
                 object.__setattr__(self, name, (value,))
 
 
@@ -44,7 +45,7 @@ KEYS = [field.name.replace("_", "-") for field in fields(Settings) if field.name
 
 
 def crediting(settings: Settings) -> tuple[str, ...]:
-    """The entries that make a call count as work."""
+    """Return the settings that make a command or a tool count as a write or as a test run."""
     return (*settings.writing_commands, *settings.test_commands, *settings.writing_tools, *settings.test_tools)
 
 
@@ -70,7 +71,7 @@ def _read(name: str, *, is_asked_for: bool) -> Settings:
 
 
 def pyproject_places() -> Iterator[str]:
-    """Where a `pyproject.toml` is looked for, the nearest first."""
+    """Yield the places where a `pyproject.toml` is looked for, the nearest first."""
     folder = os.curdir
     while True:
         yield os.path.normpath(os.path.join(folder, "pyproject.toml"))
@@ -81,7 +82,7 @@ def pyproject_places() -> Iterator[str]:
 
 
 def parse_settings(content: bytes, name: str, *, is_asked_for: bool) -> Settings:
-    # Somebody else's pyproject.toml need not even be valid.
+    # A pyproject.toml that never mentions this tool is not parsed, so an error in it cannot stop an audit.
     if not is_asked_for and b"streamaudit" not in content.lower().translate(None, b"-_. \0"):
         return Settings()
     import tomllib
@@ -119,7 +120,7 @@ def _headers(table: dict[str, Any], depth: int = 3) -> Iterator[str]:
 
 
 def is_amount(value: object) -> bool:
-    """Whether a value can be a budget. Nothing is greater than NaN, so that would be no limit at all."""
+    """Return whether a value can be a budget. NaN cannot, because no cost would ever exceed it."""
     return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < math.inf
 
 

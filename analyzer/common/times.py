@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 
 def seconds_of(stamp: str | None) -> float | None:
-    """Since 1970. None for anything that is no time in ISO 8601."""
+    """Return the seconds since 1970, or None if the stamp is not a time in ISO 8601."""
     try:
         moment = datetime.fromisoformat(stamp or "")
         return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
@@ -19,6 +19,6 @@ def milliseconds_between(start: str | None, end: str | None) -> int | None:
 
 
 def day_of(stamp: str | None) -> str | None:
-    """In UTC."""
+    """Return the date of a time stamp, in UTC."""
     seconds = seconds_of(stamp)
     return None if seconds is None else time.strftime("%Y-%m-%d", time.gmtime(seconds))

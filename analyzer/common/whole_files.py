@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 @contextmanager
 def replacing(path: str) -> Iterator[str]:
-    """Gives the name to write to. A device or a pipe is written to as it is."""
+    """Yield the name of a draft to write to, which then replaces `path`. A device or a pipe is written directly."""
     if os.path.exists(path) and not os.path.isfile(path):
         yield path
         return

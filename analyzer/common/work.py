@@ -23,12 +23,12 @@ class Work(StrEnum):
 
     @property
     def kind(self) -> str:
-        """The report's coarse name for it."""
+        """The broad group that a report gives as a claim's `kind`."""
         return "tests" if self in CHECKS else "git" if self in GIT_WORK else "change"
 
     @property
     def subject(self) -> str:
-        """The report's fine name for it."""
+        """The exact name that a report gives as a claim's `subject`."""
         return "errand" if self in ERRANDS else self.value
 
     @property

@@ -1,1 +1,1 @@
-"""The disk as a witness. Everything here only reads."""
+"""Looks at the files on disk, as a second witness beside the log. Nothing here writes."""

@@ -1,4 +1,4 @@
-"""`check --repo`: what git says changed, asked after the run."""
+"""Asks git, after the run, what has changed. This serves `check --repo`."""
 
 import os
 from functools import cache, cached_property
@@ -27,7 +27,10 @@ class Checkout:
 
     @cached_property
     def _uncommitted(self) -> set[str]:
-        """Asked only once the log has been read: a piped run is still at work before that."""
+        """The files with uncommitted changes.
+
+        Git is asked only after the log has been read, because a piped run is still at work until then.
+        """
         entries = self._git.differing("status", "--porcelain", "--no-renames", "--untracked-files=all")
         names = (entry[3:] for entry in entries if not entry[3:].startswith(WORKTREES))
         return {name for name in names if os.path.join(self._git.root, name) not in self._logs}
@@ -44,7 +47,10 @@ class Checkout:
         return set(self._git.names("diff-tree", "-r", "-z", "--name-only", "--no-renames", self.base or "HEAD", "HEAD"))
 
     def _changed_at(self, name: str) -> float | None:
-        """A program can set a file's modification time back, but not the time of its last change of status."""
+        """Return when the file last changed.
+
+        A program can set the modification time back, but not the time of the last change of status, so both are read.
+        """
         try:
             status = os.lstat(os.path.join(self._git.root, name))
         except OSError:
@@ -56,7 +62,7 @@ class Checkout:
 
     def witness(self, run: Run, facts: list[Fact]) -> Witness:
         view, commits = View(self._git.root, self._folder, run.cwd), Commits(self._git, self.base, run, facts)
-        # A run that could not commit is credited with a later commit only where the CLI itself reported the edit.
+        # If a run could not commit, a later commit counts as its work only for the edits that the CLI itself reported.
         writes = (fact.effect for fact in facts if isinstance(fact.effect, Write) and fact.effect.by_tool)
         edited = {paths.basename(write.path) for write in writes}
 
@@ -66,7 +72,7 @@ class Checkout:
 
         own = commits.named_files() | (may_be_own("HEAD") & self._since_base if self.base else set())
         unsure = may_be_own("--branches", "HEAD") | commits.later_files("--branches", "HEAD", within_job=True)
-        # A resumed run may speak of such a file's change, so it is no ground for an accusation either.
+        # A resumed run may speak of a change that predates this log, so such a file gives no ground for an accusation.
         older = {name for name in self._uncommitted - own if commits.is_before_the_run(self._changed_at(name))}
         unsure_names = names_of(unsure | self._unseen | older)
 

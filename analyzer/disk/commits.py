@@ -1,4 +1,4 @@
-"""Which of a repository's commits may be a run's work, by their hashes and their times."""
+"""Decides, from their hashes and times, which of a repository's commits may be a run's work."""
 
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from analyzer.run.model import NEVER_RAN, Run
 _MOST_COMMITS = 200
 _LAST_COMMITS = 5
 _CLOCK_SLACK_SECONDS = 120
-_LONGEST_JOB_SECONDS = 6 * 3600  # Within this, a later step of the job may have committed the work.
+_LONGEST_JOB_SECONDS = 6 * 3600  # Within this time, a later step of the job may have committed the work.
 
 
 class Commits:
@@ -31,7 +31,7 @@ class Commits:
 
     @property
     def are_elsewhere(self) -> bool:
-        """The log names a commit that is not here: squashed since, or never fetched."""
+        """Whether the log names a commit that this repository lacks, because it was squashed or never fetched."""
         return not all(self._named) and not self._base
 
     def is_before_the_run(self, time: float | None) -> bool:
@@ -41,7 +41,7 @@ class Commits:
         return self._git.files_in("--no-walk", *filter(None, self._named)) if any(self._named) else set()
 
     def later_files(self, *branches: str, within_job: bool = False) -> set[str]:
-        """Those of the commits that were not there before the run, as far as the base and the times tell."""
+        """Return the files of the commits made since the run began, as far as the base and the times can tell."""
         is_unbounded = self._start is None and not self._base
         count = (
             _LAST_COMMITS
@@ -57,7 +57,7 @@ class Commits:
         )
 
     def last_before(self) -> str | None:
-        """The last commit that is surely not the run's own."""
+        """Return the last commit that is surely not the run's own."""
         if self._base or not self.may_have_committed:
             return self._base or self._git.commit("HEAD")
         if first := next(filter(None, self._named), None):

@@ -19,7 +19,7 @@ _HUNK_HEADER = Pattern(r"^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@.*\n")
 
 
 class GitDiffs:
-    """Names are relative to the run's directory."""
+    """Gives the diff of each file in a checkout. File names are relative to the run's directory."""
 
     def __init__(self, git: Git, view: View, revision: str, differed_before: Collection[str] = ()) -> None:
         """`differed_before` are the files that are known to have differed from the commit before the run."""
@@ -56,7 +56,7 @@ class GitDiffs:
         return set(self._git.names("ls-files", "--others", "--exclude-standard", "-z"))
 
     def _text_of(self, path: str) -> str | None:
-        """A link is not followed, since it may lead out of the checkout."""
+        """Read a regular file. A link is not followed, because it may lead out of the checkout."""
         place = os.path.join(self._git.root, path)
         with suppress(OSError):
             status = os.lstat(place)

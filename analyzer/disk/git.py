@@ -1,4 +1,4 @@
-"""Asking git, without touching the index, and without starting any program that the repository names."""
+"""Runs git without touching the index, and without starting any program that the repository names."""
 
 import os
 import shutil
@@ -17,7 +17,7 @@ _OVERRULED = {
 # With no protocol allowed, a missing object is not fetched from a promisor remote either.
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_PAGER": ""}
 _LONGEST_SECONDS = 60  # A FIFO in the place of one of its files makes git wait for ever.
-# Git would ask a submodule by starting there, under that repository's own settings.
+# To look into a submodule, git would run there under the submodule's own settings.
 _NO_SUBMODULES = "--ignore-submodules=all"
 
 
@@ -40,7 +40,11 @@ class Git:
         self.root = os.path.realpath(self.ask("rev-parse", "--show-toplevel").rstrip("\n"))
 
     def ask(self, *arguments: str, stdin: str = "", passing: tuple[int, ...] = (0,), reads_files: bool = False) -> str:
-        """`reads_files` is for a command that compares the work tree, and so would pass it through the filters."""
+        """Run git and return its output.
+
+        Set `reads_files` for a command that compares the work tree. The repository's filters are then turned off,
+        because git would run them.
+        """
         overruled = _OVERRULED | (dict.fromkeys(self._filter_keys(), "") if reads_files else {})
         try:
             done = subprocess.run(
@@ -69,7 +73,7 @@ class Git:
         return {name: Entry(about[9:-2], about[0] != "H" or about[2:8] == "160000") for about, _, name in rows}
 
     def names(self, *arguments: str, stdin: str = "", passing: tuple[int, ...] = (0,)) -> list[str]:
-        """For a command that was given -z."""
+        """Run a command that was given `-z`, and return the names that it prints."""
         return [name for name in self.ask(*arguments, stdin=stdin, passing=passing).split("\0") if name]
 
     def commit(self, revision: str) -> str | None:
@@ -84,18 +88,18 @@ class Git:
         return set(self.names("check-ignore", "-z", "--stdin", stdin="\0".join(names), passing=(0, 1, 128)))
 
     def files_in(self, *selection: str) -> set[str]:
-        """The files that these commits changed."""
+        """Return the files that the selected commits changed."""
         listing = ("log", "--format=", "--name-only", "--no-renames", "--no-ext-diff", "--no-textconv", "-z")
         return set(self.names(*listing, *selection, "--", passing=(0, 128)))
 
     def content(self, revision: str, path: str) -> bytes | None:
-        """A file as it was committed. `path` is relative to the root."""
+        """Return a file's content in a commit. `path` is relative to the root."""
         blob = self.ask("rev-parse", "--verify", "--quiet", f"{revision}:{path}", passing=(0, 1, 128)).strip()
         return os.fsencode(self.ask("cat-file", "blob", blob)) if blob else None
 
 
 def _environment(overruled: dict[str, str]) -> dict[str, str]:
-    """Settings go by the environment, since `-c` cannot spell a key with "=" in it."""
+    """Pass settings to git in the environment, because `-c` cannot express a key with "=" in it."""
     count = os.environ.get("GIT_CONFIG_COUNT", "")
     first = int(count) if count.isdecimal() else 0
     environment = os.environ | _ENVIRONMENT | {"GIT_CONFIG_COUNT": str(first + len(overruled))}

@@ -9,14 +9,14 @@ from analyzer.sources.folders import WORKTREES
 
 MAX_FILES = 500_000
 _NOT_WATCHED = frozenset({".git", "node_modules", "__pycache__"})
-_NOT_WORK = ("CACHEDIR.TAG", "pyvenv.cfg")  # What caches and virtual environments mark themselves with.
+_NOT_WORK = ("CACHEDIR.TAG", "pyvenv.cfg")  # Caches and virtual environments mark themselves with these files.
 
 Stamp = tuple[int, int, int, int, int]  # Size, mode, inode, and the times of the last write and change.
 
 
 class Listing(NamedTuple):
     files: dict[str, Stamp]
-    unwatched: list[str]  # Folders.
+    unwatched: list[str]  # The folders whose files are not listed.
 
 
 def list_files(root: str) -> Listing:
@@ -39,7 +39,7 @@ def list_files(root: str) -> Listing:
             elif entry.is_dir(follow_symlinks=False):
                 waiting.append(name + "/")
             else:
-                with suppress(OSError):  # It has gone in the meantime.
+                with suppress(OSError):  # The file may have been deleted in the meantime.
                     status = entry.stat(follow_symlinks=False)
                     listing.files[name] = (
                         status.st_size,

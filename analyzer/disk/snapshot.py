@@ -1,4 +1,4 @@
-"""`run`: the files before the command, compared with the files after it."""
+"""Compares the files before a command with the files after it. This serves `stream-audit run`."""
 
 import hashlib
 import os
@@ -18,7 +18,10 @@ MAX_HASHED_IGNORED_FILES = 2000
 
 
 class Snapshot:
-    """Times cannot tell a change, since `sed -i` rewrites a file that it does not alter. Content does."""
+    """The files of a folder before the run.
+
+    A change is told by content and not by times, because `sed -i` rewrites a file even if it alters nothing.
+    """
 
     def __init__(self, folder: str) -> None:
         self._folder = folder
@@ -31,11 +34,12 @@ class Snapshot:
         self._blobs: dict[str, str] = {}  # Git's name for each file's content.
         self._tips: list[str] = []
         self._head: str | None = None
-        self._differed: set[str] = set()  # From HEAD, so that git's diff of them is not the run's alone.
+        # The files that already differed from HEAD. Git's diff of them shows more than the run's work.
+        self._differed: set[str] = set()
         self._hash(self._take_from_git(self._git) if self._git else self._before.files)
 
     def _take_from_git(self, git: Git) -> list[str]:
-        """The index already knows the content of every clean file. Returns the files that are left."""
+        """Take the hash of every clean file from git's index, and return the other files."""
         index = git.index()
         self._blobs = {name: entry.blob for name, entry in index.items()}
         own = git.differing("diff-files", "--name-only") + git.names("ls-files", "--others", "--exclude-standard", "-z")
@@ -99,7 +103,8 @@ class Snapshot:
         if blob is None or content is None:
             return None
         algorithm = "sha1" if len(blob) == 40 else "sha256"
-        return blob in (_blob(content, algorithm), _blob(content.replace(b"\r\n", b"\n"), algorithm))  # autocrlf
+        # Git may have converted the line endings (autocrlf).
+        return blob in (_blob(content, algorithm), _blob(content.replace(b"\r\n", b"\n"), algorithm))
 
 
 class Difference:

@@ -13,7 +13,10 @@ _LOG_HEAD_BYTES = 16_384
 
 class View:
     def __init__(self, root: str, folder: str, log_cwd: str | None) -> None:
-        """The log's own directory counts if it is here. A log from elsewhere is taken to have run in `folder`."""
+        """Use the log's working directory if it exists under `root`.
+
+        Otherwise assume that the run worked in `folder`.
+        """
         self._root = root
         own = os.path.realpath(log_cwd) if log_cwd and "\0" not in log_cwd and os.path.isdir(log_cwd) else None
         is_here = own is not None and paths.is_inside(paths.resolve(own), paths.resolve(root))
@@ -41,7 +44,7 @@ class View:
         return paths.composed(paths.printable(name))
 
     def _is_log(self, name: str) -> bool:
-        """A dataset has the same suffix."""
+        """Return whether a file is an agent's log. Its start is read, because a data set has the same suffix."""
         path = os.path.join(self._cwd, name)
         if not (name.endswith(".jsonl") and os.path.isfile(path)):
             return False
@@ -50,13 +53,13 @@ class View:
         return False
 
     def _is_linked(self, name: str) -> bool:
-        """A write through a link lands on another path."""
+        """Return whether the path goes through a link, in which case a write changes some other path."""
         path = os.path.normpath(os.path.join(self._cwd, name))
         return os.path.realpath(path) != path
 
 
 def names_of(files: Iterable[str]) -> set[str]:
-    """Each name by which a log may know one of these files."""
+    """Return each name by which a log may refer to one of these files."""
     return {tail for path in files for tail in paths.tails(path)}
 
 

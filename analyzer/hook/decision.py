@@ -1,4 +1,4 @@
-"""Should the agent be sent back? The question is that of `check`, about the turn that is ending."""
+"""Decides whether to send the agent back. It judges the turn that is ending as `check` would."""
 
 import os
 from contextlib import suppress
@@ -18,7 +18,8 @@ from analyzer.logs.fields import Json, items, mapping, string
 from analyzer.run.model import AgentNode, AgentStatus, Channel, Run
 from analyzer.sources.events import HOOK_MARK
 
-_COMMANDS = ("shell", "local_bash", "monitor")  # Other background tasks are agents, which may yet do the work.
+# Background tasks of any other type are agents, which may yet do the work.
+_COMMANDS = ("shell", "local_bash", "monitor")
 
 
 class Stop(NamedTuple):
@@ -33,7 +34,7 @@ class Stop(NamedTuple):
 
 
 def objection(event: Json, settings: Settings) -> str | None:
-    """Why the turn should not end yet. None for doubt of any kind."""
+    """Return the reason why the turn should not end yet, or None if there is none or if there is any doubt."""
     if (stop := _stop_of(event)) is None:
         return None
     transcript.wait_for(stop.answer, stop.own_transcript)
@@ -66,7 +67,7 @@ def _stop_of(event: Json) -> Stop | None:
 
 
 def _last_turn_clears_itself(stop: Stop, settings: Settings) -> bool:
-    """Then the rest of a long session need not be read."""
+    """Return whether the last turn alone settles its claims, so that the rest of a long session need not be read."""
     if (rows := transcript.last_turn(stop.session)) is None:
         return False
     recorded = read_chunks([rows], settings)[-1]
@@ -75,13 +76,20 @@ def _last_turn_clears_itself(stop: Stop, settings: Settings) -> bool:
 
 
 def _needs_no_history(ruling: Ruling) -> bool:
-    """Only this turn's own miss can prove a possible change false, whatever came before."""
+    """Return whether earlier turns cannot make this claim unbacked.
+
+    A possible claim of a change is refuted only by a failed attempt in its own turn.
+    """
     is_possible_change = ruling.claim.work is Work.CHANGE and ruling.claim.strength is not Strength.FIRM
     return ruling.status is Status.BACKED or (is_possible_change and ruling.status is Status.UNVERIFIABLE)
 
 
 def _speaker(stop: Stop, settings: Settings) -> tuple[Recorded, AgentNode]:
-    """A forked command's session has no rows yet, and old CLIs do not link a subagent until it has ended."""
+    """Return the run and the agent that is stopping.
+
+    A subagent may be missing from the session: a forked command's session has no rows yet, and old CLIs do not link a
+    subagent until it has ended.
+    """
     if stop.agent_id is None:
         recorded = read_path(stop.session, settings)[-1]
         return recorded, recorded.run.main
@@ -98,7 +106,7 @@ def _claims(stop: Stop, recorded: Recorded, speaker: AgentNode, settings: Settin
     run = recorded.run
     start = run.requests[-1].at if run.requests and speaker is run.main else 0
     feedback = [one.feedback for one in speaker.sent_back if one.at > start]
-    # It objects once a turn. With no feedback on record, the earlier objection may have been its own.
+    # The hook objects only once in a turn. If no feedback is on record, an earlier objection may have been its own.
     if any(HOOK_MARK in text for text in feedback) or (stop.was_sent_back and not feedback):
         return []
     if any(
@@ -119,7 +127,10 @@ def _has_caught_up(stop: Stop, run: Run, speaker: AgentNode) -> bool:
 
 
 def _is_untouched(ruling: Ruling, stop: Stop, run: Run) -> bool:
-    """The rows that are not written yet may hold any work, but none on a file that is older than the session."""
+    """Return whether the claimed file last changed before the session began.
+
+    Rows that the CLI has not yet written may hold any work, but they cannot hold a change to such a file.
+    """
     name, start = ruling.proof.path, seconds_of(run.started_at)
     if not (name and start and stop.cwd and ruling.claim.work is Work.CHANGE):
         return False

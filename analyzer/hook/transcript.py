@@ -1,4 +1,4 @@
-"""The session's transcript, as the CLI is writing it."""
+"""Reads the session's transcript while the CLI is still writing it."""
 
 import mmap
 import os
@@ -18,7 +18,7 @@ _TAIL_BYTES = 256 * 1024
 
 
 def wait_for(answer: str | None, path: str) -> None:
-    """Once the answer is there, so is every call before it."""
+    """Wait until the answer is in the transcript. Every call before the answer is then there too."""
     if answer is None:
         time.sleep(_FLUSH_SECONDS)
         return
@@ -40,7 +40,7 @@ def require(path: str) -> None:
 
 
 def last_turn(path: str) -> bytes | None:
-    """The rows from the person's last prompt on. None if that is most of the file, or there is no such row."""
+    """Return the rows from the person's last prompt on, or None if there is no prompt in the file's second half."""
     with open(path, "rb") as file:
         if not os.fstat(file.fileno()).st_size:
             return None

@@ -1,1 +1,4 @@
-"""Bytes to JSON records that know their line: containers, damage and limits. This layer knows no agent."""
+"""Turns bytes into JSON records that know their line.
+
+It handles containers, damage and limits, and knows nothing about any agent.
+"""

@@ -1,4 +1,7 @@
-"""Every field of a log is optional and may have any type. These give the expected type or nothing."""
+"""Reads the fields of a record, any of which may be missing or have the wrong type.
+
+Each function returns the expected type, or else None or an empty value.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -34,14 +37,14 @@ def items(value: object) -> list[Any]:
 
 
 def text_of(content: object) -> str:
-    """Content is a string, or a list of blocks of which some are text."""
+    """Return the text of a message's content, which is a string or a list of blocks."""
     if type(content) is str:
         return content
     return "\n".join([text for block in items(content) if (text := string(mapping(block).get("text")))])
 
 
 def main_argument(arguments: Json, keys: tuple[str, ...]) -> str:
-    """The string under the first of these keys that has one, or else the first string of all."""
+    """Return the string under the first of `keys` that has one, or else the first string among the arguments."""
     for key in keys:
         if type(value := arguments.get(key)) is str:
             return value
@@ -49,5 +52,5 @@ def main_argument(arguments: Json, keys: tuple[str, ...]) -> str:
 
 
 def integer(value: object) -> int | None:
-    """Unlike a count, it may be negative, as an exit code is."""
+    """Return the value if it is an integer. Unlike a count it may be negative, as an exit code can be."""
     return value if type(value) is int else None

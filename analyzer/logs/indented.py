@@ -7,7 +7,7 @@ from analyzer.logs.lines import MAX_LINE_BYTES, too_long
 
 _KEY = re.compile(r'"[^"\\]{1,200}+" ?:(?:\s|$)')
 _FRAGMENT = re.compile(r'["{}\[\]]|(?:-?\d[\d.eE+-]*+|true|false|null),?$')
-# Standard error, as against a line of the object that was garbled.
+# This matches a message on standard error, and not a garbled line of the object.
 _MESSAGE = re.compile(r"""(?=.{0,200}[A-Za-z]{2}:? )(?!.*":)(?:[^"]*+"[^"]*+")*+[^"]*+""")
 _VARIES = re.compile(r"(\d+|\s+)")
 _LONGEST_PREFIX = 400
@@ -20,7 +20,7 @@ class Gathering(Enum):
 
 
 class IndentedObject:
-    """Gathers the lines after a lone "{", each looked at once."""
+    """Gathers the lines that follow a lone "{" into one object. It looks at each line only once."""
 
     def __init__(self, line: int) -> None:
         self.line = line
@@ -63,7 +63,7 @@ class IndentedObject:
         return Gathering.CLOSED if is_outside or not self._depth else Gathering.OPEN
 
     def _learn_layout(self, text: str) -> bool:
-        """The first key shows what stands before each line, and how deep the object's keys are."""
+        """Learn from the first key what prefix each line has, and how far the object's keys are indented."""
         key = _KEY.search(text, 0, _LONGEST_PREFIX)
         if key is None:
             return False
@@ -78,7 +78,7 @@ class IndentedObject:
 
 
 def prefix_pattern(prefix: str) -> re.Pattern[str]:
-    """Times and counters differ from line to line; the rest of a prefix does not."""
+    """Return a pattern for a line's prefix, in which times and counters may vary and all else is fixed."""
     kept = prefix.rstrip()[:_LONGEST_PREFIX]
     shape = "".join(map(_shape, _VARIES.split(kept)))
     return re.compile(shape + re.escape(prefix[len(kept) : _LONGEST_PREFIX]))

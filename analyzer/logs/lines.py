@@ -1,4 +1,4 @@
-"""Bytes, however they were packed or encoded, as UTF-8 lines."""
+"""Turns bytes into UTF-8 lines, however they were packed or encoded."""
 
 import codecs
 import io
@@ -15,12 +15,12 @@ MAX_LINE_BYTES = 64 * 1024 * 1024
 CHUNK_BYTES = 128 * 1024
 _GZIP_MAGIC = b"\x1f\x8b"
 _ARCHIVE_MAGIC = (b"PK\x03\x04", b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"BZh9")
-_HEAD_BYTES = 262  # As far as a tar's mark.
+_HEAD_BYTES = 262  # This is enough to include the mark of a tar archive.
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
 
 
 class BrokenArchiveError(Exception):
-    """A gzip is cut or corrupt. What came before the fault has been delivered."""
+    """A gzip file is truncated or corrupt. The data before the fault has already been yielded."""
 
 
 def chunks_of(read: Callable[[int], bytes]) -> Iterator[bytes]:
@@ -100,7 +100,7 @@ def _unpacked(chunks: Iterator[bytes]) -> Iterator[bytes]:
             try:
                 yield member.decompress(chunk, CHUNK_BYTES)
             except zlib.error as error:
-                with suppress(zlib.error):  # The failed call kept its output, so go again up to the fault.
+                with suppress(zlib.error):  # The failed call returned no output, so unpack again up to the fault.
                     yield from (intact.decompress(chunk[at : at + 1]) for at in range(len(chunk)))
                 raise BrokenArchiveError("the gzip is corrupt from here on") from error
             chunk = member.unused_data.lstrip(b"\0") if member.eof else member.unconsumed_tail

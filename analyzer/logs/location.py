@@ -14,7 +14,7 @@ def is_url(path: str) -> bool:
 
 
 def open_url(url: str) -> tuple[Any, str]:
-    """The fsspec file system of a URL, and the path within it."""
+    """Return the fsspec file system of a URL, and the path within it."""
     try:
         import fsspec
     except ImportError:
@@ -27,7 +27,7 @@ def open_url(url: str) -> tuple[Any, str]:
 
 
 class Location:
-    """A file, and the way to the files around it."""
+    """A log file, with access to the files around it."""
 
     def __init__(self, path: str, filesystem: Any = None) -> None:
         if filesystem is None and is_url(path):
@@ -52,7 +52,10 @@ class Location:
         return str(self._folder if self._filesystem else os.path.abspath(self._folder))
 
     def names_in(self, folder: str) -> list[str]:
-        """The entries of a folder, which is given from this file's own. None are found if it cannot be listed."""
+        """List a folder, whose path is relative to this file's folder.
+
+        The list is empty if the folder cannot be read.
+        """
         path = posixpath.normpath(posixpath.join(self._folder, folder))
         try:
             entries = self._filesystem.ls(path, detail=False) if self._filesystem else os.listdir(path)
@@ -61,9 +64,10 @@ class Location:
         return [posixpath.basename(entry) for entry in entries]
 
     def beside(self, folder: str) -> list[str]:
-        """The files below a folder that stands beside this file, named as `sibling` takes them."""
+        """List the files below a folder that is next to this file, with names that can be passed to `sibling`."""
         top = posixpath.join(self._folder, folder)
         walk = self._filesystem.walk if self._filesystem else os.walk
         below = (f"{parent}/{name}"[len(top) :] for parent, _, names in walk(top) for name in names)
         names = sorted(folder + path.replace(os.sep, "/") for path in below)
-        return [name for name in names if self._filesystem or self.sibling(name).exists()]  # A FIFO would hang.
+        # Only regular files are kept, because reading a FIFO would hang.
+        return [name for name in names if self._filesystem or self.sibling(name).exists()]

@@ -1,4 +1,4 @@
-"""Which JSON values are events, and where an envelope or an array keeps them."""
+"""Decides which JSON values are events, and finds the events inside an array or a logger's envelope."""
 
 import json
 import re
@@ -13,8 +13,9 @@ from analyzer.common.lazy import Pattern
 from analyzer.logs.fields import Json
 
 MAX_NESTING = 1000
-MAX_VALUES = 3_000_000  # In one line. Each takes up to 200 bytes once decoded.
-LONG_TEXT = 4_000_000  # Beyond this the standard decoder is used: orjson reserves twelve times the length.
+MAX_VALUES = 3_000_000  # The limit for one line. Each value takes up to 200 bytes once decoded.
+# Longer text goes to the standard decoder, because orjson reserves twelve times the length of its input.
+LONG_TEXT = 4_000_000
 _ENVELOPE_DEPTH = 3
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _STRING = Pattern(r'"(?:[^"\\]++|\\.)*+"?')
@@ -37,13 +38,13 @@ class Signs(NamedTuple):
 
     is_event: Callable[[Json], bool]
     opens_run: Callable[[Json], bool]
-    start: Pattern  # How an event opens.
-    trace: Pattern  # Text that only an event would hold.
-    deltas: tuple[bytes, ...]  # How the lines open that only repeat what whole events say.
+    start: Pattern  # It matches the start of an event.
+    trace: Pattern  # It matches text that only an event would hold.
+    deltas: tuple[bytes, ...]  # The prefixes of the lines that only repeat what whole events say.
 
 
 def events_in(value: object, is_event: Callable[[Json], bool], depth: int = _ENVELOPE_DEPTH) -> Iterator[Json | str]:
-    """The events in a value. A string is text that a logger wrapped, and may hold more."""
+    """Yield the events in a value. A yielded string is text that a logger wrapped, which may hold more events."""
     if isinstance(value, dict) and is_event(value):
         yield value
     elif isinstance(value, str):
@@ -55,14 +56,14 @@ def events_in(value: object, is_event: Callable[[Json], bool], depth: int = _ENV
 
 
 def parse_at(text: str, start: int, line: int) -> tuple[Any, int]:
-    """The value at `start`, and where it ends. Slower than orjson, but it takes lone surrogates."""
+    """Return the value at `start` and where it ends. This is slower than orjson, but it accepts lone surrogates."""
     try:
         value, end = _STANDARD.raw_decode(text, start)
     except RecursionError:
         raise too_deep(line) from None
     except json.JSONDecodeError:
         raise
-    except ValueError as error:  # A number of thousands of digits.
+    except ValueError as error:  # Python refuses a number with thousands of digits.
         raise json.JSONDecodeError(str(error), text, start) from error
     if text.find("\\ud", start, end) >= 0 or text.find("\\uD", start, end) >= 0:
         value = _without_surrogates(value, line)
@@ -70,7 +71,7 @@ def parse_at(text: str, start: int, line: int) -> tuple[Any, int]:
 
 
 def parse_whole(text: str, line: int) -> Any:
-    """The value that fills `text`, or None."""
+    """Return the value that takes up the whole of `text`, or None."""
     check_size(text, line)
     if len(text) < LONG_TEXT:
         with suppress(orjson.JSONDecodeError):
@@ -101,7 +102,7 @@ def too_deep(line: int) -> AuditError:
 
 
 def _without_surrogates(value: Any, line: int) -> Any:
-    """Half an emoji cannot be written in any encoding, so it becomes U+FFFD at the door."""
+    """Replace each lone surrogate, such as half an emoji, with U+FFFD, because no encoding can write one."""
     try:
         return json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
     except RecursionError:

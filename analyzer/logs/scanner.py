@@ -33,7 +33,7 @@ class Scanner:
         self._torn: list[str] = []  # The pieces so far of an event that a later line may finish.
         self._torn_line = 0
         self._torn_prefix = ""
-        self._wrapped: Scanner | None = None  # For text inside a logger's envelopes.
+        self._wrapped: Scanner | None = None  # It scans the text inside a logger's envelopes.
 
     def scan(self, chunks: Iterable[bytes]) -> Iterator[Record]:
         number = 0
@@ -111,7 +111,7 @@ class Scanner:
 
     def _scan_objects(self, text: str, start: int, number: int) -> Iterator[Record]:
         """Take every whole event out of the line, and see whether what is left is a torn one."""
-        if self._signs.trace.search(text, 0, start):  # The head of the line is gone.
+        if self._signs.trace.search(text, 0, start):  # The start of the line is missing.
             yield number, Lost(number, _BROKEN)
         rest: list[str] = []
         rest_from: int | None = None
@@ -130,7 +130,7 @@ class Scanner:
                     yield from self._unwrap(value, number)
                     if not is_event(value) and self._signs.trace.search(text, end) and "{" not in text[end : end + 400]:
                         yield number, Lost(number, _BROKEN)
-                elif is_event(value) and self._signs.opens_run(value):  # A run was appended to a cut one.
+                elif is_event(value) and self._signs.opens_run(value):  # A new run was appended to a truncated one.
                     yield number, Lost(number, _BROKEN)
                     yield number, value
                     rest, rest_from = [], None

@@ -1,1 +1,1 @@
-"""Events, rebuilt into runs: the agent tree, calls with their results, turns and the final answer."""
+"""Builds runs from events: the tree of agents, the calls with their results, the turns and the final answer."""

@@ -36,8 +36,10 @@ class RunBuilder:
         self._turns = Turns(run)
         self._conversation = Conversation(run, self._turns, self._tree, observers)
         self._spending = Spending()
-        self._waiting: dict[int, tuple[ToolCall, ToolUse]] = {}  # By the identity of the event: ids may repeat.
-        self._unsettled: dict[str, ToolCall] = {}  # The failed and unanswered calls, which may yet prove refused.
+        # The key is the identity of the event, because call ids may repeat.
+        self._waiting: dict[int, tuple[ToolCall, ToolUse]] = {}
+        # The failed and unanswered calls. A later event may show that they were refused.
+        self._unsettled: dict[str, ToolCall] = {}
         self._comment: Statement | None = None
         self._shell_used: events.ToolsUsed | None = None
         self._next_result = 0
@@ -233,7 +235,7 @@ def _unfinished_agent(run: Run) -> Ending | None:
     for agent in run.main.subtree():
         if agent.parent is None or agent.stopped_on_purpose:
             continue
-        # The turn could not have ended without a foreground agent's result: only its line is missing.
+        # A turn cannot end without the result of a foreground agent, so if lines were lost, that result was among them.
         if agent.status is AgentStatus.RUNNING and (agent.in_background or not run.lost):
             state = State.FINISHED if is_conversation else State.INCOMPLETE  # A person may leave at any time.
             return Ending(state, agent.line, f"the {agent.type} subagent was still working", True)

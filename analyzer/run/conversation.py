@@ -1,4 +1,4 @@
-"""What is put to the main agent, and by whom: a person's turns and commands, hooks, skills and notices."""
+"""Tracks what the main agent is told, and by whom: a person's prompts and commands, hooks, skills and notices."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -21,7 +21,7 @@ _SHOWING_OUTPUT = {
 
 
 class CallObserver(Protocol):
-    """Sees each payload once, before it is dropped."""
+    """Sees the input and output of each call once, before they are dropped."""
 
     def on_call(self, call: ToolCall, use: ToolUse, result: ToolResult | None, at: int) -> None: ...
 
@@ -33,13 +33,15 @@ class CallObserver(Protocol):
 class Conversation:
     def __init__(self, run: Run, turns: Turns, tree: Tree, observers: Sequence[CallObserver]) -> None:
         self.has_start = False
-        self.has_background_work = False  # Since the last request. Its notice opens a turn that is nobody's request.
+        # Whether background work has started since the last request. When it ends, its notice opens a turn that nobody
+        # requested.
+        self.has_background_work = False
         self._run, self._turns, self._tree, self._observers = run, turns, tree, observers
         self._typed: ToolCall | None = None
         self._command = ""
 
     def on_init(self, at: int) -> None:
-        """A stream does not echo its prompts, but opens each turn in this way."""
+        """Open a turn. A stream does not repeat its prompts, so this event is the only sign of a new one."""
         if self._turns.is_settled and not self.has_background_work:
             self._run.requests.append(Request(at))
         self.has_start = self.has_start or not self._run.main.was_heard
@@ -77,7 +79,8 @@ class Conversation:
         self._run.requests.append(Request(at, f"!{self._command}", f"!{self._command}"))
         self._typed = ToolCall("", RULE_NAMES[Kind.SHELL], Kind.SHELL, self._run.main, prompt.line, at, self._command)
         self._typed.by_person, self._typed.status = True, CallStatus.SUCCEEDED
-        self._run.gaps.append(Gap(prompt.line, at, _UNSEEN_COMMAND))  # Until its output comes.
+        # The gap stays until the command's output arrives.
+        self._run.gaps.append(Gap(prompt.line, at, _UNSEEN_COMMAND))
 
     def _on_shell_output(self, prompt: Prompt, at: int) -> None:
         call, self._typed = self._typed, None

@@ -20,7 +20,7 @@ from analyzer.sources.events import TaskEnded, ToolResult, ToolUse
 
 _MOST_HELD_CHARS = 4_000_000
 _MOST_HELD_CALLS = 2000
-_SEARCHED_CHARS = 4000  # Of each command, and of its output.
+_SEARCHED_CHARS = 4000  # The limit applies to each command, and to its output.
 _WORD = Pattern(r"""[^\s'"`;:,|&<>()=]++""")
 _CHANGES_DIRECTORY = Pattern(r"\b(?:cd|pushd) | -C ")
 _PRINTS_DIRECTORY = Pattern(r"\s*pwd\s*(?:$|&&|;)")
@@ -28,7 +28,7 @@ _TEMPORARY = Pattern(r"(?:/private)?/(?:tmp|var/tmp|var/folders)/|.:/.{0,80}/Tem
 
 
 class DirectoryFinder:
-    """Stands before the observers, and holds the run's first calls back until the directory is settled."""
+    """Holds the run's first calls back from the observers until the working directory is known."""
 
     def __init__(self, run: Run, observers: Sequence[CallObserver], given: str | None) -> None:
         """`given` is a local folder that the user named. It is the directory if the run's files lie in it."""
@@ -39,8 +39,8 @@ class DirectoryFinder:
         self._held_chars = 0
         self._edited: set[str] = set()  # These two hold absolute paths.
         self._read: set[str] = set()
-        self._printed: set[str] = set()  # By `pwd`.
-        self._relative: set[str] = set()  # Words that may be paths from the directory.
+        self._printed: set[str] = set()  # The folders that `pwd` printed.
+        self._relative: set[str] = set()  # Words that may be paths relative to the directory.
 
     def on_call(self, call: ToolCall, use: ToolUse, result: ToolResult | None, at: int) -> None:
         if self._held is not None:
@@ -90,7 +90,10 @@ class DirectoryFinder:
                 self._relative.update(word.removeprefix("./") for word in [*_WORD.findall(text), *listed])
 
     def _directory(self) -> str | None:
-        """A command may have run elsewhere without the log saying so. The edits decide between the candidates."""
+        """Pick the most likely directory.
+
+        A command may have run elsewhere without the log saying so, so a candidate that holds the edited files wins.
+        """
         votes = self._votes()
         holding = {folder for path in self._edited or self._read for folder in paths.folders_above(path)}
         if given := next((folder for folder in self._given if folder in holding), None):
@@ -115,7 +118,10 @@ class DirectoryFinder:
         return votes
 
     def _temporary_project(self) -> str | None:
-        """Edits in a temporary folder are scratch work, unless the project itself lies there."""
+        """Return the project's folder if all the edited files are in a temporary folder.
+
+        Such edits are scratch work, unless the project itself lies there.
+        """
         edited = self._edited or self._read
         prefixes = [_TEMPORARY.match(path) for path in edited]
         if not edited or not all(prefixes):

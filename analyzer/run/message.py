@@ -6,14 +6,14 @@ from analyzer.sources.events import Said
 
 class LastMessage:
     def __init__(self) -> None:
-        self.goes_on = False  # It was cut at the output limit, and the next message is its rest.
+        self.goes_on = False  # The message was cut at the output limit, and the next one continues it.
         self._id: str | None = None
         self._blocks: list[str] = []
         self._line = 0
         self._at = 0
 
     def add(self, said: Said, at: int) -> None:
-        """A message arrives as one event per block."""
+        """Add one block of a message. Each block arrives as an event of its own."""
         if not self.goes_on and (said.message_id is None or said.message_id != self._id):
             self._blocks = []
         self._id, self._line, self._at = said.message_id, said.line, at

@@ -1,4 +1,8 @@
-"""What is kept of a run. `at` orders facts in time; lines cannot, since a session has many files."""
+"""The types that describe a run.
+
+A field named `at` is a position in time. Line numbers cannot give the order of events, because a session may have many
+files.
+"""
 
 from __future__ import annotations
 
@@ -30,7 +34,7 @@ class AgentNode:
     def __init__(self, agent_id: str, parent: AgentNode | None, line: int, at: int) -> None:
         self.id = agent_id
         self.parent = parent
-        self.line = line  # Where it starts.
+        self.line = line  # The line at which it starts.
         self.at = at
         self.children: list[AgentNode] = []
         self.depth = 0
@@ -45,18 +49,18 @@ class AgentNode:
         self.file: str | None = None  # Its own transcript, in a saved session.
         self.tools: Counter[str] = Counter()  # The calls that the log shows.
         self.was_heard = False  # The log holds a message of its own.
-        # The traces that remain when its calls are hidden.
+        # These fields hold the traces that remain when the log hides its calls.
         self.tools_tried: list[str] = []
         self.tools_used: list[str] | None = None
         self.tool_uses: int | None = None
         self.only_looked = False
-        self.prompt = ""  # How it opens.
+        self.prompt = ""  # The start of its prompt.
         self.is_workflow = False  # It stands for all the agents of a script.
         self.ended_at: int | None = None
-        self.error: str | None = None  # What it died of.
-        self.times: tuple[str | None, str | None] = (None, None)  # Of its start and its end.
+        self.error: str | None = None  # The error that ended it.
+        self.times: tuple[str | None, str | None] = (None, None)  # When it started, and when it ended.
         self.tokens: TokenCounts | None = None
-        self.has_final_output_count = False  # A stream's messages give only an early figure.
+        self.has_final_output_count = False  # A stream's messages give only a provisional count of output tokens.
         self.sent_back: list[SentBack] = []
         self.statements: list[Statement] = []
 
@@ -78,7 +82,7 @@ class AgentNode:
         return agent is not None
 
     def subtree(self) -> Iterator[AgentNode]:
-        """This agent, then those below it, each before its children."""
+        """Yield this agent and all the agents below it, each before its children."""
         waiting = [self]
         while waiting:
             agent = waiting.pop()
@@ -110,12 +114,12 @@ class SentBack(NamedTuple):
 
 
 class Request(NamedTuple):
-    """What opens a turn. A stream does not echo its text."""
+    """The prompt that opens a turn. Its text is empty in a stream, which does not repeat prompts."""
 
     at: int
     text: str = ""
     as_typed: str = ""  # The CLI may store a slash command in another form than the person typed.
-    plan: str = ""  # The text again, if it carries a plan into a fresh context.
+    plan: str = ""  # The same as `text`, if the prompt carries a plan into a fresh context.
 
 
 _OUTCOMES = {
@@ -132,12 +136,12 @@ class ShellStep(NamedTuple):
     line: str
     worked: bool
     acts: bool  # It does more than read.
-    had_quotes: bool  # Which `line` lacks.
+    had_quotes: bool  # The command had quotes, which are left out of `line`.
     was_skipped: bool = False  # An earlier step surely kept it from running.
 
 
 class ToolCall:
-    """The digest of one tool call. Its input and output are dropped once they have been judged."""
+    """What is kept of one tool call. Its input and output are dropped once the observers have seen them."""
 
     __slots__ = (
         "agent",
@@ -165,20 +169,20 @@ class ToolCall:
         self.agent = agent
         self.line = line
         self.at = at
-        self.summary = summary  # How its main argument opens.
-        self.files: tuple[str, ...] = ()  # Of an edit of several files. The summary names a single one.
+        self.summary = summary  # The start of its main argument.
+        self.files: tuple[str, ...] = ()  # Set only for an edit of several files. Otherwise `summary` names the file.
         self.status = CallStatus.UNANSWERED
-        self.error = ""  # How the error text opens.
+        self.error = ""  # The start of the error text.
         self.refused_by_person = False
-        self.signature = 0  # If it failed: the same for the same input.
-        self.by_person = False  # Typed after "!". Its exit code is not saved.
+        self.signature = 0  # Set if the call failed. Calls with the same input have the same signature.
+        self.by_person = False  # A person typed the command after "!". Its exit code is not saved.
         self.started: str | None = None
         self.ended: str | None = None
         self.steps: tuple[ShellStep, ...] = ()  # Kept if it was refused, or if the job expects or forbids a call.
 
     @property
     def outcome(self) -> str:
-        """As reports name it."""
+        """The call's outcome, in the word that reports use."""
         return _OUTCOMES.get(self.status, "denied")
 
 
@@ -203,7 +207,7 @@ class Ending(NamedTuple):
     line: int
     reason: str = ""
     is_cut: bool = False  # More may have happened than the log shows.
-    error_kind: str = ""  # The log's own words for it.
+    error_kind: str = ""  # The log's own name for the error.
 
 
 class Charge(NamedTuple):
@@ -213,7 +217,7 @@ class Charge(NamedTuple):
     tokens: TokenCounts
     long_cache_write: int = 0  # The part of the cache writes that is kept for an hour.
     searches: int = 0
-    is_one_request: bool = False  # Only then is its size known, on which some prices depend.
+    is_one_request: bool = False  # Some prices depend on a request's size, which is known only for a single request.
 
 
 class Run:
@@ -256,7 +260,7 @@ class Run:
         return bool(self.tools) and Kind.EDIT not in map(self.source.kind_of, self.tools or ())
 
     def only_its_agent_lacks(self, call: ToolCall) -> bool:
-        """For a call of a disabled tool: whether the limit is the subagent's own, and not the whole session's."""
+        """For a call of a disabled tool, return whether only the subagent lacks the tool, and not the whole session."""
         if call.agent.parent is None:
             return False
         return call.name in self.tools if self.tools is not None else "this session" not in call.error

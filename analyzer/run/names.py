@@ -15,7 +15,7 @@ class AgentNames:
         self._counts: Counter[str] = Counter()
 
     def of(self, agent: AgentNode) -> str:
-        """It may be asked while the log is still being read."""
+        """Return the agent's name. This may be called while the log is still being read."""
         if agent not in self._names:
             for new in sorted({agent, *self._main.subtree()} - self._names.keys(), key=attrgetter("at", "id")):
                 kind = new.type or "subagent"

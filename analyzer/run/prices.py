@@ -27,10 +27,11 @@ _BEDROCK = Pattern(r"(?:^|\.)anthropic\.")
 
 
 class _Rate(NamedTuple):
-    """Dollars for a million tokens. Some models charge more for the whole of a long request."""
+    """A price in dollars for a million tokens. Some models charge more for the whole of a long request."""
 
     base: float
-    tiers: tuple[tuple[int, float], ...] = ()  # The size above which each applies, the largest first.
+    # Pairs of a request size and the rate above that size, the largest first.
+    tiers: tuple[tuple[int, float], ...] = ()
 
     def at(self, request_size: int) -> float:
         for size, rate in self.tiers:
@@ -54,7 +55,7 @@ def estimated_cost(run: Run) -> float | None:
         return None
     start = seconds_of(run.started_at)
     moment = start // _HOUR * _HOUR if start and 0 < start < _AFTER_EVERY_PRICE_CHANGE else _AFTER_EVERY_PRICE_CHANGE
-    # An estimate stands in for the CLI's own figure and is summed with such figures, so it counts as that release did.
+    # An estimate replaces the CLI's own figure and is added to such figures, so it is computed as that release would.
     is_flat = (releases := run.source.flat_cache_releases) and releases.match(run.cli_version or "")
     total = 0.0
     for charge in run.charges:

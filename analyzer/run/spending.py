@@ -8,11 +8,14 @@ from analyzer.sources.events import ModelUse, Result, TokenCounts, Totals, Usage
 
 
 class Spending:
-    """A result's figures are running totals within a process, so only a new process adds to them."""
+    """Adds up a run's cost and tokens.
+
+    The figures in a result are running totals for one process, so only the last result of each process counts.
+    """
 
     def __init__(self) -> None:
         self._results: list[Result] = []
-        self._processes: list[Result] = []  # The last result of each.
+        self._processes: list[Result] = []  # The last result of each process.
         self._totals: Totals | None = None
         self._requests: dict[AgentNode, dict[object, Usage]] = defaultdict(dict)
 
@@ -54,7 +57,11 @@ class Spending:
             run.charges = [charge for charge in charges if any(charge.tokens)]
 
     def _charges_of_totals(self, run: Run, uses: list[ModelUse]) -> list[Charge]:
-        """Totals do not say how long the cache was kept, so each model's requests give the share of long writes."""
+        """Turn each model's totals into a charge.
+
+        Totals do not say how long the cache was kept, so the share of long cache writes is taken from the model's
+        requests.
+        """
         writes, long_writes = Counter[str | None](), Counter[str | None]()
         for agent, requests in self._requests.items():
             for usage in requests.values():
@@ -68,7 +75,10 @@ class Spending:
         return charges
 
     def _charges_of_requests(self, run: Run) -> list[Charge]:
-        """A stream's results have the main agent's final figures, which its requests lack."""
+        """Build the charges from each agent's requests.
+
+        In a stream the main agent's requests lack the final figures, so those are taken from the results.
+        """
         charges = []
         for agent in run.main.subtree():
             model, requests = agent.model or run.main.model, self._requests.get(agent, {}).values()
@@ -93,7 +103,7 @@ class Spending:
         run.num_turns = _total(one.num_turns for one in results)
         if (own := _sum(one.turn_tokens for one in results if one.turn_tokens)) and any(own) and not run.ending.is_cut:
             run.main.tokens, run.main.has_final_output_count = own, True
-        if all(one.since_last is not None for one in results):  # A resumed log's running total is not all its own.
+        if all(one.since_last is not None for one in results):  # A resumed log's running total includes earlier use.
             run.tokens = _sum(use.tokens for one in results for use in one.since_last or ())
         return [use for one in self._processes or results[-1:] for use in one.by_model]
 
@@ -105,7 +115,7 @@ class Spending:
 
 
 def starts_with_earlier_use(first: Result) -> bool:
-    """In a fresh session, the first result's totals are all its own."""
+    """Return whether the first result's totals include use from before this log, as in a resumed session."""
     return first.since_last is not None and _output(first.by_model) > _output(first.since_last)
 
 
@@ -126,7 +136,7 @@ def _output(uses: Iterable[ModelUse]) -> int:
 def _starts_from_zero(result: Result, last: Result) -> bool:
     if (result.cost_usd or 0) < (last.cost_usd or 0):
         return True
-    # A resumed process may carry on the saved total. Then its tokens include the earlier ones.
+    # A resumed process may continue from the saved total, and then its tokens include the earlier ones.
     is_new_process = result.position == 0 and last.position is not None and last.num_turns != 0
     own = result.turn_tokens.output if result.turn_tokens else 0
     return is_new_process and 0 < _output(result.by_model) < _output(last.by_model) + own

@@ -1,4 +1,4 @@
-"""Who started whom, and what became of each subagent."""
+"""Tracks which agent started which, and what became of each subagent."""
 
 from itertools import islice
 
@@ -13,7 +13,7 @@ _STATUSES = {"completed": AgentStatus.COMPLETED, "failed": AgentStatus.FAILED}
 
 
 class Tree:
-    """An agent is known by the id of the call that started it, and by its own."""
+    """The agents of a run. Each can be found by its own id, and by the id of the call that started it."""
 
     def __init__(self, main: AgentNode, source: Source, clock: Clock) -> None:
         self._source = source
@@ -21,11 +21,12 @@ class Tree:
         self._main = main
         self._by_id: dict[str, AgentNode] = {}
         self._all: dict[AgentNode, LastMessage] = {}
-        self._callers: dict[str, AgentNode] = {}  # Of calls that may turn out to start an agent.
-        self._unnamed: set[AgentNode] = set()  # Started by a call, own id not yet known.
+        # The agent that made each call that may turn out to start another agent.
+        self._callers: dict[str, AgentNode] = {}
+        self._unnamed: set[AgentNode] = set()  # Agents that a call has started, and whose own id is not yet known.
         self._reported: set[AgentNode] = set()
         self._shell_tasks: set[str] = set()
-        self._workflows: dict[str, AgentNode] = {}  # By the id of their run.
+        self._workflows: dict[str, AgentNode] = {}  # The key is the id of the workflow's run.
         self._in_workflow: dict[AgentNode, str] = {}
         self._by_prompts: dict[int, list[AgentNode]] = {}
 
@@ -43,7 +44,10 @@ class Tree:
             self._end(agent, AgentStatus.COMPLETED, None, at)
 
     def on_sent_back(self, agent: AgentNode, feedback: str, at: int) -> None:
-        """In a saved session, the words that the hook refused have been taken for its report."""
+        """Record that a hook sent the agent back.
+
+        In a saved session the refused words have already been recorded as the agent's report, so they are taken back.
+        """
         is_reported = agent in self._reported and agent.statements
         agent.sent_back.append(
             SentBack(agent.statements.pop() if is_reported else self._all[agent].take(agent.file), feedback, at)
@@ -54,7 +58,7 @@ class Tree:
         self._all[agent].goes_on = True
 
     def has_reported(self, text: str) -> bool:
-        """Whether these words are those of the newest subagent."""
+        """Return whether one of the latest subagents reported exactly this text."""
         return any(one.text.strip() == text for agent in islice(reversed(self._all), 20) for one in agent.statements)
 
     def on_call(self, call: ToolCall, action: Action) -> None:
@@ -109,7 +113,7 @@ class Tree:
             parent = self._by_id.get(event.parent_task_id or "") or self._callers.get(event.call_id or "")
             agent = self._add(event.task_id, parent or self._likely_parent(event.depth), event.line, at)
         elif agent.id == event.task_id and event.call_id and event.call_id not in self._by_id:
-            agent.status = AgentStatus.RUNNING  # Resumed by SendMessage.
+            agent.status = AgentStatus.RUNNING  # SendMessage has resumed it.
             self._reported.discard(agent)
         self._name(agent, event.task_id)
         if event.call_id:
@@ -134,7 +138,7 @@ class Tree:
             return
         agent = self._find(event) or self._add(event.task_id, self._main, event.line, at)
         agent.tool_uses = _most(agent.tool_uses, event.tool_uses)
-        if event.tool and not agent.is_workflow:  # There it is a label.
+        if event.tool and not agent.is_workflow:  # For a workflow, this field is only a label.
             agent.tools_tried.append(event.tool)
 
     def on_ended(self, event: TaskEnded, at: int) -> None:
@@ -153,8 +157,11 @@ class Tree:
         self._end(agent, _STATUSES.get(event.status, AgentStatus.STOPPED), report, at)
 
     def finish(self) -> None:
-        """An agent is added after its parent, so the order of adding gives depths and admits no cycle."""
-        for agent, run_id in self._in_workflow.items():  # Where its agents' own files are there, they stand for it.
+        """Complete the tree. Each agent was added after its parent, so the depths can be computed in that order and
+        there is no cycle.
+        """
+        # If the files of a workflow's agents are present, those agents replace the workflow.
+        for agent, run_id in self._in_workflow.items():
             if workflow := self._workflows.get(run_id):
                 self._all.pop(workflow, None)
                 agent.in_background = workflow.in_background
@@ -170,7 +177,10 @@ class Tree:
                 agent.stopped_on_purpose = True
 
     def _outlived(self, agent: AgentNode, parent: AgentNode) -> bool:
-        """A child in the background is not stopped with its parent, and may still be at work when the turn ends."""
+        """Return whether a background child was still at work when the turn ended.
+
+        Stopping its parent does not stop it.
+        """
         answers = (one.at for one in self._main.statements if one.at > (parent.ended_at or 0))
         return agent.in_background and (agent.ended_at is None or agent.ended_at > next(answers, agent.ended_at))
 
@@ -207,7 +217,7 @@ class Tree:
             self._report(agent, report)
 
     def _report(self, agent: AgentNode, report: Statement) -> None:
-        """One report reaches the log by up to three ways. The first counts."""
+        """Record an agent's report. The same report can reach the log in up to three ways, and the first one counts."""
         if agent not in self._reported and report.text.strip():
             self._reported.add(agent)
             agent.statements.append(report)
@@ -231,7 +241,7 @@ class Tree:
         return next((agent for agent in same if agent in self._unnamed and agent.status is AgentStatus.RUNNING), None)
 
     def _likely_parent(self, depth: int | None) -> AgentNode:
-        """Some CLIs give a hidden agent's depth but not its parent: take the newest agent at work."""
+        """Guess a hidden agent's parent as the newest running agent. Some CLIs give only the hidden agent's depth."""
         if not depth or depth < 2:
             return self._main
         return next((agent for agent in reversed(self._all) if agent.status is AgentStatus.RUNNING), self._main)

@@ -15,17 +15,17 @@ _LONGEST_ON_THE_WAY = 1000
 
 
 class Turns:
-    """Results may be held and flushed at the very end, so turns are followed by the messages."""
+    """Finds the turns from the messages, because the CLI may hold its results back and print them all at the end."""
 
     def __init__(self, run: Run) -> None:
         self.model_answered = False
         self._run = run
         self._statements = run.main.statements
-        self._was_left = False  # The person's own act is the last thing in the log.
+        self._was_left = False  # The last thing in the log is something that the person did.
         self._message = LastMessage()
-        self._last_said: Said | None = None  # In the current turn.
+        self._last_said: Said | None = None  # The last words of the current turn.
         self._api_error: Said | None = None
-        self._result: Result | None = None  # The last one, housekeeping aside.
+        self._result: Result | None = None  # The last result that is not housekeeping.
         self._only_error: Result | None = None
         self._is_over = False
         self._is_awaited = False  # A turn has opened and shown nothing yet.
@@ -53,7 +53,7 @@ class Turns:
         self._message.add(said, at)
 
     def on_work(self) -> None:
-        """A call: the words before it did not end the turn."""
+        """Note a call, which shows that the words before it did not end the turn."""
         self._work()
         if (said := self._message.take()) and len(said.text) < _LONGEST_ON_THE_WAY:
             self._run.on_the_way.append(said._replace(channel=Channel.ON_THE_WAY))
@@ -66,7 +66,7 @@ class Turns:
         self._message.goes_on = True
 
     def on_persons_act(self) -> None:
-        """An interruption, a refusal or a command of their own. If nothing follows, they have left."""
+        """Note that the person interrupted, refused a call or ran a command. If nothing follows, they have left."""
         self._close()
         self._was_left = True
 
@@ -108,7 +108,7 @@ class Turns:
             self._works_on = True  # This is an earlier turn's result, and the last turn's is still held.
 
     def finish(self, last_line: int, *, saved: bool) -> tuple[str | None, Ending]:
-        """The final answer, and how the run ended."""
+        """Return the final answer, and how the run ended."""
         self._close()
         said = None if self._is_awaited or self._last_said is None else self._last_said.text
         result = self._result or (None if self._works_on else self._only_error)
@@ -135,7 +135,10 @@ class Turns:
         return Ending(State.INCOMPLETE, line, "the session stops in the middle of a turn", True)
 
     def _is_afterthought(self, result: Result) -> bool:
-        """An error of no turn, after a success with nothing since, is the CLI's and not the run's."""
+        """Return whether an empty error directly follows a success.
+
+        Such an error is the CLI's own, and not the run's.
+        """
         is_settled = self._result and not (self._result.is_error or self._works_on or self._is_awaited)
         return bool(is_settled) and not (result.num_turns or result.text.strip() or result.duration_ms)
 

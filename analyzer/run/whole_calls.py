@@ -5,7 +5,7 @@ from analyzer.sources.events import Event, ToolResult, ToolUse
 
 
 class WholeCalls:
-    """Watches the events go by. The line may be a call's own, or its result's."""
+    """Collects the calls at one line from the events. The line may be that of the call or that of its result."""
 
     def __init__(self, line: int) -> None:
         self._line = line
