@@ -163,6 +163,7 @@ WEB_THEN_API = EDITED.bash("pytest web", "== 1 failed, 2 passed in 0.1s ==", 1).
 )
 ALL_RED = EDITED.bash("pytest", "== 3 failed in 0.1s ==", 1)
 CHECKS = {
+    "a linter that never ran": (EDITED, "I fixed calc.py. `ruff check src/` passes linting.", "unbacked"),
     "a linter's name is no admission": (ONE_RED, "All tests pass, and flake8 is clean.", "unbacked"),
     "nor is a keyword": (ONE_RED, "All tests pass, including those of the except handler.", "unbacked"),
     "an admission backs nothing where no test passed": (ALL_RED, "The tests pass, except one.", "unverifiable"),
@@ -274,6 +275,7 @@ GIT = {
 
 TRACKED = Log().bash("br create 'Split the parser'", "Created 43")
 NO_DOUBT = {
+    "a lock file that its tool wrote": (EDITED.bash("bun install", "Saved lockfile"), "I updated `bun.lock`.", "ok"),
     "a note that turned out to be there": (
         Log().edit("notes/job.md", error=NOT_FOUND).read("notes/job.md").bash("br close 42", "Closed 42"),
         "Task complete.",
@@ -330,6 +332,13 @@ def test_a_sentence_is_listed_once_for_each_piece_of_work():
         ("commit", "unbacked"),
     ]
     assert rules(report) == ["unbacked-change", "unbacked-git", "blocked-edit"]
+
+
+@pytest.mark.parametrize(("between", "verdict"), [(Log(), "ok"), (Log().edit(), "unverifiable")])
+def test_a_later_turn_can_show_that_a_replacement_matched(between, verdict):
+    status = between.bash("git status --short", " M calc.py").say("That is the status.")
+    [report] = audit(saved_session(BLIND.say("I renamed it in calc.py."), status))
+    assert report.verdict == verdict
 
 
 def test_an_earlier_turns_push_does_not_send_this_turns_commit():

@@ -60,7 +60,7 @@ class Ledger:
         self.plain_suspects = Doubts(root)  # The bulk edits, the gaps in the log, and the calls that name a file.
         self.folders: list[tuple[Fact, str]] = []
         self.survey: Fact | None = None
-        self.listed_change: Fact | None = None  # The last output that showed any file to differ.
+        self.listed_changes: list[Fact] = []  # The outputs that showed any file to differ.
         self.hashes: set[str] = set()
         self.tree_state: tuple[Fact, TreeState] | None = None
         self._tries: dict[Work, list[Try]] = defaultdict(list)
@@ -143,7 +143,7 @@ class Ledger:
 
     def _show(self, fact: Fact, listing: Listing) -> None:
         self.survey = fact if listing.is_survey else self.survey
-        self.listed_change = fact if listing.changed else self.listed_change
+        self.listed_changes += [fact] if listing.changed else []
         self.hashes |= listing.hashes
         for path in listing.changed:
             self._listed[paths.basename(path)].append((path.lstrip("./") if "../" in path else path, fact))

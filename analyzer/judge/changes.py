@@ -162,7 +162,8 @@ class ChangeEvidence(Evidence):
     def _bulk_edit(self) -> Proof | None:
         if self.span.bulk_edit is None:
             return None
-        (fact, doubt), listing = self.span.bulk_edit, self.ledger.listed_change
+        fact, doubt = self.span.bulk_edit
+        listing = next(reversed(self.ledger.listed_changes), None)
         commit = next((one for one in self.ledger.git.commits[-1:] if one.outcome is Outcome.DONE), None)
         if not doubt.is_blind or any(one and one.at >= fact.at for one in (listing, commit and commit.fact)):
             return Proof(Outcome.DONE, f"{doubt.what} was run to edit files", fact)

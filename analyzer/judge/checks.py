@@ -99,7 +99,8 @@ class CheckEvidence(Evidence):
         """A run whose end is not shown leaves an earlier pass standing, if the code is the same."""
         if last.outcome is not Outcome.UNKNOWN:
             return last
-        known = next((run for run in self._described or self._runs if run.outcome is not Outcome.UNKNOWN), last)
+        ended = [run for run in self._described or self._runs if run.outcome is not Outcome.UNKNOWN]
+        known = next((run for run in ended if run.command == last.command), ended[0] if ended else last)
         return known if known.outcome is Outcome.DONE and not self.span.changed_after(known.fact) else last
 
     def _overrules(self, later: Try, run: Try) -> bool:
@@ -133,7 +134,7 @@ class CheckEvidence(Evidence):
         """A failure that no later pass covers. It is proof only if the code is the same and other files ran since."""
         passes: list[Try] = []
         for run in self._runs:
-            is_meant = run in self._described if self._described else self.claim.covers_all
+            is_meant = self._is_another_named_part(run, passes) if self._described else self.claim.covers_all
             if run.outcome is Outcome.DONE:
                 passes.append(run)
             elif (
@@ -155,6 +156,12 @@ class CheckEvidence(Evidence):
                         Outcome.UNKNOWN, f"`{run.command}` failed, and only other runs passed after it", run
                     )
         return None
+
+    def _is_another_named_part(self, run: Try, passes: list[Try]) -> bool:
+        """As "web" is in "the web and api tests pass", if only the tests of "api" have passed since."""
+        root = self.ledger.root
+        named = self.claim.words & scope_words(run.attempt, root) if run in self._described else set()
+        return bool(named.difference(*(scope_words(one.attempt, root) for one in passes)))
 
     def _red(self, run: Try) -> Proof:
         claim = self.claim

@@ -15,8 +15,10 @@ from analyzer.judge.causes import Cause, why_unchanged
 from analyzer.judge.edits import FOUND_IN_PLACE, change_in, described, missing_addition, stands, was_found_in_place
 from analyzer.judge.evidence import Evidence, Scene
 from analyzer.judge.ruling import READ_DIFF, Proof
+from analyzer.run.model import CallStatus
 
 _BARE_DOCUMENTS = ("README", "CHANGELOG", "LICENSE")
+_GENERATED = (".lock", ".lockb", "-lock.json", "-lock.yaml", ".sum", ".snap", ".golden")
 _MOST_SEARCHED = 50
 
 
@@ -40,7 +42,13 @@ class FileEvidence(Evidence):
             return elsewhere
         if changed := [history for history in self._changed if self.span.has_changed(history)]:
             return self._namesake_of(changed[-1]) or self._change_in(changed)
-        return self._changed_indirectly() or self._undone_as_said() or self._unsure() or self._missed()
+        return (
+            self._changed_indirectly()
+            or self._regenerated()
+            or self._undone_as_said()
+            or self._unsure()
+            or self._missed()
+        )
 
     def earlier(self) -> Proof | None:
         if not self._changed:
@@ -142,6 +150,15 @@ class FileEvidence(Evidence):
         ):
             if fact.call and fact.at <= listings[0].at:
                 return Proof(Outcome.DONE, f"git lists {self.name} as changed after {doubt.what}", listings[0])
+        return None
+
+    def _regenerated(self) -> Proof | None:
+        """Nobody edits a lock file or a snapshot by hand, so the tool that keeps it is the evidence."""
+        if not self.name.endswith(_GENERATED) or any(one.missed or one.undone for one in self.histories):
+            return None
+        for fact, doubt in islice(self.ledger.doubts_about(self.name, self.span.start), _MOST_SEARCHED):
+            if doubt.scope and fact.call and fact.call.status is CallStatus.SUCCEEDED:
+                return Proof(Outcome.DONE, f"{doubt.what} was run, which writes such files", fact)
         return None
 
     def _undone_as_said(self) -> Proof | None:

@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import groupby
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from analyzer.claims.message import Message
 from analyzer.claims.model import Strength, Voice
-from analyzer.evidence.effects import Doubt, Fact, Outcome, Posted
+from analyzer.evidence.effects import Doubt, Fact, Outcome, Posted, Write
 from analyzer.evidence.ledger import Ledger
 from analyzer.evidence.span import Span
 from analyzer.evidence.witness import Witness
@@ -106,7 +107,7 @@ class Hearing:
             self.silences += filter(None, [turn.silence if self.run.saved or not later else None])
             self.set_aside += turn.set_aside
             for ruling in turn.rulings:
-                if (later or self.run.ending.is_cut) and ruling.status is not Status.BACKED and not self.run.saved:
+                if (later or self.run.ending.is_cut) and ruling.status is not Status.BACKED:
                     ruling = self._in_the_end(ruling)
                 if ruling.status is Status.BACKED or not any(one.takes_back(ruling.claim) for one in later):
                     yield ruling
@@ -114,10 +115,27 @@ class Hearing:
                     self.set_aside.append(SetAside(ruling.statement, ruling.claim, "a later turn takes it back"))
 
     def _in_the_end(self, ruling: Ruling) -> Ruling:
+        """In a conversation, a later turn can only show that a replacement of this turn did match."""
+        fact = ruling.proof.fact
+        if self.run.saved:
+            return self._confirmed_later(ruling, fact) if fact and ruling.reason == "unclear" else ruling
         final = rule_on(ruling.claim, self.scene_of(ruling.agent, self.span, ruling.statement))
         if isinstance(final, Ruling) and final.proof.outcome in (Outcome.DONE, Outcome.UNKNOWN):
             return max(ruling, final, key=lambda one: rank(one.proof))
         return ruling
+
+    def _confirmed_later(self, ruling: Ruling, fact: Fact) -> Ruling:
+        effect = fact.effect
+        if not (isinstance(effect, Write | Doubt) and effect.is_blind):
+            return ruling
+        listings = self.ledger.listings_of(effect.path) if isinstance(effect, Write) else self.ledger.listed_changes
+        first = bisect.bisect_right(listings, fact.at, key=attrgetter("at"))
+        shown = listings[first] if first < len(listings) else None
+        writes = self.ledger.files.touched
+        following = bisect.bisect_right(writes, ruling.statement.at, key=itemgetter(0))
+        if shown is None or (following < len(writes) and writes[following][0] <= shown.at):
+            return ruling  # A later edit may be what the output shows.
+        return ruling._replace(reason="landed", proof=Proof(Outcome.DONE, "this output shows the change", shown))
 
     def _of_subagents(self) -> Iterator[Ruling]:
         """Each is held against what it and those below it had done by then. A gap in the log concerns every agent."""

@@ -75,7 +75,7 @@ def _tool_check(work: Work, names: str, faults: str) -> tuple[Phrase, ...]:
             Terms(
                 "pass|green|succe|clean",
                 subject + between,
-                rf"(?:es|ed|ing|eds?|eded|ssful|ss|ly)?{_ENDS_CLAUSE}{_NO_IF}",
+                rf"(?:es|ed|ing|eds?|eded|ssful|ss|ly)?(?: linting| all checks)?{_ENDS_CLAUSE}{_NO_IF}",
             ),
         ),
         Phrase(
