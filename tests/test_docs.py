@@ -91,7 +91,7 @@ def test_the_settings_example_names_every_key(block, tmp_path):
 
 
 def test_every_rule_cause_and_exported_name_is_documented():
-    rules, api = ((PROJECT / "docs" / name).read_text() for name in ("rules.md", "api.md"))
+    rules, api = ((PROJECT / "docs" / name).read_text() for name in ("rules.md", "python.md"))
     assert [rule.name for rule in RULES if f"### `{rule.name}` ({rule.severity})" not in rules] == []
     assert [cause for cause in Cause if f"| `{cause}` |" not in rules] == []
     assert [name for name in analyzer.__all__ if f"`{name}" not in api] == []
