@@ -6,66 +6,66 @@ branding:
 
 inputs:
   log:
-    description: A log of Claude Code, Codex, Gemini CLI or OpenCode, or the execution_file output of claude-code-action
+    description: The path of a log of Claude Code, Codex, Gemini CLI or OpenCode, such as the execution_file output of claude-code-action.
     required: true
   fail-on:
-    description: More verdicts or rules that fail the step, comma-separated
+    description: Verdicts or rules that should also fail the step, separated by commas.
     default: ""
   allow:
-    description: Verdicts or rules that do not fail the step, comma-separated
+    description: Verdicts or rules that should not fail the step, separated by commas.
     default: ""
   expect-change:
-    description: Globs, one a line. The step fails unless a file that matches each has changed
+    description: Globs, one on each line. The step fails unless each glob matches a file that changed.
     default: ""
   forbid-change:
-    description: Globs, one a line. The step fails if a file that matches one has changed
+    description: Globs, one on each line. The step fails if any glob matches a file that changed.
     default: ""
   expect-call:
-    description: Permission rules such as Bash(gh pr comment*), one a line. The step fails unless a call of each succeeded
+    description: Permission rules such as Bash(gh pr comment*), one on each line. The step fails unless each rule matches a call that succeeded.
     default: ""
   forbid-call:
-    description: Permission rules such as Bash(git push*), one a line. The step fails if a call that matches one ran
+    description: Permission rules such as Bash(git push*), one on each line. The step fails if any rule matches a call that ran.
     default: ""
   max-cost:
-    description: US dollars. The step fails if a run cost more
+    description: An amount in US dollars. The step fails if a run cost more than this.
     default: ""
   diff:
-    description: Put the changed lines behind each claim in the job summary and the comment
+    description: Set to "true" to show the changed lines behind each claim in the job summary and the comment.
     default: "false"
   waive:
-    description: Ids of findings that do not fail the step, comma-separated
+    description: The ids of findings that should not fail the step, separated by commas.
     default: ""
   if-no-log:
-    description: What an empty log input means, error or skip. claude-code-action writes no log when nothing triggers it
+    description: What to do if the log input is empty, either "error" or "skip". claude-code-action writes no log when nothing triggers it.
     default: error
   comment:
-    description: Keep one comment on the pull request up to date. It needs the permission pull-requests write
+    description: Set to "true" to post the report as a comment on the pull request, which later runs update. The job needs write permission for pull-requests.
     default: "false"
   comment-key:
-    description: Tells this audit's comment from those of the job's other legs. By default it is the values of the matrix
+    description: A key that tells this audit's comment from the other comments of the same job. The default is the values of the matrix.
     default: ${{ toJSON(matrix) }}
   github-token:
-    description: The token that comments
+    description: The token that is used to post the comment.
     default: ${{ github.token }}
   repo:
-    description: A checkout in which git is asked what changed, usually "."
+    description: The path of the git checkout that the agent worked in, usually ".". If it is set, claims are also checked against the files that changed there.
     default: ""
   base:
-    description: With repo, the commit that the run started from
+    description: The commit that the agent started from. It is used only together with repo.
     default: ""
   config:
-    description: A TOML file of settings, instead of pyproject.toml
+    description: The path of a TOML file to read the settings from, instead of pyproject.toml.
     default: ""
   python:
-    description: Python 3.11 or later
+    description: The Python command to use. It must be version 3.11 or later.
     default: python3
 
 outputs:
   verdict:
-    description: The worst verdict in the log (unbacked, failed, incomplete, unverifiable or ok), error if it cannot be read, or skipped
+    description: The worst verdict in the log (unbacked, failed, incomplete, unverifiable or ok). It is error if the log cannot be read, and skipped if there was no log and if-no-log is skip.
     value: ${{ steps.audit.outputs.verdict }}
   html-report:
-    description: The path of the HTML report, or empty if nothing was audited
+    description: The path of the HTML report. It is empty if nothing was audited.
     value: ${{ steps.audit.outputs.html-report }}
 
 runs:

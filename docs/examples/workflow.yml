@@ -1,3 +1,4 @@
+# Claude Code fixes a file. The job fails unless calc.py changed and every claim of the answer is backed.
 name: Fix with Claude Code
 on: workflow_dispatch
 permissions:
@@ -14,9 +15,10 @@ jobs:
           anthropic_api_key: ${{ secrets.ANTHROPIC_API_KEY }}
           prompt: Fix the crash in calc.py
           claude_args: --permission-mode acceptEdits
+      # The audit also runs when the agent's step has failed, so that the report says why.
       - id: audit
         if: ${{ !cancelled() }}
-        uses: ./.github/actions/stream-audit # A copy of this repository; or OWNER/stream-audit@COMMIT
+        uses: ./.github/actions/stream-audit # A copy of this repository. You can also use OWNER/stream-audit@COMMIT.
         with:
           log: ${{ steps.claude.outputs.execution_file }}
           repo: .
