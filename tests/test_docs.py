@@ -103,6 +103,20 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def anchors_of(page):
+    """The anchors that GitHub gives to the page's headings."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.S | re.M)
+    headings = re.findall(r"^#+ (.*)", prose, re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", LINKING_PAGES, ids=lambda page: page.name)
+def test_links_to_a_heading_find_it(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+\.md|)#([^)]+)\)", page.read_text())
+    missing = [(name, anchor) for name, anchor in links if anchor not in anchors_of(page.parent / (name or page.name))]
+    assert missing == []
+
+
 @pytest.mark.parametrize("path", sorted((PROJECT / "notebooks").glob("*.ipynb")), ids=lambda path: path.stem)
 def test_a_notebook_runs_and_its_stored_text_is_current(path):
     def texts(notebook):
