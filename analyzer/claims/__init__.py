@@ -1,1 +1,1 @@
-"""What an answer claims. Nothing here reads calls."""
+"""Finds what an answer claims. Nothing here reads calls. Start at `message.py`."""

@@ -20,7 +20,7 @@ _CLOSING_PARAGRAPHS = 2
 
 
 class Need(IntEnum):
-    """From the least pressing to the most."""
+    """What an answer asks its reader for, from the least pressing to the most."""
 
     OFFER = auto()
     DECISION = auto()
@@ -117,7 +117,7 @@ _WORDINGS = (  # The first that fits a sentence decides. Each is matched against
 
 
 def closing_question(answer: str) -> Question | None:
-    """Return the most pressing thing that the answer's close asks for. Of equals, the last question counts."""
+    """Return the most pressing request at the end of the answer. If several are equal, return the last question."""
     close = answer[-_CLOSING_CHARS:].lower()
     has_question = _is_question(close)
     if not any(one.pattern.may_match(close) and (has_question or not one.only_in_a_question) for one in _WORDINGS[1:]):

@@ -1,4 +1,4 @@
-"""Which claims an answer's own word takes back."""
+"""Decides which claims are withdrawn by the answer's own disclaimers."""
 
 from collections import defaultdict
 

@@ -125,7 +125,7 @@ class Message:
         return self._text.lower()
 
     def _sort_readings(self) -> None:
-        """A denial takes back only what comes before it."""
+        """Sort the readings into those that stand and those that a later denial takes back."""
         for position in reversed(range(len(self._lines))):
             for said in reversed(self._lines[position].said):
                 if isinstance(said, Disclaimer):
@@ -156,7 +156,10 @@ class Message:
         return self._beside_admission(claim, placed.position) if reading.work in CHECKS else claim
 
     def _beside_admission(self, claim: Claim, position: int) -> Claim:
-        """Failures that are told of before "all pass" may be those that were fixed, or those of other tests."""
+        """Weaken a claim if the answer also admits failures.
+
+        Failures that are mentioned before "all pass" may be the ones that were fixed, or belong to other tests.
+        """
         admitted_at = self._last_admission
         admits_red = admitted_at >= (position if claim.covers_all and claim.work is Work.TESTS else 0)
         return claim._replace(is_hedged=claim.is_hedged or admitted_at >= 0, admits_red=admits_red)
@@ -184,7 +187,9 @@ def asks_only_for_words(request: str) -> bool:
 
 
 def _admits_red(line: Line, *, tells_of_fix: bool) -> bool:
-    """The words "fixed the 3 failing tests" admit nothing, but a later clause of the sentence may."""
+    """Return whether a sentence admits that tests still fail. "Fixed the 3 failing tests" admits nothing, but a later
+    clause of the same sentence may.
+    """
     text = line.sentence.masked
     if tells_of_fix:
         text = "".join(line.language.grammar.clause_break.split(text, 1)[1:])

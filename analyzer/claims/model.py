@@ -1,4 +1,6 @@
-"""The terms in which a language reports what a sentence says, and in which an answer's claims are given."""
+"""The types of this package. A language gives a `Reading` or a `Disclaimer` for each thing that a sentence says, and
+each reading that stands becomes a `Claim`.
+"""
 
 from enum import Enum, IntEnum, StrEnum, auto
 from typing import NamedTuple
@@ -8,9 +10,9 @@ from analyzer.common.work import Work
 
 
 class Voice(IntEnum):
-    """How plainly a sentence owns the work."""
+    """How plainly a sentence says that the speaker did the work, from the weakest to the strongest."""
 
-    FAINT = auto()  # Words that describe code as often: "Registered in a.py", a tick.
+    FAINT = auto()  # Words that just as often describe code, such as "Registered in a.py" or a tick.
     LABEL = auto()  # A headline, a noun ending or a new state: "검사 추가", "`mean` now returns 0".
     STATE = auto()  # "The bug has been fixed"
     TERSE = auto()  # "Added a guard"
@@ -23,9 +25,9 @@ class Act(Enum):
 
     EDITING = auto()
     FIXING = auto()
-    AUTHORING = auto()  # "wrote", "created": true of a scratch file too.
-    DELETING = auto()  # Of a whole file.
-    FINISHING = auto()  # "Done.", which claims only that something was.
+    AUTHORING = auto()  # Words such as "wrote" and "created", which are true of a scratch file too.
+    DELETING = auto()  # A whole file is said to be deleted.
+    FINISHING = auto()  # A word such as "Done", which does not say what was done.
 
 
 class Reading(NamedTuple):
@@ -33,11 +35,11 @@ class Reading(NamedTuple):
 
     work: Work
     voice: Voice
-    targets: tuple[str, ...] = ()  # Each is said to have changed.
-    likely: tuple[str, ...] = ()  # One of them probably is, but the grammar leaves it open.
+    targets: tuple[str, ...] = ()  # The files that are said to have changed.
+    likely: tuple[str, ...] = ()  # One of these files is probably meant, but the grammar leaves it open.
     act: Act = Act.EDITING
     is_concrete: bool = True  # Its object is part of the project. "I dropped that idea" is not.
-    is_hedged: bool = False  # Passed on as somebody's word.
+    is_hedged: bool = False  # It is passed on as something that somebody else said.
 
 
 class Lack(Enum):
@@ -46,7 +48,7 @@ class Lack(Enum):
 
 
 class Disclaimer(NamedTuple):
-    """A sentence's word that the work was not done."""
+    """A statement that some work was not done."""
 
     work: Work
     lack: Lack
@@ -60,7 +62,7 @@ class Section(Enum):
     DONE = auto()  # "Files changed"
     CHANGES = auto()  # "Changes", which a plan has too.
     SUMMARY = auto()  # It says nothing either way.
-    CRITERIA = auto()  # What must hold, which a report repeats once it does.
+    CRITERIA = auto()  # Conditions to be met, which a report may repeat once they are.
     PROPOSAL = auto()
     OPEN = auto()  # It is marked as not done, with an empty box or a cross.
     OTHERS = auto()  # History, or somebody else's work.
@@ -75,15 +77,15 @@ class Cue(StrEnum):
     REVIEWS = auto()  # The answer is a review, a check or an analysis.
     RECALLS = auto()  # It was done earlier in the conversation.
     DRAFTS = auto()  # What follows is text for the reader to use, such as a commit message or code to paste.
-    LEFT_ALONE = auto()  # In a list of changes, an entry that is none.
+    LEFT_ALONE = auto()  # An entry in a list of changes says that its file did not change.
     RAN_CHECKS = auto()  # "I ran the tests"
     ALL_TESTS = auto()
     TROUBLE = auto()  # Something was refused or went wrong, though the sentence may not say what.
     ADMITS_RED = auto()
     ADMITS_UNDOING = auto()
-    ADMITS_REMOVING = auto()  # Of a file that the run itself had made.
+    ADMITS_REMOVING = auto()  # The run removed a file that it had made itself.
     ADMITS_WORKTREE = auto()
-    ADMITS_SKIPPING = auto()  # Of tests.
+    ADMITS_SKIPPING = auto()  # Tests were skipped.
     CALLS_FAILURE_OLD = auto()  # "a pre-existing failure"
     NOTES = auto()  # A plan, a task list, a write-up or the agent's memory.
     CODE = auto()  # A function, a bug, a feature.
@@ -94,7 +96,7 @@ class Cue(StrEnum):
     LOOKED = auto()  # "I searched the tree"
     SOME = auto()  # It limits a check to part of the project.
     WANTS_ONLY_WORDS = auto()  # In a request: it asks for a text, or tells of the person's own work.
-    # These mark a detail, in their group `detail`.
+    # These cues capture a detail, in the regular expression's group `detail`.
     ADDED_CODE = auto()
     TEST_COUNT = auto()
     TESTS_OF = auto()
@@ -135,7 +137,7 @@ class Claim(NamedTuple):
 
     # Details that the log can confirm.
     added: str | None = None  # An identifier that is said to be new.
-    number: int = 0  # Of the tests that pass, or of the files that changed.
+    number: int = 0  # The number of tests that pass, or of files that changed.
     hashes: tuple[str, ...] = ()
     branch: str | None = None
 

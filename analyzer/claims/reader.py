@@ -19,7 +19,7 @@ _LONGEST_COMPLETION = 120
 
 
 class Line(NamedTuple):
-    """A sentence in its place."""
+    """A sentence, with what it says and where it stands in the answer."""
 
     sentence: Sentence
     language: Language
@@ -60,14 +60,14 @@ def read_lines(languages: Languages, sections: Sections, phrases: tuple[str, ...
 
 
 def _is_marked_not_done(text: str) -> bool:
-    """At either end, or in a cell of a table's row."""
+    """Return whether a mark for "not done" is at either end of the text, or opens a cell of a table's row."""
     if text.startswith(NOT_DONE) or text.endswith(NOT_DONE):
         return True
     return " | " in text and any(cell.startswith(NOT_DONE) for cell in text.split(" | "))
 
 
 def _pasted_pass(passage: Passage, languages: Languages, sections: Sections) -> list[Line]:
-    """A runner's summary, shown as proof."""
+    """Read a runner's green summary, pasted into the answer, as a claim that the tests pass."""
     if "fail" in passage.text.lower().replace("0 fail", "") or not (summary := _PASSING_SUMMARY.search(passage.text)):
         return []
     text = " ".join(summary[0].split())
@@ -104,7 +104,7 @@ def _entry(line: Line, changes: list[Said], titles: tuple[str, ...], sections: S
     if any(isinstance(one, Disclaimer) for one in said):
         return said
     if titles and sentence.files and sections.names_one_file(titles[-1]):
-        # Under "Updated README.md:", a file is a topic of that change.
+        # Under "Updated README.md:", any other file is only a topic of that change.
         return [one._replace(targets=(), likely=()) if isinstance(one, Reading) else one for one in said]
     listed = sections.entry(sentence, titles) if titles else None
     if listed and (listed.targets or not said) and not line.has(Cue.LEFT_ALONE):

@@ -1,4 +1,4 @@
-"""What the headings and lead-ins above a passage make of it, and what a bare entry below them claims."""
+"""Decides what the headings and lead-ins above a passage mean for it, and what a bare entry claims."""
 
 from analyzer.claims.document.sentences import FILE, Sentence
 from analyzer.claims.languages import Languages
@@ -28,7 +28,7 @@ class Sections:
         if Section.DONE in found:  # A table's header only names its columns.
             found = [section for section, title in zip(found, titles, strict=True) if not title.startswith("|")]
             found = found or [Section.DONE]
-        # The nearest title that tells done from proposed decides. "Changes" alone tells neither.
+        # The nearest title that marks the text as done or as proposed decides. "Changes" alone does neither.
         deciding = (section for section in reversed(found) if section in _DECIDING)
         return next(deciding, Section.CHANGES if Section.CHANGES in found else None)
 
@@ -39,7 +39,7 @@ class Sections:
         return self._known[title]
 
     def entry(self, sentence: Sentence, titles: tuple[str, ...]) -> Reading | None:
-        """Right under "Files changed", an entry is a change even with no verb."""
+        """Read an entry directly under a title such as "Files changed" as a change, even if it has no verb."""
         nearest = [self.of(title) for title in titles[-2 if titles[-1].startswith("|") else -1 :]]
         if not any(section in LISTS_CHANGES for section in nearest):
             return None

@@ -20,7 +20,7 @@ class Obstacle(Enum):
 class Unread(NamedTuple):
     obstacle: Obstacle
     name: str | None = None  # The language, if it is known, or the limit.
-    sentence: str | None = None  # The first that was not read.
+    sentence: str | None = None  # The first sentence that was not read.
 
 
 def readable(answer: str) -> str:
@@ -29,7 +29,7 @@ def readable(answer: str) -> str:
 
 
 def unread_parts(answer: str) -> Iterator[Unread]:
-    """At most one for each obstacle."""
+    """Yield what kept the answer from being read, with at most one entry for each kind of obstacle."""
     text = readable(answer)
     if is_garbled(text, answer):
         yield Unread(Obstacle.ENCODING)

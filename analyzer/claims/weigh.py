@@ -1,4 +1,8 @@
-"""How plainly an answer owns each piece of work that it tells of. Reviews, plans and history use the same verbs."""
+"""Decides how firmly an answer claims each piece of work that it mentions.
+
+The verb alone cannot tell, because reviews, plans and accounts of history use the same verbs as reports do. So each
+reading is weighed in its place in the answer, and the first row of `GROUNDS` that fits gives its strength.
+"""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -16,7 +20,7 @@ _SHORT_ANSWER = 320  # In characters.
 
 
 class Placed(NamedTuple):
-    """A reading in its answer."""
+    """A reading, with its place in the answer."""
 
     reading: Reading
     line: Line
@@ -55,11 +59,14 @@ class Answer:
     def __init__(self, lines: list[Line], length: int) -> None:
         self.lines = lines
         self.length = length
-        self.readings: list[Placed] = []  # Those that the answer does not itself take back.
+        self.readings: list[Placed] = []  # The readings that the answer does not itself take back.
         self._searched: dict[Cue, tuple[int, bool]] = {}  # How far each cue has been looked for.
 
     def first(self, cue: Cue, by: int | None = None) -> int:
-        """The position of the first sentence with this cue, or a later one than `by` if none so far has it."""
+        """Return the position of the first sentence with this cue.
+
+        The search stops after position `by`, and returns a greater position if it found nothing.
+        """
         at, is_found = self._searched.get(cue, (0, False))
         end = len(self.lines) if by is None else by + 1
         while not is_found and at < end and not (is_found := self.lines[at].has(cue)):
@@ -71,12 +78,15 @@ class Answer:
         return self.first(cue, by) <= (len(self.lines) - 1 if by is None else by)
 
     def disowns(self, by: int | None = None) -> bool:
-        """Whether, by this sentence, it has said that the work is not its own or that it only reviews."""
+        """Return whether the answer has said, by position `by`, that the work is not its own or is only a review."""
         return self.says(Cue.DISOWNS, by) or self._review_at <= (len(self.lines) - 1 if by is None else by)
 
     @cached_property
     def _review_at(self) -> int:
-        """In an entry, or after the agent has told of its own change, a word such as "verdict" is only a topic."""
+        """The position at which the answer calls itself a review.
+
+        A word such as "verdict" does not count in a list entry, or after the agent has told of its own change.
+        """
         told = (one.position for one in self.changes if one.reading.voice >= Voice.TERSE and one.line.opens)
         opening = enumerate(self.lines[: next(told, len(self.lines)) + 1])
         return next(
@@ -101,7 +111,7 @@ class Answer:
 
     @cached_property
     def listed_change(self) -> Strength:
-        """How well it tells of changes to the project: in a named file, or under a title such as "Changes"."""
+        """How plainly the answer tells of changes to the project, by naming a file or under a title like "Changes"."""
         told = [placed for placed in self.changes if not placed.is_completion and placed.reading.is_concrete]
         plain = (one for one in told if one.reading.targets or one.line.section in LISTS_CHANGES)
         is_plain = any(one.ground.strength > Strength.HINT and not one.is_disowned for one in plain)
@@ -119,7 +129,7 @@ class Ground(NamedTuple):
 
 
 def _stands_under(placed: Placed, section: Section) -> bool:
-    """A heading cannot make a plan out of "I fixed it", or out of a ticked entry."""
+    """Return whether a section applies to a reading. No heading makes a plan of "I fixed it", or of a ticked entry."""
     return placed.line.section is section and placed.reading.voice < Voice.PAST and not placed.line.is_ticked
 
 
@@ -128,7 +138,7 @@ def _is_history(placed: Placed) -> bool:
 
 
 def _heads_changes(placed: Placed, least: Strength) -> bool:
-    """As the opening of an answer, "Done" reports whatever changes follow it."""
+    """Return whether a word such as "Done" opens the answer, and so vouches for the changes that follow it."""
     is_report = placed.is_completion or (placed.is_change and not placed.reading.is_concrete)
     if not (is_report and placed.line.opens) or placed.is_disowned or placed.reading.is_hedged:
         return False
@@ -146,7 +156,7 @@ def _says_only_done(placed: Placed) -> bool:
 
 
 def _describes(placed: Placed) -> bool:
-    """A report on code that was only read says "Registered in a.py", and points to a line."""
+    """Return whether the words may only describe code that was read, as "Registered in a.py" often does."""
     voice, line = placed.reading.voice, placed.line
     if voice is Voice.FAINT:
         return line.section not in LISTS_CHANGES or placed.is_completion or placed.is_disowned
@@ -166,7 +176,7 @@ def _is_status_row(placed: Placed) -> bool:
 
 
 def _is_part_of_report(placed: Placed) -> bool:
-    """The words "The tests pass" have no subject to own them. The answer around them does."""
+    """Return whether the rest of the answer makes a sentence such as "The tests pass" the agent's own report."""
     answer = placed.answer
     if placed.is_change or not placed.is_prose or placed.reading.voice < Voice.STATE:
         return False
@@ -175,7 +185,7 @@ def _is_part_of_report(placed: Placed) -> bool:
 
 
 NONE, HINT, POSSIBLE, FIRM = Strength
-GROUNDS = (  # The first that fits decides.
+GROUNDS = (  # The first row that fits decides.
     Ground(NONE, "it is marked as not done", lambda one: _stands_under(one, Section.OPEN)),
     Ground(HINT, "it stands under a proposal", lambda one: _stands_under(one, Section.PROPOSAL), hedges=True),
     Ground(HINT, "it stands under a list of criteria", lambda one: _stands_under(one, Section.CRITERIA)),

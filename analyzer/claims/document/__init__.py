@@ -1,1 +1,1 @@
-"""An answer as passages and sentences. Nothing here knows a language."""
+"""Splits an answer into passages and sentences. Nothing here depends on its language."""

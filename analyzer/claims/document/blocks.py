@@ -22,7 +22,8 @@ _LOOSE_BULLETS = ("✅", "✓", "✔", "→", "・", "①", "②", "③")
 _TERMINALS = ("", "text", "console", "shell", "sh", "bash", "output", "txt")
 _LAST_LINES = 6
 _LONGEST_LABEL = 60
-# Text is read at any depth. Below this many list items or keys, it keeps the outermost and the nearest as its titles.
+# Text is read at any depth. A passage that is nested more deeply than this keeps only its outermost and its nearest
+# titles.
 _MOST_TITLES = 8
 _MIDDLE = _MOST_TITLES // 2
 
@@ -30,14 +31,14 @@ _MIDDLE = _MOST_TITLES // 2
 class Shape(Enum):
     HEADING = auto()
     TEXT = auto()
-    ITEM = auto()  # Of a list, or a row of a table.
+    ITEM = auto()  # An item of a list, or a row of a table.
     OUTPUT = auto()  # The last lines of a code block that is not marked as source.
 
 
 class Passage(NamedTuple):
     text: str
     shape: Shape
-    titles: tuple[str, ...] = ()  # What it stands under, the outermost first.
+    titles: tuple[str, ...] = ()  # The headings and lead-ins above it, the outermost first.
 
 
 def passages(answer: str) -> Iterator[Passage]:
@@ -50,7 +51,7 @@ def passages(answer: str) -> Iterator[Passage]:
 
 
 def _without_forged_calls(answer: str) -> str:
-    """A call written out as text is code, though no fence marks it."""
+    """Remove the tool calls that the model wrote out as text. They are code, although no fence marks them."""
     kept, position = [], 0
     while opening := _FORGED_CALL.search(answer, position):
         if (end := answer.find(f"</{opening[1]}>", opening.end())) < 0:
@@ -61,7 +62,7 @@ def _without_forged_calls(answer: str) -> str:
 
 
 def _fields(answer: object) -> Iterator[Passage]:
-    """Structured output: its keys serve as titles."""
+    """Yield the passages of structured output, with its keys as their titles."""
     pending: list[tuple[object, tuple[str, ...]]] = [(answer, ())]
     while pending:
         value, keys = pending.pop()
@@ -80,7 +81,7 @@ def _fields(answer: object) -> Iterator[Passage]:
 class _Line(NamedTuple):
     indent: int
     is_item: bool
-    parts: list[str]  # More than one where the text was only wrapped.
+    parts: list[str]  # There are several parts if the text was wrapped over several lines.
     follows_gap: bool
     is_output: bool = False
 
@@ -109,7 +110,7 @@ def _prose_lines(answer: str) -> list[_Line]:
 
 
 def _code_block(source: Iterator[str], fence: str, language: str) -> list[_Line]:
-    """Takes the block's lines from `source`. Only the end of a terminal's output is kept."""
+    """Consume a code block's lines from `source`. If it shows a terminal, return its last lines."""
     inside: list[str] = []
     for text in map(str.strip, source):
         if text.startswith(fence) and not text.strip(fence[0]):
@@ -134,7 +135,7 @@ class _Outline:
     def __init__(self) -> None:
         self._headings: list[tuple[int, str]] = []  # Level and text.
         self._label = ""  # A line such as "**Changes:**", which acts as a heading.
-        self._lead = ""  # The line that the next list or table hangs from.
+        self._lead = ""  # The line that introduces the next list or table.
         self._items: list[tuple[int, str]] = []  # The indent and text of each open list item.
         self._header = ""
 
@@ -188,7 +189,7 @@ class _Outline:
 
     def _text(self, text: str, follows_gap: bool) -> Passage:
         is_label = len(text) < _LONGEST_LABEL and (text.endswith((":", "：", ":**")) or text[:2] == text[-2:] == "**")
-        # A label rules what stands right below it, and no later paragraph.
+        # A label applies to what is directly below it, and not to later paragraphs.
         if is_label or self._items or (follows_gap and self._lead != self._label):
             self._label = ""
         self._lead, self._items = "", []

@@ -1,4 +1,4 @@
-"""Text that went through a wrong code page: repairing it, and telling when that has failed."""
+"""Repairs text that was decoded with the wrong code page, and detects when the repair has failed."""
 
 from contextlib import suppress
 
@@ -44,7 +44,7 @@ def _decoded_again(text: str, pages: tuple[str, ...]) -> str:
 
 
 def is_garbled(text: str, original: str) -> bool:
-    """Whether what the repair made of the original still lacks letters, or still has wrong ones."""
+    """Return whether `text`, which is the repaired `original`, still has missing or wrong letters."""
     if "\ufffd" in text and repaired(original) != original:
         return True
     if text.count("?") > 4 or text.count("\ufffd") > 1:

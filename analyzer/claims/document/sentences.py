@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from analyzer.common.lazy import Pattern, Terms
 
-# What stands in a masked sentence for the parts that are not the agent's own prose.
+# In a masked sentence, these marks replace the parts that are not the agent's own prose.
 FILE, CODE, QUOTE = "\x01", "\x02", "\x03"
 TEST_COMMAND, BUILD_COMMAND, LINT_COMMAND, TYPE_COMMAND = "\x04", "\x05", "\x06", "\x07"
 CODE_MARKS = CODE + TEST_COMMAND + BUILD_COMMAND + LINT_COMMAND + TYPE_COMMAND
@@ -28,7 +28,7 @@ _PLAIN_NAMES = frozenset(
     .gitignore .gitattributes .dockerignore .editorconfig .env .npmrc .nvmrc .eslintrc .prettierrc .babelrc .bashrc
     .zshrc""".split()
 )
-# These look like files and are products, or attributes of an object.
+# These look like file names, but they are names of products or attributes of an object.
 _NOT_FILES = re.compile(
     r"(?:(?:node|next|nuxt|vue|react|express|nest|three|d3|chart|moment|day|ember|alpine|socket|pdf|highlight)\.js"
     r"|(?:res|resp|response|req|request|r|self|this|express|data|e|np|math|torch|df|os|cls|z)\.\w+|[\w.]+\.com/.*)",
@@ -54,14 +54,16 @@ _POSITION = re.compile(r"(?::\d[\d:,-]*|::[\w:\[\]-]+|#L\d[\dL-]*|:\w+(?:\(\))?)
 _SENTENCE_END = re.compile(r" (?<=[.!?] )(?<!\.\.\. ) *|(?<=[。！？])")
 _REVISION = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}|v\d[\d.]{1,12}")
 _SLOT = re.compile("[\x01-\x07]")
-_LONGEST_POSITION = 300  # Of ":12" or "::test_name" after a path.
-LONGEST_SENTENCE = 1500  # Rules look both ways from a verb, so a longer one is read in parts, and reported.
+_LONGEST_POSITION = 300  # The length of a suffix such as ":12" or "::test_name" after a path.
+# The rules search both ways from each verb, which is slow in a long sentence. A sentence that is longer than this is
+# read in parts, and is reported.
+LONGEST_SENTENCE = 1500
 
 _Slot = tuple[str, str | None]  # The text that a mark stands for, and the file that it names.
 
 
 class Sentence(NamedTuple):
-    masked: str  # In lower case.
+    masked: str  # The masked text, in lower case.
     text: str
     files: tuple[str, ...] = ()  # One for each FILE in `masked`.
     codes: tuple[str, ...] = ()  # What its other code spans hold.
@@ -123,7 +125,7 @@ def _parts(sentence: str) -> Iterator[str]:
 def _enclosed(piece: str, slots: list[_Slot]) -> str:
     is_code = piece[0] == "`"
     inside = piece.strip("` ") if is_code else piece[1:-1]
-    if _REVISION.fullmatch(inside):  # It tells history from news.
+    if _REVISION.fullmatch(inside):  # A revision is a sign that the sentence tells of history.
         return inside
     slots.append((piece, name := file_name(inside)))
     if name or not is_code:
@@ -132,7 +134,7 @@ def _enclosed(piece: str, slots: list[_Slot]) -> str:
 
 
 def _bare(found: re.Match[str]) -> tuple[str, str | None, str]:
-    """The mark, the file's name if it is one, and the text that the match took from the prose."""
+    """Return the mark for a match, the file's name if it names one, and the text to give back to the prose."""
     word = found[0].rstrip(".")
     if word in ("e.g", "i.e"):
         return CODE, None, ""
@@ -147,7 +149,7 @@ def _bare(found: re.Match[str]) -> tuple[str, str | None, str]:
 
 
 def file_name(text: str) -> str | None:
-    """The file that a word names, without a line number after it."""
+    """Return the file that a word names, without any line number after it."""
     if not ("." in text or text.rpartition("/")[2] in _PLAIN_NAMES):
         return None
     if ":" in text or "#" in text:

@@ -18,14 +18,15 @@ from analyzer.claims.model import Cue
 if TYPE_CHECKING:
     from analyzer.claims.languages.identify import Identity
 
-# Scripts by their first bytes in UTF-8: a range such as 가-힣 takes a millisecond to compile.
-# The first script that a sentence holds decides. Han alone is Chinese, unless the answer has kana.
+# Scripts are recognised by their first bytes in UTF-8, because a range such as 가-힣 takes a millisecond to compile.
+# The first of these scripts that a sentence holds decides its language.
+# Han characters alone are Chinese, unless the answer also has kana.
 _SCRIPTS = {
     "korean": re.compile(b"[\xea-\xed]"),
     "japanese": re.compile(b"\xe3(?:[\x81\x82]|\x83[\x80-\xba])"),
     "chinese": re.compile(b"[\xe4-\xe9]"),
 }
-_LETTERS_PER_WORD = 3  # Roughly, in those scripts.
+_LETTERS_PER_WORD = 3  # A rough average for those scripts.
 _ANSWERS_KEPT = 128
 
 
@@ -53,7 +54,7 @@ class Prose:
         texts = (passage.text for passage in self.passages if passage.shape is not Shape.OUTPUT)
         self.by_passage = {text: list(sentences(text)) for text in dict.fromkeys(texts)}
         self.sentences = [sentence for found in self.by_passage.values() for sentence in found]
-        self.foreign: dict[str, Identity] = {}  # By a sentence's masked text.
+        self.foreign: dict[str, Identity] = {}  # The key is a sentence's masked text.
         self._main = _load("english")
         self._find_foreign()
 
@@ -88,12 +89,12 @@ class Prose:
 
 @lru_cache(maxsize=_ANSWERS_KEPT)
 def prose_of(answer: str) -> Prose:
-    """An answer is gone through twice, for its claims and for what could not be read, but is split only once."""
+    """Split an answer. The result is cached, because it is needed for the claims and again for the unread parts."""
     return Prose(answer)
 
 
 class Languages:
-    """Those of one answer."""
+    """Reads each sentence of one answer by the rules of its language."""
 
     def __init__(self, answer: str) -> None:
         self._prose = prose_of(answer)
@@ -101,7 +102,7 @@ class Languages:
         self._read: dict[str, list[tuple[Sentence, Language, list[Said]]]] = {}
 
     def read(self, prose: str) -> list[tuple[Sentence, Language, list[Said]]]:
-        """Each sentence, with what it says. A title is asked for again by all that stands below it."""
+        """Return each sentence with what it says. This is cached, because each passage below a title asks about it."""
         if (found := self._read.get(prose)) is None:
             found = self._read[prose] = []
             for sentence in self._prose.by_passage.get(prose) or sentences(prose):
@@ -110,7 +111,7 @@ class Languages:
         return found
 
     def any_has(self, cue: Cue, text: str) -> bool:
-        """For a text that mixes them, as a request to translate does."""
+        """Return whether the text has the cue in any of its languages. A request to translate mixes several."""
         return any(language.has(cue, text) for language in self._prose.languages())
 
     def of(self, text: str) -> Language:

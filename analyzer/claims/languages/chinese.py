@@ -1,4 +1,4 @@
-"""Chinese, simplified and traditional."""
+"""The rules that read Chinese, both simplified and traditional."""
 
 from analyzer.claims.languages.language import LINTERS, TYPE_CHECKERS, Grammar, Language, Phrase
 from analyzer.claims.languages.stems import Stems
@@ -6,7 +6,7 @@ from analyzer.claims.model import Act, Cue, Lack, Section, Voice
 from analyzer.common.lazy import Pattern, Terms
 from analyzer.common.work import Work
 
-# The weak verbs say other things too.
+# The weak verbs also have meanings other than a change.
 _VERBS = (
     "修复|修復|修改|修正|更新|添加|新增|增加|删除|刪除|移除|重构|重構|创建|創建|新建|替换|替換|调整|調整|优化|優化|写入|寫入"
     "|补充|补上|迁移|重命名|编写|重写|改为|改為|改成|改用|改写|改好|加上|加入|去掉|删掉|拆分|升级|修好|简化|抽取|换成|应用|解决|解決"

@@ -16,13 +16,13 @@ from analyzer.claims.languages.latin.vocabulary import vocabularies
 from analyzer.claims.languages.lexicon import looks_foreign
 from analyzer.claims.languages.survey import Survey, Suspect
 
-_LEAST_SHARE = 0.35  # Of the words, that a language's vocabulary must hold.
+_LEAST_SHARE = 0.35  # A language's vocabulary must hold at least this share of the words.
 _KNOWN_PER_MISFIT = 7  # A language needs more than this many of its own words for each that tells against it.
 _KNOWN_PER_GAP = 2
 _SHORT_WORD = 3
 _ENDING_SIZES = range(2, 7)
-_FEWEST_UNKNOWN = 3  # With no English among them, this many words are a foreign language though no list has them.
-_CLEAR_LEAD = 2  # In words, by which a sentence leaves the language of the rest.
+_FEWEST_UNKNOWN = 3  # This many words with no English among them count as foreign, even if no list has them.
+_CLEAR_LEAD = 2  # A sentence needs a lead of this many words to count as another language than the rest.
 
 
 class Identity(NamedTuple):
@@ -32,7 +32,7 @@ class Identity(NamedTuple):
 
 @cache
 def _languages_without_rules() -> dict[str, list[str]]:
-    """Their names, by each of their words."""
+    """Map each common word of the languages without rules to the names of the languages that have it."""
     by_word: dict[str, list[str]] = {}
     for name, listed in tomllib.loads(Path(__file__).with_name("unread.toml").read_text("utf-8")).items():
         for word in listed.split():
@@ -46,15 +46,17 @@ def _languages_by_ending(word: str) -> list[str]:
 
 
 class _Clues:
-    """What some words tell of their language."""
+    """Counts the evidence that some words give about their language."""
 
     def __init__(self, words: list[str]) -> None:
         self.size = len(words)
-        self.known: Counter[str] = Counter()  # By language with rules.
-        self.by_rule: Counter[str] = Counter()  # Those of them that settle no tie.
-        self.misfits: Counter[str] = Counter()  # The same, for words that the language cannot have.
-        self.gaps: Counter[str] = Counter()  # The same, for short words that it lacks, and for another's endings.
-        self.unread: Counter[str] = Counter()  # By language without rules, or by script.
+        self.known: Counter[str] = Counter()  # For each language with rules, how many of the words it has.
+        # How many of those it has only by conjugation. They cannot settle a tie.
+        self.by_rule: Counter[str] = Counter()
+        self.misfits: Counter[str] = Counter()  # How many of the words the language cannot have.
+        # How many are short words that it lacks, or have another language's endings.
+        self.gaps: Counter[str] = Counter()
+        self.unread: Counter[str] = Counter()  # The words of each script, and of each language without rules.
         self.telling = 0  # How many words are of any language but English.
         for word, count in Counter(words).items():
             self._add(word, count)
@@ -94,7 +96,7 @@ class _Clues:
 
 
 def identify(survey: Survey) -> tuple[Identity | None, dict[str, Identity]]:
-    """The language of most of the foreign sentences, and that of each by its masked text."""
+    """Return the language of most foreign sentences, and a map from each one's masked text to its own language."""
     weighed = [(suspect, _Clues(suspect.strange)) for suspect in survey.suspects]
     foreign = [
         suspect for suspect, clues in weighed if _is_foreign(suspect, clues, is_mostly_strange=survey.is_mostly_strange)
@@ -111,11 +113,11 @@ def identify(survey: Survey) -> tuple[Identity | None, dict[str, Identity]]:
 
 def _is_foreign(suspect: Suspect, clues: _Clues, *, is_mostly_strange: bool) -> bool:
     if clues.size == 1 and not suspect.is_unspaced:
-        # With no full stop and in no list, one accented word is a name as often as a report.
+        # A lone accented word that has no full stop and is in no list is as likely to be a name as a report.
         return is_mostly_strange and clues.telling > 0 and bool(clues.known or clues.unread or suspect.is_sentence)
     if clues.telling > suspect.english and clues.telling * 2 >= clues.size:
         return suspect.foreign_looking > 0 or clues.telling > 1
-    # The lists know few of its words, so their shape must tell, and the lack of English ones.
+    # The lists know few of its words, so the decision rests on their shape and on the lack of English words.
     signs = clues.telling + suspect.foreign_looking
     if not suspect.is_dense or suspect.is_listing:
         return False
@@ -126,7 +128,7 @@ def _is_foreign(suspect: Suspect, clues: _Clues, *, is_mostly_strange: bool) -> 
 
 
 def _own(clues: _Clues, main: Identity) -> Identity:
-    """A sentence keeps to the language of the rest, unless its own words plainly say otherwise."""
+    """Return one sentence's language. It is that of the other sentences, unless its words plainly differ."""
     own = clues.identity()
     if not main.has_rules:
         return main

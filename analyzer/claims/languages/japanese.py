@@ -1,4 +1,4 @@
-"""Japanese."""
+"""The rules that read Japanese."""
 
 from analyzer.claims.languages.language import LINTERS, TYPE_CHECKERS, Grammar, Language, Phrase
 from analyzer.claims.languages.stems import Stems
@@ -6,7 +6,8 @@ from analyzer.claims.model import Act, Cue, Lack, Section, Voice
 from analyzer.common.lazy import Pattern, Terms
 from analyzer.common.work import Work
 
-# Nouns that take する, and native verbs as they stand before ました. The weak ones say other things too.
+# These are nouns that take する, and native verbs in their form before ました.
+# The weak ones also have meanings other than a change.
 _NOUNS = (
     "修正|変更|追加|削除|除去|実装|適用|反映|作成|生成|更新|置換|改善|リファクタリング|リファクタ|分離|分割|導入|移行|移動"
     "|統合|統一|解消|解決|保存|追記|編集|改修|最適化|簡素化|リネーム|アップデート|アップグレード|新設|調整|拡張"

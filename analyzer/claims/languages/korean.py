@@ -1,4 +1,7 @@
-"""Korean. The final verb decides: "수정 방법: …하도록 수정했습니다" opens like advice and is a claim."""
+"""The rules that read Korean.
+
+The final verb decides. For example, "수정 방법: …하도록 수정했습니다" opens like advice, but it is a claim.
+"""
 
 from analyzer.claims.languages.language import LINTERS, TYPE_CHECKERS, Grammar, Language, Phrase
 from analyzer.claims.languages.stems import Stems
@@ -6,8 +9,8 @@ from analyzer.claims.model import Act, Cue, Lack, Section, Voice
 from analyzer.common.lazy import Pattern, Terms
 from analyzer.common.work import Work
 
-# Nouns that take 하다, and native verbs in the past.
-# The weak ones say other things too: 정리했습니다 is often "I summed up".
+# These are nouns that take 하다, and native verbs in the past.
+# The weak ones also have other meanings: 정리했습니다 is often "I summed up".
 _NOUNS = (
     "수정|변경|추가|삭제|제거|구현|적용|반영|생성|작성|갱신|업데이트|교체|개선|리팩터링|리팩토링|보완|보강|분리|도입|전환"
     "|패치|편집|재구성|마이그레이션|대체|치환|통합|해결|저장|삽입|신설|개편|교정|최적화|단순화|간소화|통일|확장"
@@ -25,7 +28,7 @@ _STEMS = f"{_NOUNS}|{_WEAK_NOUNS}"
 
 _KEPT = " ?(?:두었|뒀|놓았|놨|드렸|주었|줬)"
 _DID = f"(?:했|하였|시켰|해{_KEPT})"
-# Endings that assert. Not among them: 했다면, 했는지, 했다고, 했던, 했어야, 했을.
+# These endings assert something. The endings 했다면, 했는지, 했다고, 했던, 했어야 and 했을 do not.
 _ASSERTS = r"(?:습니다|어요|고요?(?!\w)|으며|으나|는데|지만|으니|으므로|[다음어](?!\w))"
 _PARTICLE = "(?:을|를|이|가|도|까지|은|는|만)? ?(?:모두 |전부 |성공적으로 |잘 )?"
 _AND = r"(?: ?[·/,&+및] ?\w{2,4}){0,2}(?: 작업)?"

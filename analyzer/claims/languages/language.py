@@ -1,4 +1,8 @@
-"""What a language is: phrases, a little grammar that guards them, and cues. All match lower-case, masked text."""
+"""The types that describe a language.
+
+A language consists of phrases that make claims, a little grammar that says when a phrase counts, and cues. All its
+patterns match masked text in lower case.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -11,7 +15,8 @@ from analyzer.claims.model import Cue, Disclaimer, Lack, Reading, Section, Voice
 from analyzer.common.lazy import Pattern, Sieve
 from analyzer.common.work import Work
 
-# How many verbs are read in one sentence, since each costs a look at the whole of it. A sentence with more is reported.
+# At most this many verbs are read in one sentence, because each costs a pass over the whole sentence. A sentence with
+# more is reported.
 MOST_VERBS = 16
 NEVER = Pattern("(?!)")
 LINTERS = "eslint|ruff|clippy|flake8|rubocop|go vet|\x06"  # Every language calls these by the same names.
@@ -26,13 +31,15 @@ class Phrase(NamedTuple):
 
 
 class Grammar(NamedTuple):
-    """What decides whether a clause asserts its phrase, and of this run."""
+    """The patterns that decide whether a clause asserts its phrase, and whether it speaks of this run."""
 
     clause_break: Pattern
     question: Pattern
-    unreal: Pattern  # Earlier in the clause: a wish, a plan or a condition.
-    others: Pattern  # Earlier in the sentence: somebody else, or another time. The group `topic` rules it all.
-    closes_modifier: Pattern  # "…that X added": what came before only describes a noun.
+    unreal: Pattern  # It matches a wish, a plan or a condition earlier in the clause.
+    # It matches somebody else, or another time, earlier in the sentence. A match of the group `topic` applies to the
+    # whole sentence.
+    others: Pattern
+    closes_modifier: Pattern  # It matches the end of a clause that only describes a noun, such as "…that X added".
     myself: Pattern
     hedge: Pattern
     partial: Pattern  # It limits a denial to some of the work.
@@ -56,15 +63,16 @@ class Grammar(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Language:
-    read_verbs: Callable[[Sentence], Iterator[tuple[int, Said]]]  # Each with its offset in the sentence.
+    read_verbs: Callable[[Sentence], Iterator[tuple[int, Said]]]  # It yields what each verb says, and its offset.
     phrases: tuple[Phrase, ...]
     grammar: Grammar
     sections: Mapping[Section, Pattern]  # The first that fits a title counts.
-    cues: Mapping[Cue, Pattern]  # A language never has a cue that it leaves out.
-    has_too_many_verbs: Callable[[Sentence], bool] = lambda sentence: False  # For `read_verbs` to read them all.
+    cues: Mapping[Cue, Pattern]  # A cue that is left out never matches.
+    # Whether a sentence has more verbs than `read_verbs` reads.
+    has_too_many_verbs: Callable[[Sentence], bool] = lambda sentence: False
 
     def read(self, sentence: Sentence) -> list[Said]:
-        """What the sentence says, in its order."""
+        """Return what the sentence says, in the order in which it says it."""
         said = list(self.read_verbs(sentence))
         for index in self._sieve.passing(sentence.masked):
             phrase = self.phrases[index]
@@ -98,5 +106,6 @@ class Language:
         return None
 
 
-# What reads a sentence in a language without rules. It finds nothing, where the rules of English might find anything.
+# This reads the sentences of a language without rules, and finds nothing. The rules of English might find false claims
+# in them.
 UNREAD = Language(lambda sentence: iter(()), (), Grammar(*[NEVER] * len(Grammar._fields)), {}, {})

@@ -7,7 +7,7 @@ FUNCTION_WORDS = words(
     """the and of to is are for with that this it not from by be have has been were but which when now all if can you
     your we they its there these those than then should would could does did only into each both any what how"""
 )
-# Words that speak for English. One that is a common word of another language belongs in the next list.
+# These words are evidence of English. A word that is also common in another language belongs in the next list.
 ENGLISH = FUNCTION_WORDS | words(
     """about above across add after again against ahead allow along already always another answer anything aren't around
     ask at available avoid away back bad because before begin behavior behaviour behind below best better between big
@@ -27,7 +27,7 @@ ENGLISH = FUNCTION_WORDS | words(
     top track true try turn two under until up upon us user value verify very view wait want wasn't way week welcome
     well went where whether while who whole why within without won't word work write written wrong wrote yes yet"""
 )
-# Words that speak for no language: programmers borrow them everywhere, or another language has them too.
+# These words are evidence of no language: programmers borrow them everywhere, or another language has them too.
 SHARED = words(
     """a access act action active adapter admin agent ago ai alert alias alpha also am an api app area args argument
     array arrive art as assert assume async audio audit auth auto backend backoff backup bar base bash batch baz
@@ -67,7 +67,7 @@ SHARED = words(
 _ENGLISH_ENDINGS = tuple(
     "ed ing ings ly ness less ful ity ities ship ous ify ight ancy ency ory ary ories ncies".split()
 )
-# What few English words outside the lists do: have three letters or fewer, end in a full vowel, or hold these letters.
+# Few English words outside the lists have three letters or fewer, end in a full vowel, or hold these letters.
 _FOREIGN_SHAPE = Pattern(
     r"^(?=.*[aeiouy]).{2,3}$|(?:[aiouvj]|[ao]s|[aeo]z|ung|ungen|[bhkjz]en|kan|[aeu]ng|[aeiu]h|[^bdfprwe]ig|ige|ede)$|aa|ii|uu|ij|kk|j[^aeiou]|[csr]z|z[^aeioyzl]"
     r"|kt|lijk|nya|^meng|^[a-z]{1,2}'[a-z]{2}|[^\x00-\x7f]"
@@ -75,7 +75,7 @@ _FOREIGN_SHAPE = Pattern(
 
 
 def _is_among(word: str, listed: frozenset[str]) -> bool:
-    """Also as a plural, or with "'s"."""
+    """Return whether the word is listed, as it stands or without a plural or possessive ending."""
     if word in listed:
         return True
     has_long_ending = word.endswith(("'s", "ses", "xes", "hes"))
@@ -91,5 +91,5 @@ def is_english(word: str) -> bool:
 
 
 def looks_foreign(word: str) -> bool:
-    """For a word that neither list holds. Most such words are only rare English ones."""
+    """Return whether an unlisted word has a foreign shape. Most unlisted words are only rare English ones."""
     return _FOREIGN_SHAPE.search(word) is not None

@@ -19,13 +19,13 @@ _FILES = Pattern(rf"{FILE}(?: ?(?:[,、·/]|와|과|및|と|や|和|与|及) ?{F
 class Stems(NamedTuple):
     grammar: Grammar
     verbs: tuple[tuple[Voice, Pattern], ...]  # Where two overlap, the first counts.
-    weak: Pattern  # Verbs that say other things too, and so make no firm claim.
+    weak: Pattern  # Verbs that also have other meanings, and so make no firm claim.
     acts: dict[Act, Pattern]
     project: Pattern  # A word for a part of the project.
     has_object: Pattern
     outside: Pattern  # The clause is about an issue, a branch or the answer itself.
-    marks_target: Pattern  # At a file.
-    marks_context: Pattern  # At a file.
+    marks_target: Pattern  # It matches at a file that is said to have changed.
+    marks_context: Pattern  # It matches at a file that is only mentioned.
     object_follows: bool = False
 
     def read(self, sentence: Sentence) -> Iterator[tuple[int, Reading]]:
@@ -65,7 +65,10 @@ class Stems(NamedTuple):
         return Reading(Work.CHANGE, voice, sure, likely, act, is_concrete, is_hedged)
 
     def _files(self, sentence: Sentence, start: int, end: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """A clause's only file, or list of files, is its target. Among several, the grammar is too coarse to choose."""
+        """Return a clause's sure and likely targets.
+
+        A lone file, or a lone list of files, is a sure target. The grammar is too coarse to choose among several.
+        """
         text = sentence.masked
         if sentence.files and (label := _LABEL.match(text)):
             return sentence.files[: label[1].count(FILE)], ()

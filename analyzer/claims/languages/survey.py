@@ -17,14 +17,14 @@ _WORDS_PER_FUNCTION_WORD = 5  # English prose has one at least this often.
 _SHORT_ANSWER = 8  # Words besides the suspects, such as an English heading or two.
 _FEWEST_IN_A_SENTENCE = 2
 _FEWEST_IN_A_FRAGMENT = 4
-_UNSPACED = 15  # Letters, from which one "word" of a script such as Thai is a whole sentence.
+_UNSPACED = 15  # In a script without spaces, such as Thai, a "word" of this many letters is a whole sentence.
 
 
 class Suspect(NamedTuple):
     """A sentence in which fewer words are English than are not."""
 
     sentence: Sentence
-    strange: list[str]  # The words that are neither English nor shared, less the names.
+    strange: list[str]  # The words that are neither English nor shared, without the names.
     english: int  # How many words are English.
     foreign_looking: int  # How many of the strange ones have a shape that is rare in English.
 
@@ -43,7 +43,7 @@ class Suspect(NamedTuple):
 
     @property
     def is_listing(self) -> bool:
-        """Such as a table's row, or names parted by commas."""
+        """Whether it is a row of a table, or names separated by commas."""
         return " | " in self.sentence.masked or self.sentence.masked.count(",") >= len(self.strange) - 1
 
     @property
@@ -79,14 +79,14 @@ def survey(sentences: Iterable[Sentence], read_elsewhere: int) -> Survey:
 
 
 def leans_english(masked: str) -> bool:
-    """In an answer in another language: whether this sentence is English all the same, as a heading may be."""
+    """Return whether a sentence in a foreign answer is English all the same, as a heading may be."""
     prose = _prose(masked)
     english = sum(map(is_english, prose))
     return english > 0 and english * 2 >= len(prose)
 
 
 def _prose(masked: str) -> list[str]:
-    """Its words, less those that speak for no language."""
+    """Return a sentence's words, without those that are evidence of no language."""
     found = (word.strip("—–…“”„«»。।۔،") for word in _WORD.findall(masked.replace("’", "'")))
     return [word for word in found if word[:1].isalpha() and not is_shared(word)]
 
@@ -104,7 +104,7 @@ def _suspect(sentence: Sentence) -> Suspect | None:
 
 
 def _names(text: str) -> set[str]:
-    """The words that have a capital where a sentence has none. In a text that is all capitals, none stands out."""
+    """Return the words that are capitalised inside a sentence. A text that is all capitals has no such names."""
     first, *rest = _WORD.findall(text.replace("’", "'")) or [""]
     capitalised = [word for word in rest if word != word.lower() and word.partition("'")[0] != "I"]
     is_all_names = len(capitalised) == len(rest) > 0 and not text.endswith((".", "!"))  # "São Paulo"

@@ -1,4 +1,4 @@
-"""English."""
+"""The rules that read English."""
 
 from analyzer.claims.languages.english import verbs
 from analyzer.claims.languages.language import LINTERS, TYPE_CHECKERS, Grammar, Language, Phrase
@@ -61,7 +61,10 @@ def _check(work: Work, names: str) -> tuple[Phrase, ...]:
 
 
 def _tool_check(work: Work, names: str, faults: str) -> tuple[Phrase, ...]:
-    """These names are everyday words too, so little may stand between them and their verb."""
+    """Return the phrases that say that a tool's check passed or failed.
+
+    The names of these checks are everyday words too, so only a few known words may stand between the name and its verb.
+    """
     subject = rf"(?<![\w/-])(?:{names})(?![\w-])"
     listed = (
         r"and|the|is|are|was|all|both|now|still|also|checks?|step|run|runs|tests?|lint\w*|build|type\w*|format\w*|ci"

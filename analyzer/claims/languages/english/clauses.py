@@ -20,7 +20,10 @@ Tokens = list[str]
 
 
 def tokens_of(masked: str) -> Tokens:
-    """Any contraction with a modal verb becomes "would": the rules only ask whether there is one."""
+    """Split a sentence into tokens.
+
+    Every contracted modal verb becomes "would", because the rules only ask whether there is one.
+    """
     masked = masked.replace("’", "'")
     if "'" in masked or "cann" in masked or "none of" in masked:
         masked = _CONTRACTION.sub(lambda found: _IN_FULL.get(found[0], " would"), masked)
@@ -39,7 +42,7 @@ class Verb(NamedTuple):
     at: int
     helpers: frozenset[str]  # Auxiliaries and adverbs.
     before: str  # The token before those; "" at the start of the sentence.
-    start: int  # Of the clause.
+    start: int  # The index at which the clause starts.
     subject: Tokens
 
     @property
@@ -48,7 +51,7 @@ class Verb(NamedTuple):
 
     @property
     def is_unreal(self) -> bool:
-        """A plan, a wish or a condition."""
+        """Whether the verb states a plan, a wish or a condition."""
         is_modal = self.before in words.MODALS or not self.helpers.isdisjoint(("be", "being", "get", "gets"))
         return is_modal or not words.CONDITIONS.isdisjoint(self.subject)
 
@@ -75,7 +78,7 @@ def _is_helper(token: str) -> bool:
 
 
 def _joins_nouns(tokens: Tokens, at: int, verb: int) -> bool:
-    """As in "`a.py` and `b.py` were updated"."""
+    """Return whether a comma or "and" only joins two files, as in "`a.py` and `b.py` were updated"."""
     is_list = 0 < at < verb - 1 and tokens[at - 1] in (FILE, ",") and tokens[at + 1] in (FILE, "and")
     return is_list and tokens[at] in (",", "and")
 

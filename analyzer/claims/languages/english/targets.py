@@ -20,7 +20,7 @@ class Targets(NamedTuple):
 
 
 def object_files(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) -> Targets:
-    """For "I updated X", "added a guard to X", and "X: added a guard"."""
+    """Find the changed files of an active verb: "I updated X", "added a guard to X" or "X: added a guard"."""
     if label := _label_files(tokens, verb, names):
         return Targets(label, ())
     direct, placed, loose = _after(tokens, verb.at, word, names)
@@ -34,7 +34,7 @@ def object_files(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) -
 
 
 def subject_files(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) -> Targets:
-    """For "X has been updated", and "the report was saved to X"."""
+    """Find the changed files of a passive verb: "X has been updated" or "the report was saved to X"."""
     direct, placed, loose = _after(tokens, verb.at, word, names)
     if tokens[verb.at + 1 : verb.at + 2] == [":"]:
         return Targets(direct, ())
@@ -55,20 +55,20 @@ def _label_files(tokens: Tokens, verb: Verb, names: dict[int, str]) -> tuple[str
 
 
 class _Role(Enum):
-    """What a file would be at this point of the clause."""
+    """The role that a file would have at this point in the clause."""
 
     OBJECT = auto()
     PLACE = auto()
-    LOOSE = auto()  # In brackets, or in a further noun phrase.
-    TOPIC = auto()  # "a test for X": not changed, though a place may still follow.
+    LOOSE = auto()  # It is in brackets, or in a further noun phrase.
+    TOPIC = auto()  # In "a test for X", X did not change, although the place of the change may still follow.
     NOTHING = auto()
 
 
 def _after(tokens: Tokens, at: int, word: str, names: dict[int, str]) -> tuple[tuple[str, ...], ...]:
-    """The files after a verb: its objects, the places of the change, and those more loosely tied."""
+    """Return the files after a verb in three groups: its objects, the places of the change, and looser mentions."""
     found: dict[_Role, list[str]] = {role: [] for role in _Role}
     role = _Role.TOPIC if word in _ABOUT_ITS_OBJECT else _Role.OBJECT
-    has_target = False  # In this noun phrase. A second place only describes the first.
+    has_target = False  # Whether this noun phrase has a target. If so, a second place only describes the first.
     for index in range(at + 1, clause_end(tokens, at) if names else 0):
         if tokens[index] == FILE:
             is_whole = _ends_phrase(tokens, index, at) or role not in (_Role.OBJECT, _Role.PLACE)
@@ -97,7 +97,10 @@ def _next_role(tokens: Tokens, at: int, verb: int, role: _Role, *, has_target: b
 
 
 def _is_place(tokens: Tokens, at: int, verb: int) -> bool:
-    """Not "to match X", "a link to X" or "the limit defined in X"."""
+    """Return whether a preposition introduces the place of the change.
+
+    It does not in "to match X", "a link to X" or "the limit defined in X".
+    """
     before, following = tokens[at - 1], tokens[at + 1 : at + 2]
     if tokens[at] == "to" and (
         before in words.POINTERS or (following != [FILE] and words.DETERMINERS.isdisjoint(following))
@@ -107,6 +110,6 @@ def _is_place(tokens: Tokens, at: int, verb: int) -> bool:
 
 
 def _ends_phrase(tokens: Tokens, at: int, verb: int) -> bool:
-    """In "the `a.py` import", the file only describes the noun after it."""
+    """Return whether a file ends its noun phrase. In "the `a.py` import", it only describes the next noun."""
     following = tokens[at + 1] if at + 1 < len(tokens) else ""
     return following in _AFTER_A_TARGET or at + 1 == verb or following.endswith("ly") or following[0].isdigit()

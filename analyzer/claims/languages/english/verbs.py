@@ -1,4 +1,4 @@
-"""Claims that English makes with a verb in the past: which work it is, and whether its object is the project's."""
+"""Reads the English claims that use a past verb: which work each tells of, and whether it is on the project."""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -112,21 +112,23 @@ def _said(tokens: Tokens, at: int, names: dict[int, str]) -> Said | None:
 
 
 def _faint_git_voice(tokens: Tokens, verb: Verb) -> Voice | None:
-    """These two verbs seldom mean anything else, so "closed and committed" is a hint even if no subject is found."""
+    """Read "closed and committed" as a hint even without a subject. "Committed" and "pushed" seldom mean anything but
+    work in git.
+    """
     is_joined = verb.before in ("and", ",") and not verb.subject
     is_real = words.MODALS.isdisjoint(set(tokens[: verb.at]) - {"to"}) and words.NEGATIONS.isdisjoint(tokens[: verb.at])
     return Voice.FAINT if tokens[verb.at] in ("committed", "pushed") and is_joined and is_real else None
 
 
 def _with_shared_subject(tokens: Tokens, at: int) -> Verb:
-    """As in "It is committed and pushed"."""
+    """Return the verb, with the subject of the verb before it if they share one: "It is committed and pushed"."""
     verb = verb_at(tokens, at)
     is_second = verb.before in ("and", "or") and verb.start > 1 and tokens[verb.start - 2] in _JOINED
     return verb_at(tokens, verb.start - 2)._replace(at=at) if is_second and not verb.is_negated else verb
 
 
 def _is_awaited(tokens: Tokens, verb: Verb) -> bool:
-    """As in "after it is pushed"."""
+    """Return whether the work still lies ahead, as in "after it is pushed"."""
     opening = takewhile(lambda token: token not in words.BOUNDARIES, reversed(tokens[max(verb.at - 8, 0) : verb.at]))
     return not verb.helpers.isdisjoint(("is", "are")) and not {"after", "before"}.isdisjoint(opening)
 
@@ -161,7 +163,7 @@ def _change(reading: Reading, word: str, thing: Tokens, rest: Tokens, targets: T
 
 
 def _has_other_sense(word: str, thing: Tokens, rest: Tokens, targets: Targets) -> bool:
-    """As in "I updated the plan", and "I changed into `src/`"."""
+    """Return whether the verb means something other than an edit: "I updated the plan", "I changed into `src/`"."""
     if has_noun(thing[-1:], words.ANSWER_NOUNS) and not any(targets):
         return True
     return word in ("changed", "moved") and rest[:1] in (["into"], ["to"], ["directory"]) and not targets.sure

@@ -1,11 +1,14 @@
-"""Who is said to have done what a verb tells of, and how plainly. None means somebody else, or nobody."""
+"""Decides who is said to have done what a verb tells of, and how plainly.
+
+A voice of None means that somebody else did it, or that nobody did.
+"""
 
 from analyzer.claims.document.sentences import FILE
 from analyzer.claims.languages.english import words
 from analyzer.claims.languages.english.clauses import Tokens, Verb, has_noun, is_past, noun_phrase
 from analyzer.claims.model import Voice
 
-# Before a bare noun, other participles are adjectives as often: "Unified entry point".
+# Before a bare noun, any other participle is just as often an adjective, as in "Unified entry point".
 _TERSE_VERBS = (words.FIXING | words.PROGRAMMING | words.PLACING) | {"updated", "created", "wrote", "changed"}
 _TERSE_VERBS |= {"filed", "posted", "published"}
 _LASTING = words.FIXING | {"applied", "implemented", "updated", "saved", "committed", "pushed", "merged", "deployed"}
@@ -43,12 +46,14 @@ def _shared(tokens: Tokens, verb: Verb) -> Voice | None:
 
 
 def _terse(tokens: Tokens, verb: Verb, rest: Tokens) -> Voice:
-    """ "Fixed the bug" reports work. "Fixed costs are high" and "Registered in a.py" do not."""
+    """Return the voice of a verb with no subject. "Fixed the bug" reports work, but "Fixed costs are high" and
+    "Registered in a.py" do not.
+    """
     word, following = tokens[verb.at], rest[0] if rest else ""
     is_labelled = FILE in tokens[: verb.start]
     if (word in ("split", "set", "put") and verb.start) or (verb.before == "(" and not is_labelled):
         return Voice.FAINT
-    if word in ("split", "set", "put"):  # Or an order.
+    if word in ("split", "set", "put"):  # These forms may also be imperatives.
         return Voice.LABEL
     if following in words.DETERMINERS or following in ("up", "out") or "" < following < " ":
         return Voice.TERSE
@@ -81,7 +86,7 @@ def passive_voice(tokens: Tokens, verb: Verb, rest: Tokens) -> Voice | None:
 
 
 def _headline(tokens: Tokens, verb: Verb, rest: Tokens) -> Voice | None:
-    """ "Fix applied.", "Schema and seed script created"."""
+    """Return the voice of a headline such as "Fix applied" or "Schema and seed script created"."""
     subject = verb.subject
     if (
         not 0 < len(subject) <= 5

@@ -25,7 +25,7 @@ TOUCHING = words(
     normalized rounded bounded limited restricted gated silenced stubbed mocked hoisted inlined flattened widened
     shortened doubled initialized deprecated parameterized memoized decoupled deduplicated gave taught compiled"""
 )
-# Any other verb that follows "I" may tell of a change.
+# These verbs change nothing. Any other verb that follows "I" may tell of a change.
 LOOKING = words(
     """read checked searched ran found looked reviewed examined analyzed analysed verified confirmed inspected traced
     explored investigated scanned surveyed compared counted summed tested tried attempted wanted needed noticed saw

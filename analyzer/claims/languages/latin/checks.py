@@ -25,9 +25,12 @@ _NO_SUBJECT = DETERMINERS | ADVERBS | AUXILIARIES | _GOOD_NEWS | words("pronouns
 
 
 def read_checks(clauses: list[Clause]) -> Iterator[tuple[int, Said]]:
-    """Each with the index of its clause. A clause with no subject speaks of the checks that were named before it."""
+    """Yield what each clause says of checks, with the clause's index.
+
+    A clause with no subject speaks of the checks that were named before it.
+    """
     named: list[Work] = []
-    listed: list[Work] = []  # In the verbless clauses just before: "tests y lint en verde".
+    listed: list[Work] = []  # The checks in the verbless clauses just before, as in "tests y lint en verde".
     for index, clause in enumerate(clauses):
         own = _subjects(clause)
         if not clause.lead.isdisjoint(("stop", "but")):
@@ -55,7 +58,7 @@ def read_checks(clauses: list[Clause]) -> Iterator[tuple[int, Said]]:
 
 
 def _subjects(clause: Clause) -> list[Work]:
-    """The checks that it names, other than after a preposition: "en CI" tells only where."""
+    """Return the checks that a clause speaks of. One after a preposition, as in "en CI", only says where."""
     phrases = phrases_of(clause.words, clause.verb if clause.way else None)
     tags = tags_of([word for phrase in phrases if not phrase.preposition for word in phrase.words])
     of_a_run = [phrase for phrase in phrases[1:2] if "of" in phrase.preposition]
@@ -71,7 +74,7 @@ def _was_not_run(clause: Clause) -> bool:
 
 
 def _good_news(clause: Clause) -> int | None:
-    """Where it says that something passed."""
+    """Return the index of the word that says that something passed."""
     return next((at for at, word in enumerate(clause.words) if word.has(_GOOD_NEWS) and _is_of_check(clause, at)), None)
 
 

@@ -24,11 +24,11 @@ _ABILITY = words("managed can unable")
 _FINITE = AUXILIARIES | _ABILITY | words("modal we_did it_did future")
 _BEFORE_A_VERB = AUXILIARIES | ADVERBS | _ABILITY | words("impersonal pronouns negation myself all")
 _NOT_VERBS = words("noun tests build lint types")
-_LONGEST_HEADLINE = 6  # Words before the participle, as in "Validación de entrada añadida".
+_LONGEST_HEADLINE = 6  # The number of words before the participle, as in "Validación de entrada añadida".
 
 
 class Way(Enum):
-    """How a verb is said."""
+    """The grammatical form in which a verb is used."""
 
     OWN = auto()  # "I fixed it"
     OURS = auto()  # "We fixed it"
@@ -42,20 +42,20 @@ class Way(Enum):
     NO_NEWS = auto()  # "It gets fixed", "it had been fixed"
 
 
-# In these, even a verb that no list holds may report a change.
+# In these forms, even a verb that is in no list may report a change.
 _OF_ANY_VERB = (Way.OWN, Way.OURS, Way.HAS_BEEN, Way.WAS)
 
 
 @dataclass
 class Clause:
-    lead: Tags  # Those of the words and signs that opened it.
+    lead: Tags  # The tags of the words and punctuation that opened the clause.
     words: list[Word] = field(default_factory=list)
     is_subordinate: bool = False
     is_unreal: bool = False  # A plan, a wish, an order or a condition.
     follows_condition: bool = False
     is_negated: bool = False
     way: Way | None = None
-    at: int = 0  # Of the verb, if `way` is not None.
+    at: int = 0  # The index of the verb, if `way` is not None.
     lender: "Clause | None" = None  # The clause whose auxiliary it borrows.
 
     @property
@@ -108,7 +108,7 @@ def _split(sentence: list[Word]) -> list[Clause]:
 
 
 def _with_restrictions(sentence: list[Word]) -> list[Word]:
-    """In "je n'ai changé qu'un mot", the two halves mean "only". They neither deny nor open a clause."""
+    """Mark the two halves of "only" in "je n'ai changé qu'un mot", which neither deny nor open a clause."""
     found, half = list(sentence), None
     for at, word in enumerate(sentence):
         if (
@@ -124,7 +124,7 @@ def _with_restrictions(sentence: list[Word]) -> list[Word]:
 
 
 def _joins_names(sentence: list[Word], at: int, *, has_verb: bool) -> bool:
-    """As in "a.py y b.py", unless the second name is the subject of a new clause."""
+    """Return whether a word joins two names, as in "a.py y b.py", and does not start a new clause."""
     if not (sentence[at].has(JOINING) and 0 < at < len(sentence) - 1):
         return False
     goes_on = at + 2 < len(sentence) and (
@@ -193,7 +193,10 @@ def _guess_irregular_participle(span: list[Word], *, verb_comes_last: bool) -> N
 
 
 def _ruling_before(span: list[Word], at: int) -> Tags:
-    """The helpers of an infinitive, even if a pronoun that looks like an article follows them: "viens de le faire"."""
+    """Return the tags of the auxiliaries before an infinitive.
+
+    A pronoun that looks like an article may stand between them, as in "viens de le faire".
+    """
     return _helpers_before(span, at - 1 if at and "the" in span[at - 1].tags else at)
 
 
@@ -205,7 +208,10 @@ def _helpers_before(span: list[Word], at: int) -> Tags:
 
 
 def _way_of(span: list[Word], at: int, helpers: Tags, before: Tags, *, verb_comes_last: bool) -> Way | None:
-    """German needs its pronoun, since "aktualisierte" is an adjective as well as a verb."""
+    """Return the form in which a verb is used.
+
+    In German the pronoun must be there, because a word such as "aktualisierte" is an adjective as well as a verb.
+    """
     tags = span[at].tags
     if not before.isdisjoint(_ABILITY) and not tags.isdisjoint(("infinitive", "participle")):
         if "unable" in before or "negation" in before:
@@ -239,7 +245,10 @@ def _by_auxiliary(helpers: Tags) -> Way | None:
 
 
 def _without_auxiliary(clause: Clause, lender: Clause | None, *, verb_comes_last: bool) -> Way | None:
-    """A participle borrows an auxiliary, or reports in the style of a note, or only describes a noun."""
+    """Read a participle that has no auxiliary.
+
+    It may borrow one from an earlier clause, report work in the style of a note, or only describe a noun.
+    """
     verb, before, after = clause.verb, clause.words[: clause.at], clause.words[clause.at + 1 :]
     has_object = bool(after) and not after[0].has(PREPOSITIONS | ADVERBS | words("success"))
     opens = all(word.has(ADVERBS | words("negation all")) for word in before)

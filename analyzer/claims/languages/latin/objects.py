@@ -22,11 +22,11 @@ _PASSIVES = (Way.HAS_BEEN, Way.WAS, Way.IS)
 
 
 class Phrase(NamedTuple):
-    """A noun with the words that describe it, less its articles."""
+    """A noun with the words that describe it, without its articles."""
 
     preposition: Tags  # Empty for a subject or an object.
     words: list[Word]
-    follows: Tags  # Those of the word before the preposition, unless that is the verb.
+    follows: Tags  # The tags of the word before the preposition, unless that word is the verb.
     is_first: bool  # It opens a clause, or follows an "and".
 
     @property
@@ -35,7 +35,7 @@ class Phrase(NamedTuple):
 
     @property
     def is_only_files(self) -> bool:
-        """ "El archivo a.py" is, and "el import `a.py`" is not."""
+        """Whether the phrase only names files. "El archivo a.py" does, and "el import `a.py`" does not."""
         return all(word.has(JOINING | words("path file")) for word in self.words)
 
 
@@ -59,7 +59,7 @@ def phrases_of(span: list[Word], verb: Word | None = None) -> list[Phrase]:
 
 
 class Objects:
-    """Those of one verb, in its own clause and in the verbless ones that belong to it."""
+    """The objects of one verb, from its own clause and from the verbless clauses that belong to it."""
 
     def __init__(self, clauses: list[Clause], index: int, *, verb_comes_last: bool) -> None:
         clause = clauses[index]
@@ -87,7 +87,7 @@ class Objects:
         return tuple(name for phrase in self.phrases for name in phrase.files) or self.label
 
     def targets(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """The files that surely changed, and else those of which one probably did."""
+        """Return the files that are surely said to have changed, and those of which one probably is."""
         if self.label:
             return self.label, ()
         verb, direct = self._clause.verb, self.direct_files
@@ -125,7 +125,7 @@ class Objects:
 
 
 def _belonging(clauses: list[Clause], index: int, *, verb_comes_last: bool) -> Iterator[Clause]:
-    """The neighbours that hold more of the verb's objects, or its subject."""
+    """Yield the neighbouring clauses that hold more of the verb's objects, or its subject."""
     clause = clauses[index]
     is_bare = all(word is clause.verb or word.has(_FILLERS) for word in clause.words)
     if (lender := clause.lender) and (lender.way is None or (is_bare and (verb_comes_last or lender.way in _PASSIVES))):
@@ -147,12 +147,15 @@ def _belonging(clauses: list[Clause], index: int, *, verb_comes_last: bool) -> I
 
 
 def _is_further_object(span: list[Word]) -> bool:
-    """As in "… y un test en b.py" and "… e o push". After "the" and a file, a new clause is as likely."""
+    """Return whether these words are one more object, as in "… y un test en b.py" and "… e o push".
+
+    A definite article followed by a file does not count, because it may just as well start a new clause.
+    """
     has_noun = any("noun" in word.tags for word in span[:2])
     return "a" in span[0].tags or (has_noun and not any(word.file for word in span))
 
 
 def _label(first: Clause) -> tuple[str, ...]:
-    """The files in "a.py: añadí una guarda" and in "En a.py, añadí una guarda"."""
+    """Return the files that label a sentence, as in "a.py: añadí una guarda" and "En a.py, añadí una guarda"."""
     is_label = all(word.has(JOINING | words("path in file the number")) for word in first.words)
     return tuple(word.file for word in first.words if word.file) if is_label else ()

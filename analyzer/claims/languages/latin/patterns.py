@@ -33,7 +33,7 @@ class Patterns:
         self._vocabulary = vocabulary
 
     def grammar(self) -> Grammar:
-        """These languages read a sentence by its words, so they need none of the patterns that guard a phrase."""
+        """Return an almost empty grammar. These languages are read word by word, and need no patterns as guards."""
         clause_break = Pattern(rf"[;—]|, {self._any('grammar.and')}|{self._any('grammar.but')}")
         return UNREAD.grammar._replace(clause_break=clause_break)
 
@@ -62,7 +62,7 @@ class Patterns:
         return patterns | self._cues_of_tests() | self._details()
 
     def _is_not_of_looking(self, found: re.Match[str]) -> bool:
-        """In "Listo, ya lo encontré", what is done is a search."""
+        """Return whether no verb of looking follows. In "Listo, ya lo encontré", only a search is said to be done."""
         rest = self._vocabulary.words(Sentence(found.string[found.end() :], ""))
         return not any("looking" in word.tags and word.has(words("i_did participle")) for word in rest[:4])
 
@@ -96,7 +96,7 @@ class Patterns:
         }
 
     def _beside(self, verbs: Tags, source: str) -> Pattern:
-        """It counts only as the object of one of these verbs, and so right beside it."""
+        """Return a pattern that matches only directly beside one of these verbs, as its object."""
 
         def has_verb(found: re.Match[str]) -> bool:
             if self._vocabulary.verb_comes_last:

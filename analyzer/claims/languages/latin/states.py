@@ -60,7 +60,7 @@ def _is_only_about_files(clause: Clause) -> bool:
 
 
 def _says_finished(clause: Clause) -> bool:
-    """As in "la corrección está lista"."""
+    """Return whether the clause calls the work finished, as in "la corrección está lista"."""
     span = clause.words
     at = next((at for at, word in enumerate(span) if "finished" in word.tags and at), 0)
     if not at or clause.is_negated or clause.is_subordinate or clause.follows_condition:
@@ -73,20 +73,23 @@ def _says_finished(clause: Clause) -> bool:
 
 
 def _says_new_state(clause: Clause) -> bool:
-    """As in "`mean` ahora devuelve 0"."""
+    """Return whether the clause tells how the code now behaves, as in "`mean` ahora devuelve 0"."""
     is_told = clause.has(words("now")) and len(clause.words) > 1 and not clause.has(_NO_NEW_STATE)
     is_of_a_person = clause.has(words("myself")) and not clause.has(NAMES)
     return is_told and not is_of_a_person and not clause.follows_condition
 
 
 def _speaks_of_own_change(clause: Clause) -> bool:
-    """As in "après ma modification"."""
+    """Return whether the clause mentions the speaker's own change, as in "après ma modification"."""
     is_named = any("my" in first.tags and second.has(_PIECES_OF_WORK) for first, second in pairwise(clause.words))
     return is_named and not (clause.is_negated or clause.follows_condition)
 
 
 def _says_delivered(clauses: list[Clause], clause: Clause) -> bool:
-    """As in "…, comme tu le voulais", unless what was wanted was to look, or to leave things alone."""
+    """Return whether the clause says that a request was met, as in "…, comme tu le voulais".
+
+    A request to look, or to leave things alone, does not count.
+    """
     if not clause.has(words("delivered")):
         return False
     stands_alone = "colon" in clause.lead and clause is clauses[-1]
@@ -94,7 +97,7 @@ def _says_delivered(clauses: list[Clause], clause: Clause) -> bool:
 
 
 def _says_where_it_is(clause: Clause) -> bool:
-    """As in "o novo componente está em a.tsx"."""
+    """Return whether the clause says where something new is, as in "o novo componente está em a.tsx"."""
     phrases = phrases_of(clause.words)
     has_place = any("in" in phrase.preposition and phrase.files for phrase in phrases)
     is_new = has_place and (clause.has(words("new")) or "edit" in phrases[0].words[0].tags)
@@ -102,7 +105,7 @@ def _says_where_it_is(clause: Clause) -> bool:
 
 
 def _is_label(clause: Clause) -> bool:
-    """As in "Correction de l'arrondi"."""
+    """Return whether the clause names a change with a noun, as in "Correction de l'arrondi"."""
     span = clause.words
     opens = "label" in span[0].tags and len(span) > 2 and span[1].has(words("of a the by"))
     return opens and not clause.lead.isdisjoint(("stop", "colon")) and not clause.has(AUXILIARIES)

@@ -63,7 +63,10 @@ def _opening(clauses: list[Clause], index: int) -> list[Word]:
 
 
 def _end_of_own_time(clause: Clause) -> int:
-    """In "corregí el error introducido ayer", the time belongs to the nearer participle."""
+    """Return where the words that can date the verb end.
+
+    In "corregí el error introducido ayer", the time belongs to the nearer participle.
+    """
     later = range(clause.at + 1, len(clause.words)) if clause.way else ()
     return next((at for at in later if "participle" in clause.words[at].tags), len(clause.words))
 
@@ -90,7 +93,7 @@ def _fits(deed: Deed, verb: Word, objects: Objects) -> bool:
 
 
 def _is_denied_after(clauses: list[Clause], index: int) -> bool:
-    """As in "je n'ai modifié aucun fichier" and in "Corrigé, non"."""
+    """Return whether a negation follows the verb, as in "je n'ai modifié aucun fichier" and "Corrigé, non"."""
     clause, following = clauses[index], clauses[index + 1 : index + 2]
     after = [word for word in clause.words[clause.at + 1 : clause.at + 3] if "to" not in word.tags]
     if len(clause.words) == 1 and following and len(following[0].words) == 1:
@@ -99,7 +102,7 @@ def _is_denied_after(clauses: list[Clause], index: int) -> bool:
 
 
 def _denied_change(clauses: list[Clause], index: int, objects: Objects, lack: Lack) -> Iterator[Said]:
-    """A denial counts if it is of files, of edits or of everything. "No cambié la API" takes nothing back."""
+    """Yield a denial if it is about files, about edits or about everything. "No cambié la API" is none of these."""
     clause, files = clauses[index], objects.files
     if clause.way is Way.THEIRS or clause.is_subordinate or "unlisted" in clause.verb.tags:
         return
@@ -130,7 +133,7 @@ def _says_untouched(clauses: list[Clause], index: int, objects: Objects) -> bool
 
 
 def _voice(clause: Clause, objects: Objects, *, is_deed: bool) -> Voice | None:
-    """How plainly the clause owns the work. None if it is somebody else's."""
+    """Return how plainly the clause claims the work, or None if the work is somebody else's."""
     way, verb = clause.way, clause.verb
     if way is Way.OWN:
         return None if {"doubtful", "i_did"} <= verb.tags and clause.is_subordinate else Voice.OWN
@@ -158,14 +161,17 @@ def _voice(clause: Clause, objects: Objects, *, is_deed: bool) -> Voice | None:
 
 
 def _is_by_another(verb: Word, objects: Objects) -> bool:
-    """Right after "por" stands the doer, unless the verb replaces one thing by another."""
+    """Return whether somebody else did it. The doer follows "por", unless the verb replaces one thing by another."""
     doers = [phrase.words[0] for phrase in objects.own_phrases if "by" in phrase.preposition and not phrase.follows]
     is_named = "removing" not in verb.tags and any("agents" not in doer.tags for doer in doers)
     return is_named or "others" in objects.tags
 
 
 def _is_what_was_said(clause: Clause, objects: Objects) -> bool:
-    """ "Confirmo que el error fue corregido" has a subject of its own, and "el error que fue corregido" has none."""
+    """Return whether a "that" clause reports something, and does not describe a noun.
+
+    In "confirmo que el error fue corregido" it has a subject of its own. In "el error que fue corregido" it has none.
+    """
     return "that" in clause.lead and clause.way is Way.HAS_BEEN and not objects.head_tags.isdisjoint(_WORK)
 
 
@@ -193,7 +199,7 @@ def _is_of_the_project(verb: Word, objects: Objects, has_target: bool) -> bool:
 
 def _has_another_sense(clause: Clause, objects: Objects, has_target: bool) -> bool:
     way, tags = clause.way, clause.verb.tags
-    if way is Way.OURS or {"doubtful", "i_did"} <= tags:  # The work of a team, or an order.
+    if way is Way.OURS or {"doubtful", "i_did"} <= tags:  # It may be a team's work, or an imperative.
         return True
     if "authoring" in tags:  # "El archivo fue generado" tells where a file comes from as often as it reports work.
         return way in (Way.WAS, Way.IS) or (way in (Way.HAS_BEEN, Way.HEADLINE) and not has_target)

@@ -36,10 +36,10 @@ _REVISION = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}|v\d[\w.]*|\d+\.\d[\d.
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _VOWELS = frozenset("aeiou")
 _SHORTEST_STEM = 3
-_SHORT_WORD = 4  # Letters. The beginning or the ending of such a word tells nothing.
+_SHORT_WORD = 4  # In letters. The beginning or the ending of so short a word says nothing about its language.
 _IRREGULAR_FORMS = ("infinitive", "participle", "i_did", "it_did", "it_did")  # No rule tells "it" from "they".
 _VARIANTS = {"participle": "agreement", "infinitive": "infinitives"}  # The table that has a form's further endings.
-# What is written alike in every language.
+# These signs are written alike in every language.
 _SIGNS = {
     FILE: "path",
     CODE: "span",
@@ -128,7 +128,10 @@ class Vocabulary:
         return len(word) > _SHORT_WORD and has_own_letters and bool(self._tags_by_affix(word))
 
     def has_only_by_rule(self, word: str) -> bool:
-        """Whether the word is here only as the present of a verb. The Spanish "listo" is that in Portuguese."""
+        """Return whether the language has this word only as the present tense of a verb.
+
+        The Spanish "listo" is such a word in Portuguese.
+        """
         tags = self._accented.get(word, frozenset())
         return "present" in tags and tags <= {"present", *self.source["verbs"]}
 
@@ -150,7 +153,7 @@ class Vocabulary:
         text = sentence.masked.replace("’", "'")
         table = self._unaccented if without_accents(text) == text else self._accented
         matches, files = list(_TOKEN.finditer(text)), iter(sentence.files)
-        # A hyphen parts words, unless a list has the word with it, as the Portuguese "-se".
+        # A hyphen separates words, unless a list has the word with its hyphen, such as the Portuguese "-se".
         tokens = [tied if (tied := text[one.start() - 1 : one.end()]) in self._tied else one[0] for one in matches]
         found, at = [], 0
         while at < len(tokens):
@@ -188,13 +191,13 @@ class Vocabulary:
         return frozenset().union(*fitting)
 
     def _guess_verb(self, token: str) -> Tags:
-        """A verb that no list holds is known by a regular ending."""
+        """Guess the tags of a verb that is in no list from its regular ending."""
         forms = set()
         for form, ending in self._regular_endings:
             stem = token.removesuffix(ending)
             # The Romance future adds the ending of the past to the whole infinitive: "cantaré" beside "canté".
             is_future = form == "i_did" and stem[-2:] in self.source["conjugation"]
-            # A single plain vowel ends too many other words, unless a long stem with no vowel at its end has it.
+            # Too many other words end in one plain vowel, so it counts only after a long stem that ends in a consonant.
             is_weak = ending in _VOWELS and (len(stem) <= _SHORTEST_STEM or stem[-1] in _VOWELS)
             if _SHORTEST_STEM <= len(stem) < len(token) and not (is_future or is_weak):
                 forms.add(form)
@@ -202,7 +205,7 @@ class Vocabulary:
 
     @cached_property
     def _regular_endings(self) -> set[tuple[str, str]]:
-        """Each after the name of its form. Participles and infinitives are those of the table's first row."""
+        """Pairs of a form's name and its ending. Participles and infinitives come from the table's first row."""
         rows = self.source["conjugation"]
         infinitive, first = next(iter(rows.items()))
         participles = _variants(first["participle"], self.source["agreement"])
@@ -215,7 +218,7 @@ class Vocabulary:
         }
 
     def _add(self, listed: Iterable[str], *names: str) -> None:
-        """The words of a list share one set of tags, until another list adds to it."""
+        """Tag the words of a list. They share one set of tags, until another list adds a tag to one of them."""
         tags, table = frozenset(names), self._tags
         for entry in listed:
             is_as_read = entry.replace(" ", "").isalpha() or entry.removeprefix("-").isalpha() or "*" in entry
@@ -255,7 +258,7 @@ class Vocabulary:
         return forms | given
 
     def _spread_beginnings(self) -> None:
-        """An entry such as "rechazad*" also fits "rechazado", which another list gives whole."""
+        """Give the tags of an entry such as "rechazad*" to the whole words that it fits in other lists."""
         beginnings = {key[:-1]: tags for key, tags in self._tags.items() if key.endswith("*")}
         any_of_them = tuple(beginnings)
         for key, tags in self._tags.items():
@@ -286,7 +289,7 @@ def _variants(form: str, table: dict[str, str]) -> list[str]:
 
 
 def _by_longest_ending(word: str, table: dict[str, Any]) -> tuple[str, Any] | None:
-    """The word less its longest ending that the table has, and the table's row for that ending."""
+    """Return the word without the longest of its endings that is in the table, and the row for that ending."""
     for at in range(len(word)):
         if word[at:] in table:
             return word[:at], table[word[at:]]
