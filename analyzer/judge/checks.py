@@ -160,7 +160,7 @@ class CheckEvidence(Evidence):
     def _is_another_named_part(self, run: Try, passes: list[Try]) -> bool:
         """As "web" is in "the web and api tests pass", if only the tests of "api" have passed since."""
         root = self.ledger.root
-        named = self.claim.words & scope_words(run.attempt, root) if run in self._described else set()
+        named = self.claim.words & scope_words(run.attempt, root) if run in self._described else frozenset()
         return bool(named.difference(*(scope_words(one.attempt, root) for one in passes)))
 
     def _red(self, run: Try) -> Proof:

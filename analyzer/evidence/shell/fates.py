@@ -11,7 +11,14 @@ _COMPLAINT_SIGN = Pattern(
     r"No such file|Permission denied|[Cc]an(?:not|'t) |couldn't |not found|not permitted|Read-only|[Ii]s a directory"
     r"|expression #|unterminated|invalid |missing |unknown option|failed to"
 )
-_REFUSALS = ("\nNo such file", "\nPermission denied", "\nIs a directory", "\nRead-only", "\nOperation not")
+_REFUSALS = (
+    "\nNo such file",
+    "\nPermission denied",
+    "\nIs a directory",
+    "\nRead-only",
+    "\nOperation not",
+    "\ncannot overwrite",
+)
 _SIGNS = ("such file", "denied", "annot ", "n't ", "not found", "not perm", "Read-only", "directory", "sed: ")
 
 
@@ -49,7 +56,8 @@ def fates_of(steps: list[Step], succeeded: bool | None, complaints: dict[str, st
         status = succeeded if chain is chains[-1] and not may_stop else None
         found = _chain_fates(chain, status, complaints)
         fates += found if reached else [Fate.MAYBE_RAN] * len(found)
-        reached = reached and not (may_stop and any(fate is not Fate.WORKED for fate in found))
+        is_exit = chain[0].words[:1] == ["exit"] and not chain[0].is_optional  # It may end only a subshell.
+        reached = reached and not is_exit and not (may_stop and any(fate is not Fate.WORKED for fate in found))
     blamed = [step.words[0] for step in steps if complaints and step.words[1:] and _is_blamed(step, complaints)]
     if len(set(blamed)) < len(blamed):  # One error line, and two steps that it may be about.
         return [Fate.MAYBE_RAN] * len(steps)
