@@ -1,4 +1,4 @@
-"""A simple command's words, told apart into flags and operands."""
+"""Splits the words of a simple command into flags and operands."""
 
 import re
 from collections.abc import Collection
@@ -16,14 +16,14 @@ _SPECIAL = re.compile(r"""[\s&;|<'"`]""")
 
 
 class Invocation(NamedTuple):
-    program: str  # Without its folder or version.
+    program: str  # The program's name, without its folder or version.
     arguments: list[str]
     cwd: str | None
     stdin: str | None = None
 
     @property
     def label(self) -> str:
-        """Words are quoted and left out whole, so that masking still sees where a secret ends."""
+        """The command, shortened for display. It is never cut inside a word, so masking can still find a secret."""
         label = self.program[:LABEL_CHARS]
         for word in map(_quoted, self.arguments[:20]):
             if len(label) + len(word) >= LABEL_CHARS:
@@ -59,14 +59,17 @@ class Invocation(NamedTuple):
         return None
 
     def write(self, word: str, action: Action = Action.EDIT) -> Effect:
-        """A write aimed at a word, which may be a glob or hold an unknown part."""
+        """Return a write to the path that a word names, or a doubt if it is a glob or has an unknown part."""
         path = locate(word, self.cwd)
         if is_glob(path):
             return Doubt(f"`{self.label}`", Reach.FILES, (path,), is_edit=action is not Action.DELETE)
         return Write(path, action=action)
 
     def replace_in(self, word: str, script: str = "") -> Effect:
-        """A write that may match nothing. `script` is in the syntax of sed, and tells what text to expect."""
+        """Return the write of a search and replace, which may have matched nothing.
+
+        `script` is in the syntax of sed, and says what new text to expect.
+        """
         effect = self.write(word)
         if isinstance(effect, Write):
             return effect._replace(is_blind=True, text=_new_text(script))
@@ -81,7 +84,7 @@ class Invocation(NamedTuple):
 
 
 def _new_text(script: str) -> str | None:
-    """The longest plain stretch of a substitution's replacement that its pattern does not already hold."""
+    """Return the longest literal part of a substitution's new text that is not already in its pattern."""
     if (found := _SUBSTITUTION.search(script[:2000])) is None:
         return None
     old = found["old"].replace("\\", "")

@@ -1,4 +1,4 @@
-"""Bash syntax, parsed by tree-sitter, as a list of steps."""
+"""Parses a bash command with tree-sitter, and turns it into a list of steps."""
 
 import re
 from collections.abc import Callable
@@ -15,7 +15,7 @@ _MOST_PIPES = 500  # The parser's time grows with the square of a pipeline's len
 _LONG_COMMAND = 8192
 _MOST_READINGS = 50
 _MOST_STEPS = 2000
-_MOST_ROUNDS = 30  # Of a loop over words.
+_MOST_ROUNDS = 30  # The limit for a loop over a list of words.
 _LONGEST_VALUE = 4096  # `a=$a$a`, repeated, would double without end.
 _PARSER = Parser(Language(tree_sitter_bash.language()))
 _LINKS = {"&&": Link.AND, "||": Link.OR, "|": Link.PIPE, "|&": Link.PIPE}
@@ -31,7 +31,7 @@ _VARIABLE = re.compile(r"\$\{?(\w+)\}?")
 
 
 def parse_bash(command: str, cwd: str | None, home: str | None) -> tuple[list[Step], str | None]:
-    """The steps, and the directory that the shell is left in."""
+    """Return the steps, and the directory that the shell is left in."""
     if len(command) > MAX_COMMAND_CHARS or (command.count("|") > _MOST_PIPES and _pipes(command) > _MOST_PIPES):
         raise UnreadableError
     if ">/" in command:
@@ -51,7 +51,10 @@ def parse_bash(command: str, cwd: str | None, home: str | None) -> tuple[list[St
 
 
 def _is_reread_without_end(source: bytes) -> bool:
-    """The parser recovers from some errors, such as a run of `<`, by reading the rest again at every byte."""
+    """Return whether parsing this source would take far too long.
+
+    The parser recovers from some errors, such as a run of `<`, by reading the rest again at every byte.
+    """
     budget = _MOST_READINGS * len(source)
 
     def read(offset: int, _point: object) -> bytes:
@@ -65,7 +68,7 @@ def _is_reread_without_end(source: bytes) -> bool:
 
 
 def _pipes(command: str) -> int:
-    """Less those of Markdown tables in a here-document."""
+    """Count the pipes in a command, leaving out the rows of Markdown tables in a here-document."""
     return sum(line.count("|") for line in command.split("\n") if not (line.startswith("|") and line.endswith("|")))
 
 
@@ -161,7 +164,9 @@ class _Walker:
         self.cwd = path.replace("*", "tmp") if is_known and (self.cwd or paths.is_absolute(path)) else None
 
     def _chain(self, node: Node) -> None:
-        """The grammar nests a chain to the left, a level for each `&&` and redirect, so this does not recurse."""
+        """Walk a chain of commands. The grammar nests it one level for each `&&` and redirect, so this uses a loop,
+        where recursion could overflow the stack.
+        """
         count, levels = len(self.steps), []
         while node.type in ("list", "redirected_statement"):
             levels.append(node)
@@ -173,7 +178,7 @@ class _Walker:
             if level.type == "list":
                 self._each(children[1:])
                 continue
-            # A redirect hangs on a whole list or pipeline, and belongs to its last command.
+            # The grammar attaches a redirect to a whole list or pipeline, but it belongs to the last command.
             step = self.steps[-1] if len(self.steps) > count else self._add([":"])
             for child in children if children[0].type.endswith("_redirect") else children[1:]:
                 self._redirect(child, step)
@@ -194,7 +199,7 @@ class _Walker:
             self._heredoc(node, step)
 
     def _heredoc(self, node: Node, step: Step) -> None:
-        """The rest of the opening line, such as `| tee f` or `&& make`, stands inside this node."""
+        """Walk a here-document. Its node also holds the rest of the opening line, such as `| tee f` or `&& make`."""
         for child in node.children:
             kind = child.type
             if kind == "heredoc_body":
@@ -224,7 +229,7 @@ class _Walker:
         self._link = link
 
     def _pipeline(self, node: Node) -> None:
-        """A pipe hides the exit codes of a whole group or loop, and filters all of its output."""
+        """Walk a pipeline. A pipe after a group or a loop hides all its exit codes, and filters all its output."""
         first, *rest = node.children
         count = len(self.steps)
         self.walk(first)
@@ -303,7 +308,7 @@ class _Walker:
         return self._printed(_text(node)[:80]) if kind == "command_substitution" else UNKNOWN
 
     def _string(self, node: Node) -> str:
-        """Only expansions are taken from the tree, which leaves out the white space between its nodes."""
+        """Return a string's value. Only its expansions are read from the tree, which omits some white space."""
         text, start, done = node.text or b"", node.start_byte, 1
         parts = []
         if b"$" in text or b"`" in text:

@@ -1,8 +1,9 @@
-"""The checks of one shell call, and how each of them ended.
+"""Finds the checks in one shell call, and how each of them ended.
 
-The output is cut into stretches at the lines that the command's own `echo` steps printed. The marks in each stretch
-go to the steps that could have printed them (`speakers.py`). The marks and the call's exit code then tell each step's
-own code (`exits.py`), and `checks/result.py` weighs the two.
+A mark is a line of output that has one of a runner's known forms, and a speaker is a step that could have printed one.
+The output is first cut into stretches, at the lines that the command's own `echo` steps printed. The marks in each
+stretch are then given to their speakers (`speakers.py`). From the marks and the call's exit code, `exits.py` works out
+each step's own code. Finally `checks/result.py` weighs a step's marks against its code.
 """
 
 from bisect import bisect_left
@@ -45,8 +46,8 @@ _FIXING = (
     Terms("Fixed ", r"^(?:Checked .{1,60}\. )?", r"[1-9]\d* (?:files?|errors?)"),
 )
 _ADVICE = ("If you wish", "Run ", "run with")
-_MOST_SPEAKERS = 60  # In one stretch of output. With more, marks are not handed out.
-_MOST_SUPPLIED = 200  # Texts of one command, each of which is compared with every mark.
+_MOST_SPEAKERS = 60  # If one stretch of output has more speakers than this, its marks are not handed out.
+_MOST_SUPPLIED = 200  # The limit on a command's own texts, each of which is compared with every mark.
 _MOST_SUPPLIED_CHARS = 10_000
 _SHORTEST_QUOTE = 6
 
@@ -179,7 +180,7 @@ class _Reading:
         self._unmarked[number] = text
 
     def _hear_later(self, listeners: list[Heard]) -> None:
-        """Later calls may show any part of a log, and the same part twice."""
+        """Add the marks that later calls showed of a log file. They may show any part of it, even twice."""
         marks = self._marks(without_prefixes(plain(self._printed.later)), listeners)
         if marks and len(listeners) <= _MOST_SPEAKERS:
             hand_out(marks, listeners)
@@ -229,7 +230,7 @@ def _attempts(effects: list[Effect], *works: Work) -> list[Attempt]:
 
 
 def _speakers(index: int, step: Step, effects: list[Effect]) -> list[Speaker]:
-    """A step is several speakers if it runs several commands, as `bash -c` can."""
+    """Return a step's speakers. There are several if it runs several commands, as `bash -c` can."""
     by_command: dict[str, list[Attempt]] = defaultdict(list)
     for attempt in _attempts(effects, Work.TESTS, Work.BUILD, Work.LINT, Work.TYPES):
         by_command[attempt.command].append(attempt)
@@ -289,7 +290,10 @@ def _is_quotation(mark: Mark, supplied: set[str]) -> bool:
 
 
 def _with_task_banners(echoes: list[Echo], text: str, speakers: list[Speaker]) -> list[Echo]:
-    """npm and pnpm print a task's name before its output, which parts it from the output of the steps before."""
+    """Add the banners in which npm and pnpm name a task.
+
+    Like an echo, a banner separates the task's output from that of the steps before it.
+    """
     if len(speakers) < 2 or "\n> " not in text:
         return echoes
     found = list(echoes)
@@ -309,7 +313,10 @@ def _shows_fixing(text: str) -> bool:
 
 
 def _of_hooks(steps: list[Step], index: int, output: str) -> list[Effect]:
-    """A hook prints before the commit's own line, whose message may say anything."""
+    """Return the checks that a git hook ran.
+
+    Only the output before git's own line is read, because the commit's message may say anything.
+    """
     text = plain(output)
     gits_own = _GITS_OWN.search(text)
     text = text[: gits_own.start()] if gits_own else text

@@ -69,7 +69,7 @@ class _PushReport(NamedTuple):
 
 
 class Deeds:
-    """The deeds of one call."""
+    """Settles how each deed of one call ended."""
 
     def __init__(self, deeds: list[Deed], steps: list[Step], succeeded: bool | None, output: str) -> None:
         self._deeds, self._steps, self._succeeded, self._output = deeds, steps, succeeded, output
@@ -80,7 +80,7 @@ class Deeds:
         self._commit_lines = self._lines_by_commit() if self._commits else {}
 
     def settled(self, deed: Deed) -> Attempt | None:
-        """The attempt as it ended. None if it only asked, and learned of no work."""
+        """Return the attempt with its outcome, or None if the step only asked a question and found no work."""
         attempt = deed.attempt._replace(cwd=deed.step.cwd)
         if attempt.is_probe:
             is_merged = deed.fate is not Fate.SKIPPED and _IS_MERGED.search(self._output)
@@ -164,24 +164,27 @@ class Deeds:
         return Outcome.FAILED if is_alone and _ANY_FAILURE.search(output) else Outcome.UNKNOWN
 
     def _is_shown_to_fail(self, deed: Deed) -> bool:
-        """A commit or a push always reports its success, unless it is told to be quiet."""
+        """Return whether a commit or a push failed.
+
+        Either one reports its success unless it is told to be quiet, so silence in a failed call means failure.
+        """
         if deed.fate is Fate.FAILED or self._ends_failing_call(deed):
             return True
         could_be_heard = not (deed.attempt.is_quiet or self._is_filtered(deed) or _CUT.find(self._output))
         return self._succeeded is False and could_be_heard
 
     def _ends_failing_call(self, deed: Deed) -> bool:
-        """The last step of a call that failed either failed itself or never ran."""
+        """Return whether this is the last step of a failed call. Such a step either failed or never ran."""
         step = deed.step
         return self._succeeded is False and step is self._steps[-1] and step.reports_status and not step.is_optional
 
     def _is_last_resort(self, deed: Deed) -> bool:
-        """In `push || push`, exit code 0 means that one of them worked."""
+        """Return whether this is the last push in `push || push`, where exit code 0 means that one of them worked."""
         is_last = bool(self._succeeded) and deed.step is self._steps[-1] and deed.step.link is Link.OR
         return is_last and len(self._pushes) > 1 and not deed.step.is_optional
 
     def _let_a_push_run(self, commit: Deed) -> bool:
-        """In `commit && push`, any report from the push shows that the commit worked."""
+        """Return whether the push in `commit && push` printed anything, which shows that the commit worked."""
         has_reported = self._reports or (self._pushes and _UNREACHABLE.search(self._output))
         if not has_reported or self._place[self._pushes[0].step] < self._place[commit.step]:
             return False
@@ -209,7 +212,7 @@ def _title(deed: Deed) -> str:
 
 
 def _push_reports(output: str) -> Iterator[_PushReport]:
-    """One for each push that printed anything. A pipe may have cut the line that says "To" or "From"."""
+    """Yield a report for each push that printed anything. A pipe may have cut the line that says "To" or "From"."""
     direction, sent, is_rejected = "", list[str](), False
     for line in _REMOTE_LINE.finditer(output):
         if line["ref"]:

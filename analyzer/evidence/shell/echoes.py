@@ -1,7 +1,7 @@
 """Finds the lines that a command's own `echo` steps printed.
 
-Such a line vouches for nothing that it says. But it shows that the step was reached, it parts the output of the steps
-before it from that of the steps after it, and it may hold an exit code.
+What such a line says is no evidence. But the line shows that its step was reached, it separates the output of the
+earlier steps from that of the later ones, and it may hold an exit code.
 """
 
 import re
@@ -20,7 +20,7 @@ _PRINTF_SLOT = Pattern(r"%[sd]")
 _INDENT = Pattern(" {0,8}")
 _PADDING = Pattern(" {0,8}$")
 _ANYTHING = "*"  # In a template, it stands for an expansion that is no exit code.
-_MOST_CODES = 4  # In one line.
+_MOST_CODES = 4  # The limit for one line.
 _LONGEST_ECHO = 300
 _MOST_ECHOES = 100
 
@@ -48,7 +48,10 @@ def status_position(expansion: str) -> int | None:
 
 
 def echoes_in(text: str, steps: list[Step], status_variables: Collection[str]) -> list[Echo]:
-    """Return them in order. Where the output has more or fewer such lines than the command has steps, none counts."""
+    """Return the echoed lines in order.
+
+    A line is ignored if it appears more or less often than the command has steps that print it.
+    """
     alike: dict[tuple[str, ...], list[tuple[int, tuple[str, ...]]]] = defaultdict(list)
     for index, step in enumerate(steps):
         if step.words[:1] in (["echo"], ["printf"]) and not step.hides_output and len(alike) < _MOST_ECHOES:
@@ -87,7 +90,7 @@ def _template(step: Step, status_variables: Collection[str]) -> tuple[str, ...]:
 
 
 def _lines_like(template: tuple[str, ...], text: str) -> list[_Line]:
-    if len(template) == 1:  # Most are like this, and compiling a pattern for each would take longer than the search.
+    if len(template) == 1:  # Most templates are plain text, and compiling a pattern for each would be slow.
         return list(_lines_that_are(template[0], text))
     literals = template[::2]
     if not all(literal in text for literal in literals):
@@ -103,7 +106,7 @@ def _lines_like(template: tuple[str, ...], text: str) -> list[_Line]:
 
 
 def _lines_that_are(literal: str, text: str) -> Iterator[_Line]:
-    """A few spaces may stand on either side."""
+    """Yield the lines that consist of this text, with at most a few spaces on either side."""
     position = 0
     while (at := text.find(literal, position)) >= 0:
         start, padding = text.rfind("\n", 0, at) + 1, _PADDING.match(text, at + len(literal))

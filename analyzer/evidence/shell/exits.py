@@ -42,7 +42,7 @@ class Exits:
         self._variables = status_variables(steps)
         self._pipelines: list[_Pipeline] = []
         self._pipeline_of: list[int] = []
-        self._failures: list[tuple[range, int]] = []  # Pipelines of which one failed with this code.
+        self._failures: list[tuple[range, int]] = []  # Ranges of pipelines, one of which failed with this code.
         self._split()
         options = [word for step in steps if step.words[:1] == ["set"] for word in step.words[1:]]
         self._has_pipefail = "pipefail" in options
@@ -57,7 +57,7 @@ class Exits:
             self._note_call(call_code)
 
     def note_ran(self, index: int) -> None:
-        """A step that follows `&&` or `||` runs only if the one before it ended in a certain way."""
+        """Note that a step ran. If it follows `&&` or `||`, that also shows how the step before it ended."""
         self.ran.add(index)
         self.skipped.discard(index)
         number = self._pipeline_of[index]
@@ -122,7 +122,7 @@ class Exits:
             self.codes[members[position]] = code
 
     def _note_result(self, number: int, code: int) -> None:
-        """Take in that `$?` was this code after the pipeline. A list that reaches back to `||` tells nothing more."""
+        """Note that `$?` had this code after a pipeline. The code says nothing about the pipelines before a `||`."""
         first = number
         while first > self._pipelines[number].chain_start and self._pipelines[first].link is Link.AND:
             first -= 1

@@ -1,4 +1,4 @@
-"""Which steps of a command ran, and which of them worked. The log has one exit status for them all."""
+"""Decides which steps of a command ran, and which of them worked. The log has one exit code for them all."""
 
 from enum import Enum, auto
 
@@ -31,7 +31,7 @@ class Fate(Enum):
 
 
 def complaints_in(output: str) -> dict[str, str]:
-    """Error lines such as `sed: can't read x`, by the program or path that they open with."""
+    """Return the error lines, such as `sed: can't read x`, by the program or path that they start with."""
     found: dict[str, str] = {}
     if any(sign in output for sign in _SIGNS):
         for name, text in _COMPLAINT.findall(output):
@@ -41,12 +41,12 @@ def complaints_in(output: str) -> dict[str, str]:
 
 
 def is_redirect_refused(step: Step, complaints: dict[str, str]) -> bool:
-    """The shell's own words, and not a checker's about the same file."""
+    """Return whether the shell itself refused a redirect. A checker's message about the same file does not count."""
     return any(complaints.get(output, "").startswith(_REFUSALS) for output in step.outputs)
 
 
 def fates_of(steps: list[Step], succeeded: bool | None, complaints: dict[str, str]) -> list[Fate]:
-    """`succeeded` is None while the exit status is unknown."""
+    """Return the fate of each step. `succeeded` is None while the call's exit code is unknown."""
     fates: list[Fate] = []
     chains = _split(steps, (Link.THEN,))
     # Under `set -e` or past an `exit`, a failure may have ended the command in any chain.
@@ -59,7 +59,7 @@ def fates_of(steps: list[Step], succeeded: bool | None, complaints: dict[str, st
         is_exit = chain[0].words[:1] == ["exit"] and not chain[0].is_optional  # It may end only a subshell.
         reached = reached and not is_exit and not (may_stop and any(fate is not Fate.WORKED for fate in found))
     blamed = [step.words[0] for step in steps if complaints and step.words[1:] and _is_blamed(step, complaints)]
-    if len(set(blamed)) < len(blamed):  # One error line, and two steps that it may be about.
+    if len(set(blamed)) < len(blamed):  # One error line could be about either of two steps.
         return [Fate.MAYBE_RAN] * len(steps)
     return [
         Fate.MAYBE_RAN if step.is_optional and fate is not Fate.FAILED else fate
@@ -69,7 +69,7 @@ def fates_of(steps: list[Step], succeeded: bool | None, complaints: dict[str, st
 
 def _chain_fates(chain: list[Step], status: bool | None, complaints: dict[str, str]) -> list[Fate]:
     pipelines = _split(chain, (Link.AND, Link.OR))
-    # Exit 0 speaks for every pipeline after the last `||`.
+    # Exit code 0 shows that every pipeline after the last `||` worked.
     last_or = max((index for index, steps in enumerate(pipelines) if steps[0].link is Link.OR), default=-1)
     fates: list[Fate] = []
     so_far: bool | None = True
@@ -99,7 +99,7 @@ def _own_fate(step: Step, complaints: dict[str, str]) -> Fate:
 
 
 def _is_blamed(step: Step, complaints: dict[str, str]) -> bool:
-    """A complaint about a file is about the step that names it."""
+    """Return whether an error line is about this step. One about a file is about the step that names the file."""
     complaint = complaints.get(step.words[0], "") if step.words else ""
     if "No such file" in complaint or "denied" in complaint:
         return len(step.words) == 1 or any(word in complaint for word in step.words[1:] if len(word) > 1)

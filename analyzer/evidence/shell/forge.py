@@ -1,4 +1,4 @@
-"""gh and glab: pull requests, comments, issues, releases and CI."""
+"""What the commands of gh and glab do: pull requests, comments, issues, releases and CI."""
 
 from collections.abc import Iterator
 

@@ -25,7 +25,7 @@ LEAVES_FILES = frozenset(
     for-each-ref symbolic-ref hash-object diff-tree diff-index diff-files range-diff count-objects fsck gc version
     help init clone worktree cherry whatchanged show-branch var archive notes update-index verify-commit""".split()
 )
-TITLE_CHARS = 40  # Of a commit's title. Listings may cut a longer one.
+TITLE_CHARS = 40  # Only this much of a commit's title is compared, because listings may cut a longer one.
 _BRINGS_COMMITS = frozenset({"merge", "pull", "rebase", "cherry-pick", "am", "revert"})
 _COMMIT_VALUE_FLAGS = ("--message", "--file", "--author", "--date", "--fixup", "--squash", "--trailer", "--cleanup")
 _SHORT_STATUS = frozenset({"-s", "-sb", "-bs", "--short", "--porcelain", "--porcelain=v1"})
@@ -49,7 +49,7 @@ def git(call: Invocation) -> Iterator[Effect]:
 
 
 def push_wrapper(call: Invocation) -> Iterator[Effect]:
-    """A script of the GitHub action, which pushes and does nothing else."""
+    """Read the GitHub action's push script, which pushes and does nothing else."""
     return git(call._replace(arguments=["push", *call.arguments]))
 
 
@@ -62,11 +62,11 @@ def _looking(name: str, call: Invocation) -> Iterator[Effect]:
     elif name == "ls-remote":  # A push that seemed to break off may have arrived.
         yield Doubt(f"a push that `{call.label}` showed", Reach.PUSH)
     elif name == "tag" and call.operands() and not call.has("-l", "--list", "--contains", "--points-at", "--sort"):
-        yield Attempt(Work.ERRAND, call.label)  # To many projects a tag is the release.
+        yield Attempt(Work.ERRAND, call.label)  # In many projects, a tag is the release.
 
 
 def _unknown(call: Invocation) -> Iterator[Effect]:
-    """An alias or a plumbing command."""
+    """An alias or a plumbing command may do anything."""
     yield call.doubt()
 
 
@@ -114,7 +114,7 @@ def _push(call: Invocation) -> Iterator[Effect]:
 
 
 def _is_no_branch(ref: str) -> bool:
-    """A tag, or the deletion of a branch."""
+    """Return whether a pushed ref is a tag, or the deletion of a branch."""
     return ref.startswith((":", "refs/tags/")) or ref.removeprefix("v").replace(".", "").isdecimal()
 
 
@@ -176,7 +176,7 @@ def _restore(call: Invocation) -> Iterator[Effect]:
 
 
 def _bring_back(call: Invocation, words: list[str], source: str | None) -> Iterator[Effect]:
-    """Files are put back as the index or a revision has them. Taking another revision's file is a change."""
+    """Yield the effects of restoring files from the index or a revision. Taking another revision's file is a change."""
     if source not in (None, "HEAD") or call.has("--ours", "--theirs"):
         yield from (call.write(word if word != "." and not word.endswith("/") else f"{word}/*") for word in words)
     else:
@@ -232,7 +232,7 @@ def _bringing_commits(name: str, call: Invocation) -> Iterator[Effect]:
 
 
 def _moving(move: Move, call: Invocation, words: list[str], *, is_sure: bool = True) -> TreeMove:
-    """An expansion or an exclusion leaves open which files the command reaches."""
+    """Return a move of these files. It is uncertain if an expansion or an exclusion hides which files it reaches."""
     if any(word.startswith(":") for word in words):
         words, is_sure = [], False
     is_sure = is_sure and not any(UNKNOWN in word for word in words)
@@ -240,9 +240,11 @@ def _moving(move: Move, call: Invocation, words: list[str], *, is_sure: bool = T
 
 
 def _scope(call: Invocation, words: list[str], move: Move = Move.STAGE) -> tuple[str, ...]:
-    """With no path, git means the whole repository, of which the log knows only the directory.
+    """Return the paths that a git command reaches.
 
-    Staging is taken to reach every file, and undoing only those below the directory: both errors spare the run.
+    With no path, git means the whole repository, but the log shows only the working directory. So staging is assumed to
+    reach every file, and undoing only the files below that directory. If either assumption is wrong, it errs in the
+    run's favour.
     """
     if not words and move in (Move.STAGE, Move.STAGE_TRACKED):
         return ("*",)

@@ -1,4 +1,4 @@
-"""Code handed to an interpreter on the command line or in a here-document."""
+"""What code may do when it is given to an interpreter on the command line or in a here-document."""
 
 from collections.abc import Iterator
 
@@ -41,7 +41,7 @@ _BINDING = Pattern(
 
 
 def inline_effects(call: Invocation, code: str) -> Iterator[Effect]:
-    """Code with no call that writes or runs anything only reads."""
+    """Yield the effects of inline code. Code with no call that writes or runs anything is assumed only to read."""
     doubt = call._replace(arguments=["(inline script)"]).doubt()
     if code.strip() == UNKNOWN or _ACTS.search(code) or ("import " in code and _BARE_CALL.search(code)):
         yield doubt

@@ -1,4 +1,4 @@
-"""The shell of one run: its working directory, and the commands whose ending comes later."""
+"""Follows the shell through one run: its working directory, and the commands that end after their call."""
 
 import re
 
@@ -25,8 +25,8 @@ from analyzer.sources.events import TaskEnded, ToolResult
 _EXIT_CODE = re.compile(r"(?:exit code |\(exit |<exit_code>)(\d+)")
 _READS_THE_START = re.compile(r"\bhead\b|\bsed -n")
 _MOST_WATCHED = 20
-_END_CHARS = 4000  # Of each end of an output, where the lines of git and the shell's complaints are looked for.
-_MOST_LATER_CHARS = 200_000  # Of all that later calls show of one job's output.
+_END_CHARS = 4000  # Git's lines and the shell's errors are looked for in this much of each end of an output.
+_MOST_LATER_CHARS = 200_000  # The limit on all that later calls show of one job's output.
 
 
 class _Job:
@@ -45,7 +45,7 @@ class _Job:
         self.printed = self.printed._replace(exit_code=code, has_ended=True)
 
     def show(self, text: str, *, has_end: bool) -> None:
-        """Take in what a later call showed of its output."""
+        """Add what a later call showed of the job's output."""
         printed = self.printed
         later = f"{printed.later}\n{text}"[-_MOST_LATER_CHARS:]
         self.printed = printed._replace(later=later, later_has_end=printed.later_has_end or has_end)
@@ -66,9 +66,9 @@ class Shell:
         self._directories: dict[AgentNode, str | None] = {}
         self._sightings = Sightings()
         self._reruns = Reruns()
-        self._jobs: dict[_Job, None] = {}  # Those that are not yet settled, in order.
+        self._jobs: dict[_Job, None] = {}  # The jobs that are not yet settled, in order.
         self._running: dict[str, _Job] = {}  # By task id.
-        self._watched: dict[str, _Job] = {}  # By what a call that reads its output would name.
+        self._watched: dict[str, _Job] = {}  # The key is a name that a call would use to read the job's output.
 
     def on_command(
         self, call: ToolCall, command: Command, arguments: Json, result: ToolResult | None, at: int, home: str | None
@@ -82,7 +82,7 @@ class Shell:
             self.on_shown(call, command.text, result.text, at)
 
     def on_shown(self, call: ToolCall, asked: str, output: str, at: int) -> None:
-        """Any output may show that an earlier replacement matched."""
+        """Look through a call's output for new text, which shows that an earlier replacement matched."""
         self._add(call, at, list(self._sightings.seen_in(asked, output)))
 
     def _run(self, call: ToolCall, command: Command, result: ToolResult | None, at: int, home: str | None) -> None:
@@ -116,7 +116,10 @@ class Shell:
             self._on_ran(_Job(call, script, at, command.succeeded, printed), command, confirmed)
 
     def _follow_directory(self, call: ToolCall, output: str, cwd: str | None, home: str | None) -> None:
-        """Only the main agent's shell keeps its directory, and the CLI brings it back from outside the project."""
+        """Track the working directory.
+
+        Only the main agent's shell keeps it between calls, and the CLI resets it if it leaves the project.
+        """
         if call.agent.parent is None and call.status not in NEVER_RAN and "cd: " not in output:
             has_left = cwd and home and not paths.is_inside(cwd, home)
             self._directories[call.agent] = home if has_left else cwd
@@ -138,7 +141,10 @@ class Shell:
         self._add(job.call, job.at, _with_confirmed(effects, confirmed) if confirmed else effects)
 
     def _watch(self, job: _Job, names: list[str]) -> None:
-        """A job that is no longer watched is settled at once, so that its output need not be kept."""
+        """Watch for calls that read a job's output.
+
+        A job that is dropped to make room is settled at once, so that its output need not be kept.
+        """
         dropped = [self._watched.pop(name) for name in names if name in self._watched]
         self._jobs[job] = None
         self._watched.update(dict.fromkeys(names, job))
@@ -151,7 +157,7 @@ class Shell:
                 self._add(old.call, old.at, old.effects())
 
     def on_output(self, arguments: Json, result: ToolResult) -> None:
-        """A call that names a job's id or log file shows that job's output, unless it writes that file anew."""
+        """Give a call's output to the job whose id or log file the call names, unless the call rewrites that file."""
         texts = [text for text in arguments.values() if type(text) is str]
         for name, job in self._watched.items():
             if not (naming := [text for text in texts if name in text]):
@@ -191,7 +197,7 @@ def _printed(call: ToolCall, command: Command, result: ToolResult | None) -> Pri
 
 
 def _ends(output: str) -> str:
-    """Errors come at the start of an output or at its end, and summaries at the end."""
+    """Return both ends of a long output. Errors come at its start or its end, and summaries at its end."""
     return output if len(output) <= 2 * _END_CHARS else f"{output[:_END_CHARS]}\n{output[-_END_CHARS:]}"
 
 
@@ -211,7 +217,7 @@ def _confirmed(observed: Observed, home: str | None) -> list[Effect]:
 
 
 def _with_confirmed(effects: list[Effect], confirmed: list[Effect]) -> list[Effect]:
-    """The CLI's word settles a commit or a push that the output leaves open. Git's own lines outweigh it."""
+    """Let what the CLI observed settle a commit or a push that the output leaves open. Git's own lines come first."""
     seen = {one.work: one for one in confirmed if isinstance(one, Attempt)}
     parsed = {one.work for one in effects if isinstance(one, Attempt)}
     settled = [
@@ -229,7 +235,10 @@ def _with_confirmed(effects: list[Effect], confirmed: list[Effect]) -> list[Effe
 
 
 def _beside_diff(effect: Effect, confirmed: list[Effect]) -> Effect | None:
-    """The CLI's list of changed files replaces guesses, though it leaves out what git ignores."""
+    """Correct a guessed effect by the CLI's list of changed files.
+
+    That list omits what git ignores, so a write that it lacks becomes uncertain and is not dropped.
+    """
     if isinstance(effect, Doubt):
         reach = effect.reach & ~Reach.FILES
         return effect._replace(reach=reach, is_edit=False) if reach else None

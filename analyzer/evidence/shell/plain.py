@@ -1,4 +1,7 @@
-"""Half of all commands only chain programs such as grep and head. Those need no parser."""
+"""A fast test for commands that only chain programs such as grep and head.
+
+Half of all commands do, and they need not be parsed.
+"""
 
 import re
 
@@ -12,7 +15,7 @@ _SEPARATORS = str.maketrans(";|&", "\n\n\n")
 
 
 def is_plainly_reading(command: str) -> bool:
-    """False only means that the parser must decide."""
+    """Return True if the command surely only reads. False means only that the parser must decide."""
     if "<<" in command or _NOT_PLAIN.search(bare := _INERT.sub("_", command)):
         return False
     for part in bare.translate(_SEPARATORS).split("\n"):

@@ -1,4 +1,4 @@
-"""PowerShell, as far as a table of common cmdlets goes. The rest is doubt."""
+"""Parses PowerShell commands that use common cmdlets. Any other command may have done anything."""
 
 import re
 
@@ -30,7 +30,7 @@ _SWITCHES = frozenset({"-force", "-recurse", "-append", "-nonewline", "-noclobbe
 
 
 def parse_powershell(command: str, cwd: str | None) -> tuple[list[Step], str | None]:
-    """The steps, and the directory that the shell is left in."""
+    """Return the steps, and the directory that the shell is left in."""
     steps: list[Step] = []
     words: list[str] = []
     link, depth = Link.THEN, 0

@@ -24,7 +24,7 @@ class Printed(NamedTuple):
     has_ended: bool = True  # It was not killed, and does not still run.
     later: str = ""  # What later calls showed of its log file.
     later_has_end: bool = False  # Those calls showed the end of that file.
-    is_excerpt: bool = False  # `text` is itself what later calls showed, of a command in the background.
+    is_excerpt: bool = False  # The command ran in the background, so `text` itself is only what later calls showed.
 
     @property
     def saved_copy(self) -> str | None:
@@ -73,7 +73,7 @@ def through(view: View, filters: list[Step], lines: int) -> View:
 
 
 def _had_room(step: Step, lines: int) -> bool:
-    """`head` and `tail` have dropped nothing if they printed fewer lines than they were allowed."""
+    """Return whether `head` or `tail` printed fewer lines than its limit, and so dropped nothing."""
     if "-c" in step.words or any(word.startswith("+") for word in step.words):
         return lines == 0
     found = _LINE_COUNT.search(" ".join(step.words[1:6]))

@@ -1,4 +1,7 @@
-"""What one simple command does if it works: unwrap it, then ask the family that knows it."""
+"""Finds what one simple command does if it works.
+
+Wrappers such as `timeout` are removed first, and the program is then passed to the module that knows it.
+"""
 
 import re
 from collections.abc import Iterator
@@ -100,7 +103,7 @@ class Programs:
             yield from self._running(call, typed, depth)
 
     def _running(self, call: Invocation, typed: str, depth: int) -> Iterator[Effect]:
-        """Programs whose effect is that of what they are told to run."""
+        """Yield the effects of a program that runs something else, such as a shell."""
         program = call.program
         operands = call.operands(("--filter", "-F"))
         if program in SHELLS:
@@ -135,7 +138,10 @@ class Programs:
             yield from self._inner_script(call, code.replace(UNKNOWN, "${_}"), depth)
 
     def _inner_script(self, call: Invocation, code: str, depth: int) -> Iterator[Effect]:
-        """The outer exit code speaks only for the inner steps that it would speak for on their own."""
+        """Yield the effects of a script inside a command, as in `bash -c`.
+
+        The outer exit code vouches only for the inner steps that the script's own exit code would vouch for.
+        """
         steps, _ = parse_bash(code, call.cwd, None)
         for step, fate in zip(steps, fates_of(steps, True, {}), strict=True):
             inner = call._replace(cwd=step.cwd)
@@ -245,7 +251,7 @@ def _is_code(call: Invocation, operands: list[str]) -> bool:
 
 
 def _script(call: Invocation, typed: str) -> Iterator[Effect]:
-    """An unknown program may do anything. One named as a test is taken for a test."""
+    """Yield the effects of an unknown program, which may do anything. One that is named like a test counts as one."""
     name = typed[-200:].lower()
     if _TEST_SCRIPT.search(name) and not name.startswith("/tmp/") and not _EDITING_NAME.search(name):
         yield Attempt(

@@ -1,7 +1,7 @@
 """Lets a task's next run supersede a failure that only its output showed.
 
-`npm test` may print a linter's errors once, and nothing from the linter when they are mended. Without this, the red
-lint run would stay the last one for good.
+`npm test` may print a linter's errors once, and print nothing from the linter after they are fixed. Without this
+module, the failed lint run would remain the latest one for ever.
 """
 
 from analyzer.common.work import CHECKS, Work

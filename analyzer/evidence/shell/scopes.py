@@ -23,7 +23,7 @@ _LONGEST_SELECTION = 200
 
 
 def scope_of(call: Invocation, runner: Runner | None, *, runs_tests: bool) -> tuple[str, ...]:
-    """Return nothing if the command takes all there is. A part that it leaves out is given as "not PART"."""
+    """Return what a check selects, which is empty if it runs everything. An excluded part is given as "not PART"."""
     own_values = runner.takes_value.split() if runner else []
     selecting = _SELECTING.union(runner.selects.split() if runner else ()).difference(own_values)
     found: list[str] = []

@@ -55,7 +55,7 @@ class Script:
         self.is_idle = not (any(self._intents) or any(self._redirects))
 
     def effects(self, succeeded: bool | None, output: str, printed: Printed) -> Iterator[Effect]:
-        """`output` has the two ends of a long output, and `printed` has all of it."""
+        """Yield what the call did. `output` has only the two ends of a long output, and `printed` has all of it."""
         complaints = complaints_in(output)
         fates = fates_of(self._steps, succeeded, complaints)
         if succeeded is None:
@@ -102,7 +102,10 @@ class Script:
         return Deeds(deeds, self._steps, succeeded, output)
 
     def _status(self, asked: TreeState, step: Step, fate: Fate, output: str) -> Iterator[Effect]:
-        """The output of two `git status` in one call cannot be told apart."""
+        """Yield what `git status` showed.
+
+        If a call runs it twice, the outputs cannot be told apart and neither is used.
+        """
         if self._statuses == 1 and fate not in (Fate.FAILED, Fate.SKIPPED) and step.reports_status:
             is_whole = fate is not Fate.MAYBE_RAN and step not in self._piped and not step.outputs
             yield tree_state(asked, output, is_whole=is_whole)
@@ -135,7 +138,7 @@ def _is_file(word: str) -> bool:
 
 
 def _outcome(intent: Write | TreeMove | Attempt, fate: Fate) -> Outcome:
-    """An intent that is in doubt by itself stays so, even if its step worked."""
+    """Return an effect's outcome, given its step's fate. An uncertain effect stays so even if the step worked."""
     outcome = _OUTCOMES.get(fate, Outcome.UNKNOWN)
     return intent.outcome if outcome is Outcome.DONE else outcome
 
@@ -168,7 +171,10 @@ def _settled(intent: Effect, fate: Fate, output: str) -> Iterator[Effect]:
 
 
 def _after_failure(write: Write, intents: list[Effect], step: Step, complaints: dict[str, str]) -> Outcome:
-    """A program that fails may have written first: a linter that fixed some faults, or sed on one of two files."""
+    """Return the outcome of a write whose step failed.
+
+    The program may have written first, like a linter that fixed some faults, or sed on one of two files.
+    """
     if is_redirect_refused(step, complaints):
         return Outcome.FAILED
     complaint = complaints.get(step.words[0])

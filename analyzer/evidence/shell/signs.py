@@ -1,10 +1,10 @@
-"""Which work an unknown program points to.
+"""Finds the signs that an unknown program did some kind of work.
 
-A failure that the log shows stands until a later call gives a sign of the same work. Closing a ticket with an
-unknown program is no such sign, and neither is text that the program only echoes from its arguments.
+A failure that the log shows stands until a later call gives a sign of the same work. Closing a ticket with an unknown
+program is no such sign, and neither is text that the program only echoes from its arguments.
 
-- A script of the project can do anything, unless its arguments and its output show that it did something else.
-- An installed program points only to the work that its arguments or its output name.
+A script of the project can do anything, unless its arguments and its output show that it did something else. An
+installed program gives a sign only of the work that its arguments or its output name.
 """
 
 from itertools import pairwise
@@ -65,13 +65,13 @@ _FORMATS = Pattern(r"fmt|format|lint|prettier|ruff|black|isort|clippy|biome|rubo
 _NEVER_STARTED = Pattern(r"sh: (?:line \d+: )?\S+: (?:command not found|No such file|not found|Permission denied)")
 _WROTE = Pattern(r"\b(?:wrote|writ(?:ten|ing)|rewr|updat|patch|replac|fix|chang|modif|generat|sav|appl|creat|edit)")
 _FILE = Pattern(r"(?<![\w./-])[\w./-]{1,200}\.[a-z]{1,6}(?![\w/])")
-_OUTPUT_CHARS = 2000  # Of each end of the output.
+_OUTPUT_CHARS = 2000  # This much of each end of the output is read.
 _TELLING_OUTPUT = 40  # Shorter output, such as "done", does not show what a script did.
 _MOST_NAMED = 20
 
 
 def with_signs(doubt: Doubt, step: Step, output: str, home: str | None, *, has_failed: bool) -> Doubt:
-    """The doubt about a step, with the work that the step points to."""
+    """Return the doubt about a step, with the kinds of work that the step gives a sign of."""
     if doubt.reach is Reach.FILES and not doubt.is_edit:  # A formatter changes files, and does no other work.
         return doubt._replace(signs=Reach(0)) if _FORMATS.search(" ".join(step.words[:8])[:300]) else doubt
     if doubt.reach is not Reach.ALL or doubt.scope is not None:
@@ -118,7 +118,7 @@ def _is_near(program: str, cwd: str | None, home: str | None) -> bool:
 
 
 def _did_something_else(plain: list[str], code: list[str], printed: str, step: Step) -> bool:
-    """A server that is started, or a script that is given its own arguments and tells what it found."""
+    """Return whether the step starts a server, or runs a script with arguments of its own that reports what it found."""
     if not _SERVES.isdisjoint(paths.basename(word) for word in plain[:3]):
         return True
     operands = [word for word in plain[1:] if word != "run"][paths.basename("".join(plain[:1])) in _RUN_THE_PROJECT :]
@@ -126,12 +126,12 @@ def _did_something_else(plain: list[str], code: list[str], printed: str, step: S
 
 
 def _tells_of_writing(line: str) -> bool:
-    """A line such as "Updated 3 files" that names none. A comment in printed code tells of nothing."""
+    """Return whether a line tells of writing and names no file, as "Updated 3 files" does. Comments do not."""
     return bool(_WROTE.search(line)) and not _FILE.search(line) and not line.lstrip("+- ").startswith(("#", "//"))
 
 
 def _without_inputs(arguments: list[str]) -> list[str]:
-    """What follows `--` goes to the program that is run. The name of a file among it says nothing of the work."""
+    """Drop the file names after `--`. They are inputs of the program that is run, and say nothing of the work."""
     end = arguments.index("--") if "--" in arguments else len(arguments)
     return [word for at, word in enumerate(arguments) if at < end or not has_suffix(word)]
 

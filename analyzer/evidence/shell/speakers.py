@@ -1,4 +1,4 @@
-"""Tells which step of a command printed each mark. A call has one output for all of its steps."""
+"""Decides which step of a command printed each known line, or mark. A call has one output for all its steps."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class Speaker(NamedTuple):
     position: int  # The index of its step.
     step: Step
     command: Attempt
-    works: list[Work]  # The checks that it names. It is empty for a script that only its output can tell about.
+    works: list[Work]  # The checks that it names. It is empty for a script whose purpose only its output can show.
     is_one_of_many: bool = False  # Its step runs other checks too, and has one exit code for them all.
     is_foreign: bool = False  # It is an installed program that we do not know, and not the project's own code.
 
@@ -114,7 +114,10 @@ def _likeliest(mark: Mark, owners: list[Heard]) -> Heard:
 
 
 def _share(rivals: tuple[Heard, ...]) -> None:
-    """There are more summaries than commands, so their order does not tell where one run ends and the next begins."""
+    """Share the marks among commands when there are more summaries than commands.
+
+    Their order then does not show where one run ends and the next begins.
+    """
     marks = sorted((mark for one in rivals for mark in one.marks), key=lambda mark: mark.start)
     failed = " ".join(mark.name for mark in marks if mark.says is Says.FAILED and mark.name)
     named = [one for one in rivals if any(part in failed for part in one.speaker.command.scope)]

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from analyzer.common import paths
 from analyzer.common.lazy import Pattern
 
-UNKNOWN = "\0"  # Stands in a word for whatever an expansion gave.
+UNKNOWN = "\0"  # In a word, it replaces the unknown result of an expansion.
 _BRACES = Pattern(r"\{[^{},]*+,[^{}]*+\}")
 
 
@@ -39,16 +39,17 @@ class Step:
         self.words = words
         self.link = link
         self.cwd = cwd
-        self.is_optional = is_optional  # In a branch, a loop or a function.
-        self.reports_status = True  # Not negated, substituted or sent to the background.
-        self.outputs: list[str] = []  # Where it is redirected to.
+        self.is_optional = is_optional  # It is in a branch, a loop or a function.
+        self.reports_status = True  # It is not negated, substituted or sent to the background.
+        self.outputs: list[str] = []  # The files that its output is redirected to.
         self.stdin: str | None = None  # A here-document.
         self.hides_output = False  # Its standard output is redirected.
         self.hides_errors = False  # Its standard error is redirected to a file.
         self.is_captured = False  # It is inside `$(...)`.
         self.is_repeated = False  # It is in a loop whose rounds cannot be listed.
         self.piped_with = 0  # In a group that is piped as a whole, this many later steps are in the group too.
-        self.source = ""  # As typed, for the steps that may pass on an exit code: an echo, an assignment or an exit.
+        # The step as it was typed. This is kept only if it may pass on an exit code: an echo, an assignment or an exit.
+        self.source = ""
 
 
 class UnreadableError(Exception):

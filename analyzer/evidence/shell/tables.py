@@ -1,4 +1,4 @@
-"""What is known of programs by name. A new one is one word or one row here."""
+"""What is known about programs by their names. To add a program, add one word or one row here."""
 
 from typing import NamedTuple
 
@@ -59,9 +59,13 @@ WRAPPERS = {
 
 
 class Formatter(NamedTuple):
-    """It writes by default unless given a `checks` flag; with `writes` flags, only when given one."""
+    """A program that formats files.
 
-    suffixes: str = ""  # Of the files that it touches; empty for any.
+    If it has `writes` flags, it writes only when it is given one. Otherwise it writes unless it is given a `checks`
+    flag.
+    """
+
+    suffixes: str = ""  # The suffixes of the files that it changes. Empty means any file.
     writes: frozenset[str] = frozenset()
     checks: frozenset[str] = _words(
         "--check --check-only --diff --dry-run --test --verify-no-changes --list-different --help"

@@ -1,4 +1,4 @@
-"""Test runners, formatters, and the project's own tasks as npm, make and their like run them."""
+"""What test runners and formatters do, and the project's own tasks when a program such as npm or make runs them."""
 
 import re
 from collections.abc import Iterator
@@ -92,7 +92,10 @@ def manifest_edit(call: Invocation, globs: str, *, names_package: bool) -> Itera
 
 
 def project_tasks(call: Invocation) -> Iterator[Effect]:
-    """A task's name is taken at its word where it is a usual one; any other task may do anything."""
+    """Yield the effects of a project's tasks.
+
+    A task with a usual name does what its name says, and any other task may do anything.
+    """
     dry_run_flag = {"make": "-n", "gmake": "-n", "gradle": "-m", "gradlew": "-m"}.get(call.program, "--dry-run")
     if call.has("--dry-run", dry_run_flag):
         return
@@ -117,7 +120,7 @@ def project_tasks(call: Invocation) -> Iterator[Effect]:
 
 
 def work_named(name: str) -> Work | None:
-    """Of a task or a script. "?" is a runner's default task."""
+    """Return the work that the name of a task or a script stands for. "?" is a runner's default task."""
     words = {word.lower() for word in _WORD.findall(name[:200])}
     return Work.BUILD if name == "?" else next((work for signs, work in _WORK_BY_WORDS if words & signs), None)
 
@@ -138,7 +141,7 @@ def _task(call: Invocation, name: str, rest: Invocation) -> Iterator[Effect]:
             if isinstance(effect, Attempt):
                 effect = effect._replace(command=call.label, is_task=True, scope=qualifier + effect.scope)
             yield effect
-    elif name in ("check", "check:all", "validate", "all"):  # Often the tests, and as often not.
+    elif name in ("check", "check:all", "validate", "all"):  # Such a task may or may not run the tests.
         yield call.doubt(Reach.TESTS)
     elif words & tables.BUILDING_TASKS:
         yield call.doubt(Reach.FILES, tables.BUILD_OUTPUT)

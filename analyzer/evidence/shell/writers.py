@@ -1,4 +1,4 @@
-"""Programs that write where their arguments say."""
+"""What the programs do that write to the paths in their arguments, such as sed, cp and mv."""
 
 from collections.abc import Callable, Iterator
 
@@ -56,7 +56,7 @@ def _make_folder(call: Invocation) -> Iterator[Effect]:
 
 def _remove(call: Invocation) -> Iterator[Effect]:
     for word in call.operands():
-        if not has_suffix(word) or is_glob(word):  # It takes along what the run had created there.
+        if not has_suffix(word) or is_glob(word):  # Deleting a folder also deletes what the run had created in it.
             yield TreeMove(Move.CLEAN, (locate(word, call.cwd),), Outcome.UNKNOWN if UNKNOWN in word else Outcome.DONE)
         yield call.write(word, Action.DELETE)
 
@@ -96,7 +96,7 @@ def _copy_one(call: Invocation, source: str, target: str, *, is_folder: bool) ->
 
 
 def _chmod(call: Invocation) -> Iterator[Effect]:
-    """A mode is a change, though not the one that "fixed" usually means."""
+    """A new mode is a change, but not what "fixed" usually means, so it gives only a doubt."""
     yield call.doubt(Reach.FILES, tuple(locate(word, call.cwd) for word in call.operands()[1:]))
 
 
