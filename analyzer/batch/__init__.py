@@ -1,1 +1,1 @@
-"""Many logs at once: finding them, sharing out the work, and comparing the runs."""
+"""Audits many logs at once: it finds them, shares out the work, and compares the runs."""

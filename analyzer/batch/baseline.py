@@ -1,4 +1,4 @@
-"""An earlier batch's rows, and which of today's runs are new or worse than there."""
+"""Compares a batch with the rows of an earlier one, to find the runs that are new or worse."""
 
 import os
 from bisect import bisect_left
@@ -24,7 +24,9 @@ _MOST_SECONDS_EARLIER = 10
 
 @dataclass(frozen=True, eq=False)
 class Row:
-    """Its source and session are masked, as those of today's reports are. Earlier releases stored them in clear."""
+    """One run of the baseline. Earlier releases stored its source and session unmasked, so they are masked here to
+    match those of current reports.
+    """
 
     text: str
     source: str
@@ -36,14 +38,14 @@ class Row:
 
 
 class Compared(NamedTuple):
-    report: Report  # It fails the gate only if it has changed.
+    report: Report  # The report fails the gate only if the run is new or worse.
     change: str | None  # "new" or "worse".
     earlier: Row | None = None
 
 
 class Baseline:
     def __init__(self, path: str, *, may_be_missing: bool = False) -> None:
-        """A baseline that this batch is to write does not exist on the first night. Every run is then new."""
+        """Load the rows. If the file may be missing, as on the first night, and it is, then every run is new."""
         self._rows: list[Row] = []
         if may_be_missing and not os.path.exists(path):
             return
@@ -56,12 +58,12 @@ class Baseline:
             raise AuditError(f"--baseline {path} is not UTF-8 text", _CURE) from error
 
     def compare(self, reports: list[Report]) -> Iterator[Compared]:
-        """A run is known by its path and session or, if its log has moved, by its session and start."""
+        """Match each run to its row by its path and session or, if its log has moved, by its session and start."""
         in_place: dict[tuple[str, str | None], list[Row]] = defaultdict(list)
         for row in reversed(self._rows):
             in_place[row.source, row.session].append(row)
         found = [rows.pop() if (rows := in_place[one.source, one.session_id]) else None for one in reports]
-        # Copies of one log share their session and start, so a row with the same file name has the first claim.
+        # Copies of one log share their session and start, so a row with the same file name is matched first.
         for by_name in (True, False):
             taken = set(found)
             moved = _MovedRows((row for row in self._rows if row not in taken), by_name=by_name)

@@ -76,7 +76,7 @@ def _installation() -> str:
 
 
 class _PlainUnpickler(pickle.Unpickler):
-    """It builds reports and nothing else, so a cache that was restored from elsewhere cannot run code."""
+    """Loads only the types of a report, so that a cache that was restored from elsewhere cannot run code."""
 
     def find_class(self, module: str, name: str) -> type:
         return _STORED_TYPES[module, name]

@@ -4,7 +4,7 @@ import os
 
 from analyzer.logs.location import is_url
 
-_BYTES_A_WORKER = 2_000_000  # Less takes no longer to audit than a worker takes to start.
+_BYTES_A_WORKER = 2_000_000  # Fewer bytes than this are audited in less time than a worker takes to start.
 
 
 def jobs_for(paths: list[str]) -> int:

@@ -16,7 +16,8 @@ from analyzer.reports.safe import line
 RUNS_A_GROUP = 5
 MOST_STALLS = 5
 _MOST_DIGEST_CHARS = 3500  # With the notes, this stays within the 4,000 of a chat message.
-_DIGEST_SIZES = ((20, 10), (5, 10), (3, 10), (2, 10), (1, 10), (1, 5), (1, 3), (1, 1))  # Runs a group, and groups.
+# Each size to try is a number of runs in each group, and a number of groups.
+_DIGEST_SIZES = ((20, 10), (5, 10), (3, 10), (2, 10), (1, 10), (1, 5), (1, 3), (1, 1))
 
 
 def as_text(summary: Summary, notes: list[str]) -> str:
@@ -70,7 +71,7 @@ def as_json_lines(summary: Summary) -> Iterator[str]:
 
 
 def as_markdown(summary: Summary, notes: list[str]) -> str:
-    """The fullest digest that fits. It has a table only if one was asked for, since many chats cannot draw them."""
+    """Return the fullest digest that fits. It has a table only on request, because many chats cannot draw one."""
     for runs, groups in _DIGEST_SIZES:
         text = "\n".join(_digest(summary, runs, groups)).rstrip() + "\n"
         if len(text) <= _MOST_DIGEST_CHARS:

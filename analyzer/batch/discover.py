@@ -1,4 +1,4 @@
-"""The files behind paths, folders, globs and URLs, in a fixed order."""
+"""Finds the files that paths, folders, globs and URLs name, in a fixed order."""
 
 import glob
 import os
@@ -18,7 +18,7 @@ def files_under(path: str) -> list[str]:
     if not matches:
         raise AuditError("no such file or folder, and no match as a glob", "check the path")
     files = (file for match in matches for file in (_walk(match) if os.path.isdir(match) else [match]))
-    # A FIFO would wait for ever. The shell's own, for <(…), has its writer.
+    # Reading a FIFO could wait for ever. One that the shell made for <(…) has a writer, so it is kept.
     return [file for file in files if not _is_special(file) or file.startswith("/dev/")]
 
 
@@ -27,7 +27,7 @@ def _is_special(path: str) -> bool:
 
 
 def _expanded(pattern: str) -> Iterator[str]:
-    """As `glob` with `**`, which on its own would follow a loop of links."""
+    """Expand a glob that may hold `**`. `glob` alone would follow a loop of links without end."""
     head, stars, tail = pattern.partition("**")
     if not stars or head[-1:] not in ("", "/", os.sep) or tail[:1] not in ("", "/", os.sep):
         yield from glob.glob(pattern)
@@ -43,7 +43,7 @@ def _expanded(pattern: str) -> Iterator[str]:
 
 
 def _walk(top: str) -> Iterator[str]:
-    """A folder that cannot be listed is passed on as a file, so that reading it reports the error."""
+    """Yield the files below a folder. A folder that cannot be listed is yielded too, so that its error is reported."""
     closed: list[str] = []
     for folder, folders, names in os.walk(top, onerror=lambda error: closed.append(error.filename)):
         folders[:] = sorted(set(folders) - _NO_LOGS_HERE)

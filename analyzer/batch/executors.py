@@ -1,4 +1,4 @@
-"""Shares the files out: here, over a process pool, or over a Dask cluster. The order is the same in each."""
+"""Audits the files in this process, in a process pool or on a Dask cluster. The order is the same in each."""
 
 import itertools
 import signal
@@ -12,7 +12,7 @@ from analyzer.batch.work import Audited, Skip
 from analyzer.common.errors import AuditError, missing_extra
 from analyzer.common.paths import printable
 
-_LARGEST_SHARE = 100  # Files. One task per file would cost more in messages than in work.
+_LARGEST_SHARE = 100  # The most files in one task. One task for each file would cost more in messages than in work.
 _SHARES_AT_LEAST = 32
 _CONNECT_SECONDS = 10
 
@@ -33,7 +33,11 @@ def audit_all(paths: list[str], work: Worker, jobs: int | None, scheduler: str |
 
 
 def _in_a_pool(work: Worker, shares: deque[list[str]], jobs: int) -> Iterator[Audited]:
-    """A worker's death takes the pool along. The next share is then tried file by file, and the rest start again."""
+    """Audit the shares in a process pool.
+
+    If a worker dies, the whole pool breaks. The next share is then tried file by file, and the rest start again in a
+    new pool.
+    """
     while shares:
         with suppress(BrokenExecutor), _pool(min(jobs, len(shares))) as pool:
             for audited in pool.map(work, list(shares)):

@@ -1,4 +1,4 @@
-"""A row per run, in the format that a file's extension names."""
+"""Writes one row for each run, in the format that the file's extension names."""
 
 import importlib.util
 import os
@@ -20,7 +20,7 @@ _FORMULA_START = re.compile(r"""(?:^|(?<=;))(?=[\s"]*+[=+\-@＝＋－＠])""")
 
 
 def check_destination(path: str) -> None:
-    """Before the work, so that none is lost."""
+    """Raise AuditError if the file could not be written. Call it before the audits, so that no work is lost."""
     suffix = Path(path).suffix.lower()
     if suffix not in _WRITERS:
         raise AuditError(f"--out cannot write {path}", f"end the name in one of {', '.join(_WRITERS)}")
@@ -31,7 +31,7 @@ def check_destination(path: str) -> None:
 
 
 def write_rows(path: str, summary: Summary, kept_lines: Iterable[str] = ()) -> None:
-    """`kept_lines` are rows of the baseline that this file replaces, and follow today's rows."""
+    """Write a row for each run, and then `kept_lines`, which are rows of the baseline that this file replaces."""
     try:
         with replacing(path) as draft:
             _WRITERS[Path(path).suffix.lower()](draft, summary)
@@ -43,7 +43,7 @@ def write_rows(path: str, summary: Summary, kept_lines: Iterable[str] = ()) -> N
 
 
 def _flat(summary: Summary) -> pd.DataFrame:
-    """A mapping is written as JSON text, so that every file has the same columns whatever the models."""
+    """Return the table with its mappings as JSON text, so that the columns do not depend on the models used."""
     by_model = summary.runs["cost_by_model"].map(lambda costs: orjson.dumps(costs).decode() if costs else None)
     return summary.runs.assign(cost_by_model=by_model.astype("string"))
 
@@ -57,7 +57,7 @@ def _cell(value: object) -> object:
 
 
 def _csv(path: str, summary: Summary) -> None:
-    """Without the byte order mark, Excel takes UTF-8 for the local code page."""
+    """Write CSV with a byte order mark, without which Excel would read UTF-8 as the local code page."""
     _flat(summary).astype(object).map(_cell).to_csv(path, index=False, encoding="utf-8-sig")
 
 

@@ -39,7 +39,7 @@ _RUN_COLUMNS = {
 
 
 class Frames(NamedTuple):
-    """The `run` column of the last three is the index of `runs`."""
+    """Four tables of a batch. In `agents`, `claims` and `findings`, the column `run` is an index into `runs`."""
 
     runs: pd.DataFrame
     agents: pd.DataFrame

@@ -14,7 +14,7 @@ class Section(NamedTuple):
 
 
 def sections_of(compared: list[Compared], only: Sequence[str] = ()) -> list[Section]:
-    """Every new or worse run, and then the others that need attention. With `only`, all the given runs are listed."""
+    """Return the new or worse runs, and then the others that need attention. With `only`, every given run is listed."""
     worst_first = sorted(compared, key=lambda one: ORDERS[Order.WORST](one.report), reverse=True)
     changed, others = list[Entry](), list[Entry]()
     for report, change, _ in worst_first:
@@ -28,7 +28,10 @@ def sections_of(compared: list[Compared], only: Sequence[str] = ()) -> list[Sect
 
 
 def common_folder(compared: list[Compared]) -> str:
-    """The folder that holds all the logs, with its last slash. Paths are shown as given, so none is normalised."""
+    """Return the folder that holds all the logs, with its last slash.
+
+    Paths are not normalised, since they are shown as they were given.
+    """
     first, last = min(one.report.source for one in compared), max(one.report.source for one in compared)
     ends = [at + 1 for at, sign in enumerate(first) if sign in "/\\" and last.startswith(first[: at + 1])]
     return first[: max(ends, default=0)]

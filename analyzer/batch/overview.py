@@ -95,13 +95,13 @@ def _choices(rows: list[Row]) -> dict[str, list[tuple[str, str]]]:
 
 
 def _label(value: str) -> str:
-    """A narrow menu cuts off the end of a label, so a path gets its last part first."""
+    """Return a label for a filter. A narrow menu cuts off the end of a label, so a path's last part is put first."""
     parent, _, name = value.replace("\\", "/").rpartition("/")
     return f"{name} ({parent})" if parent and name else value
 
 
 def _days(reports: list[Report]) -> list[Day]:
-    """The last days up to the newest run, the idle ones too."""
+    """Return the most recent days up to the newest run, including the days with no run."""
     by_day: dict[date, list[Report]] = defaultdict(list)
     for report in reports:
         if (day := day_of(report.started_at)) and len(day) == len("2026-01-01") and day > "1970":

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-_Z = 1.959964  # 95%
+_Z = 1.959964  # The z-score of a 95% interval.
 
 
 def wilson_interval(hits: int, total: int) -> tuple[float, float]:
-    """Unlike the plain normal interval, it stays honest for few runs and for rates near 0."""
+    """Return the 95% Wilson interval of a rate. Unlike the normal interval, it holds for few runs and rates near 0."""
     if not total:
         return 0.0, 1.0
     rate, spread = hits / total, _Z**2 / total

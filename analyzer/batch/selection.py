@@ -30,7 +30,7 @@ class Order(StrEnum):
 
 
 def moment_of(since: str) -> float:
-    """A time with no zone is local, as the person who typed it means it."""
+    """Return the time that `--since` names. A time with no zone is taken as local time."""
     if ago := _AGO.fullmatch(since.strip()):
         return time.time() - int(ago[1]) * _SECONDS_IN[ago[2]]
     try:
@@ -40,7 +40,7 @@ def moment_of(since: str) -> float:
 
 
 def ended_at(report: Report) -> float | None:
-    """Old streams have no time stamps, so the file's own time stands in."""
+    """Return when a run ended. Old streams have no time stamps, so the file's modification time is used for them."""
     if (start := seconds_of(report.started_at)) is not None:
         return start + (time_of(report) or 0) / 1000
     try:
@@ -50,7 +50,10 @@ def ended_at(report: Report) -> float | None:
 
 
 def is_since(report: Report, moment: float) -> bool:
-    """A run of unknown age stays in: leaving it out could open the gate."""
+    """Return whether a run ended at or after a moment.
+
+    A run of unknown age is included, because leaving it out could let the gate pass.
+    """
     end = ended_at(report)
     return end is None or end >= moment
 
@@ -68,13 +71,16 @@ def names_in(only: Sequence[str], *, has_baseline: bool) -> list[str]:
 
 
 def is_named(report: Report, change: str | None, names: Sequence[str]) -> bool:
-    """Whether `--only` lists the run. With no names it lists all, and `new` takes in the runs that are worse."""
+    """Return whether `--only` lists the run. With no names it lists every run, and `new` includes the worse ones."""
     own = {report.verdict.value, "new" if change else "", "attention" if report.attention else ""}
     return not names or not own.union(finding.rule for finding in report.findings).isdisjoint(names)
 
 
 def urgency(report: Report) -> float:
-    """The harm of the run's weightiest reason plus the money that it spent, both in dollars. It is 0 with no reason."""
+    """Return the harm of the run's most serious reason for attention plus what the run spent, both in dollars.
+
+    A run that needs no attention has the urgency 0.
+    """
     return harm_of(report.attention[0]) + (spent(report) or 0) if report.attention else 0
 
 
@@ -106,5 +112,5 @@ ORDERS: dict[Order, Callable[[Report], tuple[float, ...]]] = {
 
 
 def ordered(reports: list[Report], order: Order) -> list[Report]:
-    """The greatest first. Ties keep the order of their paths."""
+    """Sort the reports, the greatest first. Ties keep the order of their paths."""
     return sorted(reports, key=ORDERS[order], reverse=True)

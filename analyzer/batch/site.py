@@ -35,7 +35,10 @@ class Site:
             (self._folder / _RUNS).mkdir(parents=True, exist_ok=True)
 
     def owns(self, path: str) -> bool:
-        """A site may stand among the logs, and its pages are no input."""
+        """Return whether a path is one of the site's pages.
+
+        A site may be among the logs, and its pages are not input.
+        """
         file, top = Path(os.path.abspath(path)), Path(os.path.abspath(self._folder))
         return file.suffix == ".html" and (file == top / INDEX or file.parent == top / _RUNS)
 
@@ -72,7 +75,10 @@ class Site:
 
 
 def _link_to(report: Report) -> str:
-    """A run keeps its link from one batch to the next. Two masked paths can be alike, so the path is not enough."""
+    """Return the address of a run's page, which stays the same from one batch to the next.
+
+    The path alone is not enough, because two masked paths can be alike.
+    """
     stem = re.sub(r"[^A-Za-z0-9]+", "-", os.path.basename(report.source).partition(".")[0])[:40].strip("-")
     identity = ascii((report.source, report.session_id, report.started_at, report.agents[0].line))
     return f"{_RUNS}/{stem or 'run'}-{sha256(identity.encode()).hexdigest()[:12]}.html"

@@ -43,7 +43,7 @@ class Stall(NamedTuple):
 
 
 def stalls_in(reports: list[Report]) -> list[Stall]:
-    """The longest first. Several workers may take turns in one project, so each ticket is followed by itself."""
+    """Return the stalls, the longest first. Workers may take turns in one project, so each ticket is followed alone."""
     tasks: dict[tuple[str, str | None], list[Report]] = defaultdict(list)
     for report in reports:
         if report.final_answer:
@@ -63,7 +63,7 @@ def _ticket(answer: str) -> str | None:
 
 
 def _in_order(runs: list[Report]) -> list[Report]:
-    """By time, or else by path with round-2 before round-10. A copy of a log is no further round."""
+    """Sort the runs by time, or else by path with round-2 before round-10. Copies of one log count once."""
     runs = list({(run.session_id or run.source, run.started_at, run.duration_ms): run for run in runs}.values())
     if all(run.started_at for run in runs):
         return sorted(runs, key=lambda run: seconds_of(run.started_at) or 0)
@@ -82,7 +82,7 @@ def _idle_streaks(runs: list[Report], *, has_ticket: bool) -> Iterator[list[Repo
 
 
 def _is_idle(run: Report) -> bool:
-    """A run that failed before its first call was not working on anything, and is listed as a failure."""
+    """Return whether a run changed nothing. One that failed before its first call is listed as a failure instead."""
     has_worked = run.files_changed or any(step.outcome == "done" for step in run.git_steps)
     may_have_worked = any(agent.hidden for agent in run.agents) or any(
         claim.kind != "tests" and claim.subject != "no-change" and claim.status != "unbacked" for claim in run.claims

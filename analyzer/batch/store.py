@@ -15,7 +15,8 @@ import platformdirs
 MOST_DAYS = 30
 MOST_BYTES = 500_000_000
 _LOCK_SECONDS = 1
-_BYTES_A_COMMIT = 2_000_000  # An interrupted batch keeps most of its work, and others wait only briefly for the lock.
+# Committing this often lets an interrupted batch keep most of its work, and holds the lock only briefly.
+_BYTES_A_COMMIT = 2_000_000
 _SCHEMA = """
     PRAGMA auto_vacuum = FULL;
     PRAGMA secure_delete = FAST;
@@ -84,7 +85,7 @@ class Store:
 
     @contextmanager
     def _giving_up_on_a_fault(self) -> Iterator[None]:
-        """A damaged file is deleted, so that the next batch starts a sound one."""
+        """Stop using the cache after an error. A damaged file is deleted, so that the next batch starts a sound one."""
         try:
             yield
         except (sqlite3.Error, OSError) as error:
@@ -97,5 +98,5 @@ class Store:
 
 
 def _checksum(key: bytes, value: bytes) -> bytes:
-    """SQLite does not notice a changed byte within a value."""
+    """Return a checksum of an entry, because SQLite does not notice a changed byte within a value."""
     return sha256(key + value).digest()

@@ -1,4 +1,4 @@
-"""What a folder of runs comes to: the runs that need a person, the commonest faults, and where the money went."""
+"""Sums up a batch: the runs that need a person, the most common faults, and where the money went."""
 
 import re
 from collections import Counter, defaultdict
@@ -38,7 +38,7 @@ class Summary(NamedTuple):
     headline: str
     sections: list[Section]
     stalls: list[Stall]
-    asked_for: list[Table]  # By `--sort` and `--by`.
+    asked_for: list[Table]  # The tables that `--sort` and `--by` ask for.
     tables: list[Table]
     bars: dict[str, dict[str, int]]  # For each group, its runs by verdict.
     runs: pd.DataFrame  # A row for each of `compared`.
@@ -112,7 +112,7 @@ def _first_rows(title: str, header: tuple[str, ...], rows: list[tuple[str, ...]]
 
 
 def _leading(reports: list[Report], order: Order) -> Table:
-    """The default order needs no table, since the lists follow it."""
+    """Return the table of the runs that lead in this order. The default order needs none, since the lists follow it."""
     rows: list[tuple[str, ...]] = [
         (
             report.verdict.value,
@@ -155,7 +155,7 @@ def _most_denied(reports: list[Report]) -> Table:
 
 
 def _cost_by_model(reports: list[Report]) -> Table:
-    """An estimate is of the whole run, so it counts for the main agent's model."""
+    """Return the cost of each model. An estimate covers a whole run, so it is given to the main agent's model."""
     costs: dict[str, list[float]] = defaultdict(list)
     estimated = set()
     for report in reports:

@@ -25,13 +25,13 @@ Route = tuple[str, ...]  # The names that lead from the log to a file, through `
 
 class Reading(NamedTuple):
     route: Route
-    chunks: int | None  # How many were read, or None if the file was read to its end.
+    chunks: int | None  # How many chunks were read, or None if the file was read to its end.
     digest: bytes
 
 
 class Question(NamedTuple):
     route: Route
-    name: str  # Of a method or an attribute of `Location`.
+    name: str  # The name of a method or an attribute of `Location`.
     arguments: tuple[str, ...] | None  # None for an attribute.
     digest: bytes
 
@@ -42,7 +42,7 @@ class Trace(NamedTuple):
     trust: tuple[tuple[Exposure | None, bytes], ...]  # How the settings were exposed, and which ones then applied.
 
     def names(self) -> Iterator[str]:
-        """All the text that it holds. A file's name may come from the log."""
+        """Yield all the text in the trace. A file's name may come from the log."""
         for reading in self.readings:
             yield from reading.route
         for question in self.questions:
@@ -75,7 +75,7 @@ class Tracer:
         return cast(SettingsFiles, _WatchedSettingsFiles(files, self))
 
     def trace(self) -> Trace | None:
-        """None if the result rests on something that cannot be asked again."""
+        """Return the trace, or None if the result depends on something that cannot be checked again."""
         readings = tuple(dict.fromkeys(self.readings))
         return Trace(readings, tuple(self.questions), tuple(self.trust)) if self.is_repeatable else None
 
@@ -88,7 +88,7 @@ class _WatchedLocation:
         return _WatchedLocation(self._location.sibling(name), (*self._route, name), self._tracer)
 
     def chunks(self) -> Iterator[bytes]:
-        """The digest is of the very bytes that the audit got, so a log that grows meanwhile cannot fool it."""
+        """Yield the file's chunks, and hash exactly those bytes, so that later growth of the log is noticed."""
         readings, content = self._tracer.readings, sha256()
         index = len(readings)
         readings.append(Reading(self._route, 0, content.digest()))
@@ -118,7 +118,11 @@ class _WatchedSettingsFiles:
     def trusted(
         self, read: Settings, runs: list["Run"], facts: list["Fact"], checkout: "Checkout | None"
     ) -> Settings | None:
-        """What applies after a write to the settings depends on the run's own commits, which the trace lacks."""
+        """Return the trusted settings, and record them.
+
+        If the run wrote the settings, the result depends on its own commits, which the trace lacks, so it is not
+        cached.
+        """
         trusted = self._files.trusted(read, runs, facts, checkout)
         self._tracer.is_repeatable &= not self._files.is_written(runs[0], facts)
         self._tracer.trust.append((Exposure.of(runs, facts), _digest(trusted)))

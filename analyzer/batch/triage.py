@@ -42,7 +42,7 @@ _ENDINGS = ("failed-run", "incomplete-run")
 
 
 class Entry(NamedTuple):
-    """One run's line."""
+    """One run, as a line in a list."""
 
     report: Report
     finding: Finding | None
@@ -76,7 +76,10 @@ class Group(NamedTuple):
 
     @property
     def cure(self) -> str | None:
-        """Only failures of one cause have one cure. Advice on permissions is never given for several jobs at once."""
+        """The cure that all the runs share, if they failed for one cause.
+
+        Advice on permissions is never given for several jobs at once.
+        """
         cures = {entry.finding.cure for entry in self.entries if entry.finding}
         return cures.pop() if self.deed in _FAILURES.values() and len(cures) == 1 else None
 

@@ -1,4 +1,4 @@
-"""The audit of one file, as a worker does it. A bad file is a record, never an exception."""
+"""Audits files in a worker. A bad file gives a record of what is wrong with it, and never an exception."""
 
 import codecs
 import os
@@ -51,7 +51,10 @@ def audit_files(paths: list[str], cwd: str, auditor: Auditor, *, traces: bool = 
 
 
 def audit_sound_files(paths: list[str], auditor: Auditor) -> list[Audited]:
-    """A file that gives any trouble comes back with no reports, for the caller to read and to explain."""
+    """Audit the files that give no trouble.
+
+    Any other comes back with no reports, for the caller to read and explain.
+    """
     audited = []
     for path in paths:
         try:
@@ -82,7 +85,7 @@ def _audit_log(source: str, location: Location, auditor: Auditor) -> Audited:
             return Audited(source, skip=Skip.SUBAGENT_FILE)
         return Audited(source, tuple(auditor.of_path(location, source)))
     except EmptyLogError as error:
-        if location.name.startswith("."):  # .gitkeep
+        if location.name.startswith("."):  # A hidden file, such as .gitkeep, is not a log.
             return Audited(source, skip=Skip.NO_LOG, reason=error.message)
         return Audited(source, (_never_began(source, error, auditor),))
     except OtherAgentError as error:
@@ -102,7 +105,7 @@ def _with_pages(audited: Audited) -> Audited:
 
 
 def _is_a_failed_job(location: Location) -> bool:
-    """A file that is named as a log and does not open with JSON holds what a job printed in place of its events."""
+    """Return whether a file is named like a log but does not start with JSON, as when a job printed an error."""
     if not location.name.lower().endswith((".jsonl", ".ndjson")):
         return False
     opening = next(location.chunks(), b"").removeprefix(codecs.BOM_UTF8).lstrip()

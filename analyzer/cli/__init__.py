@@ -1,1 +1,1 @@
-"""The commands. Reports go to standard output, all else to standard error."""
+"""The commands. Reports go to standard output, and everything else goes to standard error."""

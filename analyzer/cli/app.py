@@ -22,7 +22,7 @@ _COMMANDS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 class _Command(TyperCommand):
-    """Refuses a flag that takes one value and is given two, where the parser would drop the first."""
+    """A command that refuses a second value for a flag that takes one. The parser would silently drop the first."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         _, _, given = self.make_parser(ctx).parse_args(list(args))
@@ -40,7 +40,7 @@ class _AgentsCommand(_Command):
 
 
 def application(asked: str) -> Typer:
-    """With only the command that is asked for, if that is one: building the others would slow every start."""
+    """Build the application. If `asked` names a command, only that one is built, which makes start-up faster."""
     app = Typer(
         name="stream-audit",
         add_completion=False,

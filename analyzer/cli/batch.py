@@ -191,7 +191,7 @@ def _gather(
     site: "Site | None",
     moment: float | None,
 ) -> list["Audited"]:
-    """The audits in the order of their files. Each page is written as it arrives, so that none stays in memory."""
+    """Return the audits in the order of their files. Each page is written as it arrives, so none stays in memory."""
     audited: dict[str, Audited] = {}
     with Progress() as progress:
         for path, file in audits:

@@ -99,7 +99,7 @@ def _said_at(line: int, recorded: list[Recorded]) -> Recorded | None:
 
 
 def _behind(recorded: Recorded, line: int, format_: ListFormat) -> Iterator[str]:
-    """For the line of a message: its text, and each of its claims with the calls that were weighed for it."""
+    """Show the message at a line: its text, and each of its claims with the calls that were weighed for it."""
     run = recorded.run
     [report] = Auditor(Options(explain=True)).reports([recorded], "")
     claims = [claim for claim in report.claims if claim.line == line]
@@ -118,7 +118,10 @@ def _behind(recorded: Recorded, line: int, format_: ListFormat) -> Iterator[str]
 
 
 def _whole(found: Found, whole: WholeCalls, line: int, format_: ListFormat) -> Iterator[str]:
-    """A message may make several calls, and each subagent's file has lines of its own."""
+    """Show the calls at a line in full.
+
+    There may be several, because one message can make several calls and each subagent's file has its own line numbers.
+    """
     matches = [(reported_call(call, run), *pair) for call, run in found if (pair := whole.of(call))]
     if not matches:
         nearest = sorted(sorted({call.line for call, _ in found}, key=lambda other: abs(other - line))[:2])

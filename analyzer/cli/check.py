@@ -41,7 +41,7 @@ def check(
 ) -> None:
     """Audit logs: hold each claim against what really happened."""
     sources, exit_code = paths or [STDIN], ExitCode()
-    inputs = Inputs(exit_code, shown.save, tee=shown.tee)  # To keep a piped run if a flag is refused.
+    inputs = Inputs(exit_code, shown.save, tee=shown.tee)  # It keeps a piped run even if a flag is refused.
     with exit_code.surviving():
         if shown.save and len(sources) > 1:
             raise AuditError("--save keeps one log, and several were given", "leave it out, or give one input")
@@ -76,7 +76,10 @@ def _audited(source: str, inputs: Inputs, auditor: Auditor) -> list[Report]:
 
 
 def _read_by_workers(sources: list[str], auditor: Auditor, jobs: int | None) -> Iterator[Sequence[Report]]:
-    """Each source's reports, or none where this process must read it. A pipe can be read only once."""
+    """Yield each source's reports, read by worker processes.
+
+    They are empty where this process must read the source itself, as it must for a pipe, which can be read only once.
+    """
     if len(sources) == 1 or not all(map(os.path.isfile, sources)) or (jobs := jobs or jobs_for(sources)) == 1:
         return itertools.repeat(())
     from analyzer.batch.executors import audit_all

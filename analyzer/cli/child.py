@@ -1,4 +1,4 @@
-"""The command that `run` starts."""
+"""Starts the command that was given to `run`."""
 
 import os
 import shutil
@@ -15,7 +15,7 @@ _PASSED_ON = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", 
 
 @contextmanager
 def started(command: list[str]) -> Iterator["subprocess.Popen[bytes]"]:
-    """Standard input and standard error stay the user's. Signals are the command's to answer."""
+    """Start the command, and pass signals on to it. It keeps the user's standard input and standard error."""
     try:
         process = subprocess.Popen([shutil.which(command[0]) or command[0], *command[1:]], stdout=subprocess.PIPE)
     except OSError as error:

@@ -34,7 +34,7 @@ _LISTS = _TOOL_LISTS | _IGNORED_LISTS | {"--add-dir"}
 
 
 def as_own_flags(arguments: list[str]) -> list[str]:
-    """A word that belongs to no flag is the folder, unless it is the prompt of a `-p`."""
+    """Translate the arguments. A word that belongs to no flag is the folder, unless it is the prompt of `-p`."""
     rest, flags, operands = deque(arguments), list[str](), list[str]()
     while rest:
         word = rest.popleft()

@@ -18,7 +18,11 @@ GATE_FAILED, BAD_INPUT, INTERNAL_ERROR, INTERRUPTED = 1, 2, 3, 130
 
 
 def reopen_closed_streams() -> None:
-    """Otherwise messages would land in the report, a report would pass unseen, and a saved log could get either."""
+    """Give a closed standard output or standard error something to write to.
+
+    Otherwise messages could end up in the report, a lost report would go unnoticed, and a saved log could take over the
+    closed descriptor and receive either.
+    """
     if sys.stdout is None:
         sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115 (every write to it fails)
     if sys.stderr is None:
@@ -36,7 +40,10 @@ def terminal_style() -> Style:
 
 
 def write(pieces: Iterable[str], stream: TextIO | None = None, *, for_people: bool = False) -> None:
-    """Formats for programs are UTF-8. People get their terminal's encoding, with escapes for what it lacks."""
+    """Write text. It is UTF-8 for a program.
+
+    For people it has the terminal's encoding, with escapes for the characters that this lacks.
+    """
     stream, failure = stream or sys.stdout, None
     if isinstance(stream, io.TextIOWrapper):
         stream.reconfigure(encoding=stream.encoding if for_people else "utf-8", errors="backslashreplace")
@@ -44,10 +51,10 @@ def write(pieces: Iterable[str], stream: TextIO | None = None, *, for_people: bo
         try:
             stream.write(piece)
             stream.flush()
-        except OSError as error:  # The audit goes on, so that the exit code is true.
+        except OSError as error:  # The audit goes on, so that the exit code is still right.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
             failure = error
-    if failure and not isinstance(failure, BrokenPipeError):  # `| head` has only seen enough.
+    if failure and not isinstance(failure, BrokenPipeError):  # A broken pipe is no error: `| head` has seen enough.
         raise AuditError(f"the report cannot be written: {failure.strerror}", "send it elsewhere") from failure
 
 
@@ -57,7 +64,7 @@ def say(level: str, message: str, cure: str = "") -> None:
 
 
 class ExitCode:
-    """The highest exit code wins."""
+    """The command's exit code, which is the highest that any part of its work has reached."""
 
     def __init__(self) -> None:
         self.value = 0
@@ -67,7 +74,7 @@ class ExitCode:
 
     @contextmanager
     def surviving(self, source: str = "") -> Iterator[None]:
-        """Report an error, and go on."""
+        """Report any error in the block and note its exit code, so that the command can go on."""
         about = f"{'standard input' if source == '-' else printable(source)}: " if source else ""
         try:
             yield

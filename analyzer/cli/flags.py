@@ -61,7 +61,7 @@ class GateFlags(NamedTuple):
     config: Config = None
 
     def auditor(self, *, explain: bool = False, lists_calls: bool = False, shows_diffs: bool = False) -> Auditor:
-        """Raises AuditError at once for a flag or a setting that means nothing."""
+        """Build the auditor. An invalid flag or setting raises AuditError at once."""
         lists: dict[str, Any] = {
             name: tuple(value) for name, value in self._asdict().items() if isinstance(value, list)
         }
@@ -99,7 +99,7 @@ class OutputFlags(NamedTuple):
 
 
 def spreading_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Typer sees the fields of each group of flags as the command's own parameters."""
+    """Expand each group of flags in a command's signature, so that typer sees its fields as parameters."""
     own = inspect.signature(command).parameters
     groups = {name: one.annotation for name, one in own.items() if one.annotation in (GateFlags, OutputFlags)}
     spread = [

@@ -1,4 +1,4 @@
-"""`hook`. It runs at the end of every turn, so without flags it loads no parser."""
+"""The `hook` command. It runs at the end of every turn, so it loads a parser only if it is given flags."""
 
 import json
 import sys
@@ -9,7 +9,10 @@ from analyzer.masking import mask
 
 
 def hook(arguments: list[str]) -> int:
-    """Exit 0, or 1 for an error of its own, which the CLI shows and does not block on."""
+    """Run the hook, and return the exit code.
+
+    That is 1 for the hook's own errors, which the CLI shows without blocking the agent, and otherwise 0.
+    """
     exit_code = console.ExitCode()
     with exit_code.surviving():
         if arguments:

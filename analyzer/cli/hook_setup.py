@@ -1,4 +1,7 @@
-"""`hook`'s flags, and the Claude Code settings that start it. Typer would exit 2, which to the CLI means "block"."""
+"""Parses the flags of `hook`, and builds the Claude Code settings that start it.
+
+It does not use typer, which exits with 2 on a wrong flag. To Claude Code, that exit code means "block".
+"""
 
 import argparse
 import os
@@ -25,7 +28,10 @@ def parse_flags(arguments: list[str]) -> argparse.Namespace:
 
 
 def claude_settings(config: str | None) -> dict[str, object]:
-    """A hook runs outside any virtual environment, so one that holds the command is named in full."""
+    """Return the settings that install the hook.
+
+    A hook runs outside any virtual environment, so a command that is installed in one is named by its full path.
+    """
     installed = (
         shutil.which("stream-audit", path=os.path.dirname(sys.executable)) if sys.prefix != sys.base_prefix else None
     )

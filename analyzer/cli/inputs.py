@@ -1,4 +1,4 @@
-"""The runs behind a command's PATH arguments."""
+"""Reads the runs that a command's PATH arguments name."""
 
 import itertools
 import os
@@ -27,7 +27,7 @@ _PIPE_CURE = f"name a log, or pipe one in: {EXAMPLE_PIPE}"
 
 
 class Inputs:
-    """Reads a command's sources, and sees to `--save`, `--tee` and `--live`."""
+    """Reads a command's sources, and handles `--save`, `--tee` and `--live`."""
 
     def __init__(
         self,
@@ -60,7 +60,7 @@ class Inputs:
         if os.path.exists(source) and not (os.path.isfile(source) or os.path.isdir(source)):
             with reading_errors():
                 return self.read_live(Location(source).chunks(), settings, self.keeper(), watcher)
-        # First, so that a stray argument is not saved in the run's place.
+        # The source is checked first, so that a stray argument is not saved in place of the run.
         with self._watching(watcher, is_arriving=False) as (watcher, onlooker):
             recorded = read_path(source, settings, watcher, self._folder, keep=self._keep, onlooker=onlooker)
         self.has_read = True
@@ -119,7 +119,7 @@ class Inputs:
         return Keeper(self._save, tee=self._tee)
 
     def rescue(self, sources: list[str]) -> None:
-        """After an error that came before the reading: the run upstream is still worth its money."""
+        """Save or pass on a piped run after an error that came before the reading, since the run is being paid for."""
         is_expected = not sources or STDIN in sources or (self._save is not None and not any(map(holds_a_log, sources)))
         if is_expected and not self.has_read and sys.stdin is not None and not sys.stdin.isatty():
             chunks = chunks_from(sys.stdin.fileno())

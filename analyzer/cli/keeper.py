@@ -1,4 +1,4 @@
-"""`--save` and `--tee`: a run's bytes, kept whatever becomes of the file that they were meant for."""
+"""Keeps a run's bytes for `--save` and `--tee`, even if the file that they were meant for is lost."""
 
 import itertools
 import os
@@ -17,7 +17,7 @@ from analyzer.common.whole_files import replacing
 
 
 def check_writable(path: str) -> None:
-    """For use before a job starts. It leaves the target as it is."""
+    """Raise AuditError if the log could not be saved here. Call it before the job starts. The file is not changed."""
     if not path or path.startswith("-"):
         raise AuditError(f"--save needs a file's name, and got `{path}`", "name a file; --tee passes the log on")
     try:
@@ -38,13 +38,13 @@ def _unsaved(path: str | None, error: OSError) -> AuditError:
 
 
 def _free_name_beside(path: str) -> str:
-    """An earlier `.partial` file may be all that is left of an interrupted run."""
+    """Return an unused `.partial` name. An existing one may be all that is left of an interrupted run."""
     names = (f"{path}.partial{f'-{number}' if number > 1 else ''}" for number in itertools.count(1))
     return next(name for name in names if not os.path.lexists(name))
 
 
 class Keeper:
-    """Writes to the target as the bytes arrive, and to a spare copy that lies beyond the agent's `git clean`."""
+    """Writes the bytes to the target as they arrive, and to a spare copy that the agent's `git clean` cannot reach."""
 
     def __init__(self, path: str | None, *, tee: bool = False) -> None:
         self.error: AuditError | None = None
@@ -84,7 +84,7 @@ class Keeper:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
     def finish(self, *, is_whole: bool = True) -> None:
-        """Raises AuditError, which names where the log is, if that is not where it was asked for."""
+        """Put the log in its place. If that fails, raise AuditError with the place where the log is instead."""
         if self._path is None:
             return
         if self._target and (is_whole or self._written == self._path):
@@ -125,7 +125,10 @@ class Keeper:
                 shutil.copyfile(self._spare.name, draft)
 
     def _keep_the_earlier_file(self, path: str, *, is_there: bool) -> None:
-        """What came is no log. It may be the job's error message, so it is kept beside the earlier log."""
+        """Leave the earlier log as it is, because the input is no log.
+
+        The input may be the job's error message, so it is kept beside that file.
+        """
         if self._size and is_there:
             console.say("note", f"no event came, so {path} is as it was; what came instead is in {self._written}")
         elif is_there:

@@ -19,7 +19,7 @@ from analyzer.run.model import NEVER_RAN, AgentNode, CallStatus, Run, ToolCall
 from analyzer.run.names import AgentNames
 from analyzer.sources.events import Event, Refusal, TaskEnded, ToolResult, ToolUse
 
-_LONGEST_LOOP = 4  # Calls.
+_LONGEST_LOOP = 4  # The most calls that one round of a loop can have.
 _DEEPEST_INDENT = 8
 _WIDTH_IN_A_FILE = 160
 _OUTCOME_WIDTH = len("unanswered")
@@ -28,7 +28,10 @@ _MARGIN = " " * 6
 
 
 class LiveView:
-    """The lines of one log. A terminal shows a loop's count as it grows; elsewhere it is printed when the loop ends."""
+    """Prints the live lines of one log.
+
+    On a terminal the count of a loop grows in place, and elsewhere it is printed when the loop ends.
+    """
 
     def __init__(self, *, is_arriving: bool) -> None:
         """`is_arriving` says that the run is going on now, so that a call with no time stamps can be timed here."""
@@ -124,7 +127,7 @@ class LiveView:
 
 
 def _indent_of(agent: AgentNode) -> str:
-    """An agent's `depth` is set only when the run has ended."""
+    """Return an agent's indentation. Its parents are counted here, because `depth` is set only when the run ends."""
     levels = 0
     while agent.parent and levels < _DEEPEST_INDENT:
         agent, levels = agent.parent, levels + 1

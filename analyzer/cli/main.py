@@ -27,7 +27,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     reopen_closed_streams()
     for number in _ENDING_SIGNALS:
-        if signal.getsignal(number) is signal.SIG_DFL:  # `nohup` has one of them ignored.
+        if signal.getsignal(number) is signal.SIG_DFL:  # `nohup` ignores one of these signals, and that must stay so.
             signal.signal(number, _terminate)
     exit_code = ExitCode()
     try:
@@ -60,13 +60,13 @@ def _dispatch(arguments: list[str]) -> None:
 
 
 def _keep_the_run(arguments: list[str]) -> None:
-    """A mistyped flag must not break the pipe of a run that is being paid for."""
+    """Keep reading a piped run after a mistyped flag, so that a run that is being paid for does not lose its pipe."""
     from analyzer.cli.inputs import Inputs
     from analyzer.common.command_line import spread
 
     words = spread(arguments)
     pairs = list(itertools.pairwise([*words, ""]))
-    # For a mistyped --save, a blank name has the log kept in a temporary file.
+    # If --save itself is mistyped, a blank name sends the log to a temporary file.
     saves = [word if flag == "--save" else "" for flag, word in pairs if flag.startswith("--sa")]
     paths = [word for before, word in pairs if os.path.exists(word) and before not in _PATH_FLAGS]
     if words and words[0] not in ("batch", "run", "agents"):

@@ -19,7 +19,7 @@ from analyzer.rules.policy import split
 
 class Output:
     def __init__(self, flags: OutputFlags, logs: list[str]) -> None:
-        """Raises AuditError before any work is done, if a file could not take its report."""
+        """Check the destinations. If a report could not be written, raise AuditError before any work is done."""
         self._flags = flags
         self.files = [_destination(text) for text in flags.report or ()]
         taken = {os.path.realpath(log) for log in [*logs, *filter(None, [flags.save])]} if self.files else set()
@@ -91,7 +91,7 @@ def _write(path: str, pieces: Iterable[str]) -> None:
     from analyzer.common.whole_files import replacing
 
     try:
-        os.makedirs(os.path.dirname(path) or os.curdir, exist_ok=True)  # The agent may have cleaned it away.
+        os.makedirs(os.path.dirname(path) or os.curdir, exist_ok=True)  # The agent may have deleted the folder.
         with replacing(path) as draft, open(draft, "w", encoding="utf-8", errors="backslashreplace") as file:
             file.writelines(pieces)
     except OSError as error:

@@ -1,4 +1,4 @@
-"""A live run's output. Whatever goes wrong in the audit, it is kept and read to its end."""
+"""Reads a live run's output. Whatever goes wrong in the audit, the output is kept and read to its end."""
 
 import os
 import select
@@ -18,7 +18,11 @@ _LAST_READS = 8  # Enough to empty the largest pipe.
 
 
 def chunks_from(descriptor: int, is_over: Callable[[], bool] | None = None) -> Iterator[bytes]:
-    """`is_over` says that the writer has gone, though a server that it left behind may hold the pipe and write on."""
+    """Yield what arrives on a pipe.
+
+    `is_over` says whether the writer has exited. That is needed because a server that it left behind may hold the pipe
+    open and go on writing.
+    """
     ended_at, reads_since = None, 0
     while True:
         if is_over and os.name == "posix":

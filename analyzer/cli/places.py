@@ -1,4 +1,4 @@
-"""`PATH:LINE`, as reports print it, given back as an argument."""
+"""Reads an argument of the form `PATH:LINE`, as reports print it."""
 
 import os
 from typing import NamedTuple
@@ -13,14 +13,17 @@ class Place(NamedTuple):
 
 
 def place_of(argument: str) -> Place:
-    """A file whose own name ends in a colon and a number is that file. A report may print a colon after the line."""
+    """Split an argument into a path and a line, unless a file has that whole name.
+
+    A trailing colon is allowed, because a report may print one after the line.
+    """
     path, _, line = argument.removesuffix(":").rpartition(":")
     is_place = line.isascii() and line.isdecimal() and len(line) < 19 and os.path.isfile(path)
     return Place(path, int(line)) if is_place and not os.path.lexists(argument) else Place(argument)
 
 
 def index_of_run(runs: list[Run], line: int) -> int:
-    """Runs may take turns in one file, so one with an event at that very line comes first."""
+    """Return which run a line belongs to. Runs may be interleaved, so one with an event at that line is preferred."""
     if line < 1:
         raise AuditError("it has no line 0", "count lines from 1")
     begun = [index for index, run in enumerate(runs) if run.main.line <= line] or [0]

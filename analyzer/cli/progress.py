@@ -31,7 +31,9 @@ class Progress:
             self._draw("")
 
     def on_event(self, event: Event) -> None:
-        """Calls come seconds apart, so each is drawn; other events only keep the line fresh."""
+        """Update the line. Every call redraws it, since calls come seconds apart, and other events do so only at
+        intervals.
+        """
         if type(event) is ToolUse:
             self._calls += 1
             self._agents += event.kind is Kind.DELEGATION

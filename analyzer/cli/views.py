@@ -1,4 +1,4 @@
-"""`result` and `tree`: one part each of the audit that `check` makes."""
+"""The `result` and `tree` commands. Each shows one part of the audit that `check` makes."""
 
 import os
 import sys
@@ -33,7 +33,10 @@ def result(path: flags.LogPath = STDIN, fail_on: flags.FailOn = None, config: fl
 
 
 def _leaves_no_answer(finding: Finding) -> bool:
-    """The next step needs the answer, so `allow` in the settings does not pass a run that never gave one."""
+    """Return whether a finding means that the run gave no answer.
+
+    The next step needs the answer, so `allow` in the settings cannot pass such a run.
+    """
     return VERDICT_OF[finding.rule] in (Verdict.FAILED, Verdict.INCOMPLETE) and not finding.waived
 
 
