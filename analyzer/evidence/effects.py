@@ -151,11 +151,6 @@ class Attempt(NamedTuple):
     git: GitDetails | None = None
     is_probe: bool = False  # It only asks, and counts if the output shows the work done.
 
-    @property
-    def is_narrow(self) -> bool:
-        """Whether a check selects only some of what it could run."""
-        return bool(self.scope)
-
 
 class TreeState(NamedTuple):
     """What `git status` showed."""

@@ -46,7 +46,6 @@ class History:
         self.may_be_new = False
         self.original: int | None = None  # A hash of its content before the first write.
         self.last_read: Fact | None = None
-        self.shown_changed: list[Fact] = []  # The calls whose output showed that it differs.
         self.shown_unchanged: Fact | None = None  # A clean `git status` that should have listed it.
 
     @property
