@@ -279,5 +279,6 @@ def test_a_failure_that_a_task_showed_stands_until_the_task_runs_again(command, 
 
 
 def test_the_manual_lists_every_runner():
-    table_of_programs = (FIXTURES.parent / "docs" / "runners.md").read_text("utf-8").split("## ")[1]
+    manual = (FIXTURES.parent / "docs" / "rules.md").read_text("utf-8")
+    table_of_programs = manual.partition("## Test runners")[2].partition("\n#")[0]
     assert [one.name for one in RUNNERS if one.name != "shell" and one.name not in table_of_programs] == []
