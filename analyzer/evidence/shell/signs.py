@@ -118,7 +118,7 @@ def _is_near(program: str, cwd: str | None, home: str | None) -> bool:
 
 
 def _did_something_else(plain: list[str], code: list[str], printed: str, step: Step) -> bool:
-    """Return whether the step starts a server, or runs a script with arguments of its own that reports what it found."""
+    """Return whether the step starts a server, or is a script that takes arguments and reports what it found."""
     if not _SERVES.isdisjoint(paths.basename(word) for word in plain[:3]):
         return True
     operands = [word for word in plain[1:] if word != "run"][paths.basename("".join(plain[:1])) in _RUN_THE_PROJECT :]
