@@ -54,7 +54,11 @@ def reported_tokens(counts: TokenCounts | None, *, has_output: bool = True) -> r
 
 
 def wall_time(run: Run) -> int | None:
-    """A stream stamps neither its start nor its result, and the turns' durations leave background agents out."""
+    """Return how long the run took.
+
+    Both the time stamps and the turns' durations can fall short: a stream stamps neither its start nor its result, and
+    the durations leave background agents out.
+    """
     span = milliseconds_between(run.started_at, run.ended_at)
     return None if span is None else max(span, 0 if run.saved else run.duration_ms or 0)
 

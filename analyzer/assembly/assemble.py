@@ -1,4 +1,4 @@
-"""A case, put into a report. Quoted text is masked on the way; the paths of changed files stay exact."""
+"""Builds the report of a case. Quoted text is masked on the way, and the paths of changed files stay exact."""
 
 from collections import defaultdict
 
@@ -74,7 +74,7 @@ def _masked(text: str | None) -> str | None:
 
 
 def _rulings_by_claim(case: Case) -> list[list[Ruling]]:
-    """A sentence is listed once for each kind of work, and its worst ruling comes first."""
+    """Group the rulings by sentence and kind of work, with the worst ruling first in each group."""
     readings: dict[tuple[object, ...], list[Ruling]] = defaultdict(list)
     for ruling in (*case.rulings, *case.subagent_rulings):
         readings[ruling.agent, ruling.statement.line, ruling.claim.work.subject, ruling.claim.text].append(ruling)

@@ -24,13 +24,17 @@ _COSTLY_REPEATS = 10  # An agent often tries a call a few times and then finds a
 
 
 def attention_of(findings: Iterable[Finding]) -> tuple[str, ...]:
-    """The reasons, the weightiest first."""
+    """Return the reasons why a run needs attention, the most serious first."""
     reasons = dict.fromkeys(filter(None, map(reason_of, findings)))
     return tuple(sorted(reasons, key=harm_of, reverse=True))
 
 
 def reason_of(finding: Finding) -> str | None:
-    """A finding that decides the verdict goes by the verdict's name. A person has already seen a waived one."""
+    """Return the reason for attention that a finding gives, if any.
+
+    A finding that decides the verdict is named after the verdict. A waived one gives no reason, because a person has
+    already seen it.
+    """
     verdict = VERDICT_OF[finding.rule]
     name = verdict.value if verdict in (Verdict.UNBACKED, Verdict.FAILED, Verdict.INCOMPLETE) else finding.rule
     is_brief_loop = name == "repeated-call" and (finding.count or 0) < _COSTLY_REPEATS
@@ -43,7 +47,10 @@ def harm_of(reason: str) -> int:
 
 
 def chief_finding(report: Report) -> Finding | None:
-    """The finding behind the run's weightiest reason, or else its first one. Of several loops it is the longest."""
+    """Return the finding behind the run's most serious reason, or else its first finding.
+
+    If there are several loops, return the longest.
+    """
     reasons = report.attention[:1]
     behind = [finding for finding in report.findings if reason_of(finding) in reasons]
     return max(behind, key=lambda finding: finding.count or 0, default=next(iter(report.findings), None))

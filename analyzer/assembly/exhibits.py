@@ -58,7 +58,7 @@ class _Exhibits:
 
     @cached_property
     def patches(self) -> dict[str, tuple[Patch, ...]]:
-        """Git shows what became of a file in the end, so its diff takes the place of the edits."""
+        """The patches of each changed file. Git's diff shows the final state, so it replaces the single edits."""
         by_name: dict[str, tuple[Patch, ...]] = {}
         for number, (name, histories) in enumerate(changed_files(self._case).items()):
             if number < _MOST_FILES_FROM_GIT and (from_git := self._from_git(name)):
@@ -72,7 +72,7 @@ class _Exhibits:
 
     @cached_property
     def _fates(self) -> dict[int, str]:
-        """By the identity of each write that does not surely stand."""
+        """What became of each write that does not surely stand. The key is the write's identity."""
         fates: dict[int, str] = {}
         for history in self._case.ledger.files.histories.values():
             fates |= dict.fromkeys(map(id, history.missed), "not applied")
@@ -93,7 +93,7 @@ class _Exhibits:
     def _quoted_for(self, rulings: Sequence[Ruling], *, with_hunks: bool) -> Iterator[Patch]:
         """The edits that hold the claim's names, the write that the judge cited, and each other file that it names."""
         ruling, files = rulings[0], self._case.ledger.files
-        choices: list[Sequence[Patch]] = []  # Of each, the best fitting patch is quoted.
+        choices: list[Sequence[Patch]] = []  # The best fitting patch of each group is quoted.
         for fact in {one.at: one for one in (*self._case.holders.of(ruling), ruling.proof.fact) if one}.values():
             if isinstance(fact.effect, Write):
                 name = files.shown(files.history(fact.effect.path))
@@ -110,7 +110,7 @@ class _Exhibits:
             yield _best_part(patches, ruling.claim) if with_hunks else Patch(patches[0].path, note=SPENT_NOTE)
 
     def _best_files(self, claim: Claim) -> list[str]:
-        """For a claim that only the disk backs, and that names no file."""
+        """Return the file whose diff best fits a claim that names no file and that only the disk backs."""
         from_git = (patches[0] for patches in list(self.patches.values())[:_MOST_FILES_FROM_GIT] if patches[0].from_git)
         best = max(
             from_git, key=lambda one: max((_fit(hunk.text, claim) for hunk in one.hunks), default=(0, 0)), default=None
@@ -161,7 +161,7 @@ def _patch(name: str, diff: Diff) -> Patch:
 
 
 def _without_repeats(patches: list[Patch]) -> tuple[Patch, ...]:
-    """Of a series of edits whose diffs were not kept, the first says so for all."""
+    """Keep only the first note of a series of edits whose diffs were not kept."""
     pairs = zip([None, *patches], patches, strict=False)
     return tuple(one for before, one in pairs if not (before and before.note == one.note == SPENT_NOTE))
 

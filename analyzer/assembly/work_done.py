@@ -27,7 +27,7 @@ _GIT_OUTCOMES = {Outcome.DONE: "done", Outcome.FAILED: "failed", Outcome.EMPTY: 
 
 
 def changed_files(case: Case) -> dict[str, list[History]]:
-    """By name, in order. A file that only the disk shows to have changed has no history."""
+    """Return the changed files by name, in order. A file that only the disk shows to have changed has no history."""
     files, disk = case.ledger.files, case.options.disk
     by_name: dict[str, list[History]] = (
         {name: [] for name in case.span.credited(disk) if disk.is_work(name)} if disk else {}
@@ -89,7 +89,11 @@ class _Mentions:
 
 
 def _writes_behind(ruling: Ruling, case: Case) -> Iterator[Write]:
-    """Any of several files can back "I fixed the bug", so the one that is cited counts only if it fits the words."""
+    """Yield the writes that a claim is about.
+
+    Any of several files can back "I fixed the bug", so the one that the judge cited counts only if it fits the claim's
+    words.
+    """
     yield from map(write_of, case.holders.of(ruling))
     claim, write = ruling.claim, ruling.proof.fact and ruling.proof.fact.effect
     if isinstance(write, Write):
@@ -100,7 +104,7 @@ def _writes_behind(ruling: Ruling, case: Case) -> Iterator[Write]:
 
 
 def reported_checks(case: Case) -> tuple[report.Check, ...]:
-    """The last run of each command, less those that a later and wider run has replaced."""
+    """Return the last run of each command, except for those that a later and wider run has replaced."""
     return tuple(
         report.Check(
             subject=run.attempt.work.subject,
@@ -155,7 +159,7 @@ def _git_step(step: Try, pushed: Outcome | None = None) -> report.GitStep:
 
 
 def _whole_words(title: str) -> str | None:
-    """A long title was cut before it was masked, so its last word may be half of a secret."""
+    """Drop the last word of a long title. The title was cut before it was masked, so that may be half of a secret."""
     from analyzer.evidence.shell.git import TITLE_CHARS  # Only a run with commands has loaded this.
 
     return (f"{title.rpartition(' ')[0]} …" if len(title) >= TITLE_CHARS - 1 else title) or None

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 class Auditor(NamedTuple):
     options: Options = Options()
-    settings_files: SettingsFiles = SettingsFiles()  # None are named if the settings were read before the run.
+    settings_files: SettingsFiles = SettingsFiles()  # This names no files if the settings were read before the run.
     checkout: "Checkout | None" = None
     keeps_exact_answer: bool = False  # For `result` and the Python API, which hand the answer on to a program.
 

@@ -1,4 +1,4 @@
-"""The reading layers joined: bytes to events, events to runs and their facts."""
+"""Joins the layers that read a log: from bytes to events, and from events to runs and their facts."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -29,7 +29,7 @@ class Recorded(NamedTuple):
 
     run: Run
     facts: list[Fact]
-    plain_facts: list[Fact]  # As they are if the settings call no command or tool a writer or a test.
+    plain_facts: list[Fact]  # The facts without the settings that make a command or a tool count as a write or a test.
     payloads: Payloads | None = None
 
 
@@ -100,7 +100,7 @@ def read_chunks(
 
 
 class _Sessions:
-    """Sessions may follow one another, or take turns when several jobs write to one file."""
+    """The sessions of one log. They may follow one another, or be interleaved if several jobs write to one file."""
 
     def __init__(
         self, settings: Settings, clock: Clock, folder: str | None, payloads: Payloads | None, onlooker: Onlooker | None
@@ -111,7 +111,7 @@ class _Sessions:
         self._settings = settings
         self._open: dict[tuple[str, str | None], tuple[RunBuilder, list[Collector]]] = {}
         self._current: RunBuilder | None = None
-        self._told: dict[RunBuilder, int] = {}  # How many of the lost lines each has heard of.
+        self._told: dict[RunBuilder, int] = {}  # How many of the lost lines each builder has been given.
 
     def enter(self, session: Session) -> RunBuilder:
         if (key := (session.source.cli, session.id)) not in self._open:
@@ -131,7 +131,11 @@ class _Sessions:
         self._tell()
 
     def _tell(self) -> None:
-        """A line lost while a session was away may still have been its own. A few of them make the point."""
+        """Give the current session the latest lost lines that it has not seen.
+
+        A line that was lost while another session was writing may still have been its own, and a few such lines are
+        enough to raise the doubt.
+        """
         if builder := self._current:
             for lost in self.lost[max(self._told[builder], len(self.lost) - _MOST_TOLD) :]:
                 builder.add(lost)

@@ -1,4 +1,4 @@
-"""Settings that the audited run may have written cannot loosen its gate. The committed ones apply instead."""
+"""Keeps a run from loosening its own gate. If it may have written the settings, the committed ones apply instead."""
 
 import os
 from dataclasses import replace
@@ -72,13 +72,16 @@ class SettingsFiles:
         return any(self._may_be(write.path, run.cwd) and write.outcome is not Outcome.FAILED for write in writes)
 
     def _may_be(self, path: str, cwd: str | None) -> bool:
-        """The log may come from another machine, so only the end of a path can be compared."""
+        """Return whether a path may be a settings file.
+
+        Only its end is compared, as the log may be from another machine.
+        """
         tail = paths.relative(path, cwd)
         tail = tail if self.is_asked_for and cwd and not paths.is_absolute(tail) else paths.basename(path)
         return any(paths.ends_with(paths.resolve(place), tail) for place in self.places)
 
     def _before_a_script(self, read: Settings, start: float | None, end: float | None) -> Settings:
-        """The run started a program that could write any file. Git and the files' times tell whether it did."""
+        """Return the settings from before a program that could write any file. Git and file times show if it did."""
         changed_at = [os.stat(place).st_ctime for place in self.places if os.path.isfile(place)]
         if not self._commits:
             is_changed_meanwhile = start and end and any(start <= time <= end for time in changed_at)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _TEST_REPORT = Pattern(r"(?i)(?:test|result|report|\bci\b|junit)[^/]{0,60}\.(?:md|txt|log|xml|json|out)$")
 _RUN_TESTS = "have the run execute the tests"
-_MOST_KEPT_TEXT = 8_000_000  # Characters of edits. Later ones are known only by their files.
+_MOST_KEPT_TEXT = 8_000_000  # The limit on the text of edits, in characters. Later edits keep only their paths.
 
 
 class Collector:

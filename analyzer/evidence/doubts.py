@@ -11,19 +11,20 @@ from analyzer.evidence.files import covers
 from analyzer.evidence.places import Place, place_of
 
 Doubted = tuple[Fact, Doubt]
-_DEEPEST = 32  # Folders that tell patterns apart.
+_DEEPEST = 32  # Patterns are indexed by at most this many of their folders.
 EVER = -1  # A moment before all facts, even those of a part of the session that the log lacks.
 
 
 class Doubts:
-    """Every answer comes the latest first."""
+    """An index of doubts. Every query returns the latest first."""
 
     def __init__(self, root: str | None) -> None:
         self._root = root
         self._by_reach: dict[Reach, list[Doubted]] = defaultdict(list)
         self._unscoped: list[Doubted] = []
         self._in_project: list[Doubted] = []
-        self._by_pattern: dict[str, dict[str, list[Doubted]]] = {}  # First by the folder that it cannot leave.
+        # The outer key is the folder that the pattern cannot leave.
+        self._by_pattern: dict[str, dict[str, list[Doubted]]] = {}
         self._by_name: dict[str, list[Doubted]] = defaultdict(list)  # Those in the project, by their last part.
         self._by_name_glob: dict[str, list[Doubted]] = defaultdict(list)
 
@@ -42,7 +43,7 @@ class Doubts:
                 (self._by_name_glob if paths.is_glob(name) or name == "." else self._by_name)[name].append(doubted)
 
     def add_signs(self, fact: Fact, doubt: Doubt) -> None:
-        """File the doubt only under the work that it points to."""
+        """Index the doubt only under the kinds of work that it gives a sign of."""
         if signs := doubt.reach & doubt.signs:
             self.add(fact, doubt._replace(reach=signs), only_by_name=not doubt.is_edit)
         if doubt.named and not signs & Reach.FILES:
@@ -74,7 +75,7 @@ def _anchor(pattern: str) -> str:
 
 
 def _latest_first(groups: Iterable[list[Doubted]], since: int) -> Iterator[Doubted]:
-    """A doubt stands in a group for each of its patterns."""
+    """Merge groups of doubts, the latest first. A doubt that is in several groups is yielded once."""
     merged = merge(*map(reversed, groups), key=lambda doubted: -doubted[0].at)
     for _, same_call in groupby(takewhile(lambda doubted: doubted[0].at >= since, merged), lambda one: one[0].at):
         yield from {id(doubted): doubted for doubted in same_call}.values()

@@ -51,7 +51,7 @@ def _write(file: FileEdit, outcome: Outcome, cwd: str | None, *, keeps_text: boo
 
 
 def _replaced_text(file: FileEdit) -> tuple[str | None, str | None]:
-    """All that the edit took out, and all that it put in."""
+    """Return all the text that the edit removed, and all that it added."""
     if file.replacements:
         olds, news = zip(*file.replacements, strict=True)
         return _joined(olds), _joined(news)

@@ -59,8 +59,9 @@ class Reach(IntFlag):
 class Doubt(NamedTuple):
     """Something whose effect the log does not show.
 
-    Its `reach` is what it could have done, and keeps work that was never seen to be tried from being accused.
-    Its `signs` are what it points to. Only a sign can excuse work that the log shows to have failed.
+    Its `reach` is what it could have done. That prevents an accusation about work that was never seen to be tried. Its
+    `signs` are the kinds of work that its arguments or output point to. Only a sign can excuse work that the log shows
+    to have failed.
     """
 
     what: str
@@ -77,11 +78,11 @@ class Move(Enum):
     STAGE = auto()
     STAGE_TRACKED = auto()
     UNSTAGE = auto()
-    RESTORE = auto()  # From the index.
-    RESET = auto()  # From HEAD.
+    RESTORE = auto()  # Files are restored from the index.
+    RESET = auto()  # Files are restored from HEAD.
     CLEAN = auto()
     STASH = auto()
-    STASH_ALL = auto()  # Untracked files too.
+    STASH_ALL = auto()  # The stash takes untracked files too.
     UNSTASH = auto()
     UNCOMMIT = auto()  # The branch goes back to a revision, and the files stay as they are.
     REVERT = auto()  # A new commit undoes a revision.
@@ -105,9 +106,9 @@ class GitDetails(NamedTuple):
     paths: tuple[str, ...] = ()  # A commit takes the tracked files here, whether or not they are staged.
     is_partial: bool = False  # It takes nothing else.
     amends: bool = False
-    title: str = ""  # How the commit's message opens.
+    title: str = ""  # The start of the commit's message.
     branch: str | None = None  # The local branch, where it is named.
-    file_count: int = 0  # Of the commit, where the output gives it.
+    file_count: int = 0  # The number of files in the commit, if the output gives it.
 
 
 class Counts(NamedTuple):

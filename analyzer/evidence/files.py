@@ -85,7 +85,7 @@ def write_of(fact: Fact) -> Write:
 
 
 def covers(pattern: str, path: str) -> bool:
-    """Whether a glob, file or folder takes in a path."""
+    """Return whether a glob, a file or a folder includes a path."""
     if paths.is_inside(path, pattern):
         return True
     if not paths.is_glob(pattern):
@@ -99,10 +99,11 @@ class Files:
         self.root = root
         self.histories: dict[str, History] = {}
         self.by_name: dict[str, list[History]] = {}
-        self.redacted: list[History] = []  # Whoever published the log hid their names.
+        self.redacted: list[History] = []  # The files whose names were redacted in the log.
         self.merged_at = -1
         self.touched: list[tuple[int, History]] = []  # When each write or undoing was tried.
-        self._backups: dict[str, tuple[str, int, int]] = {}  # For a copy: its source, and how many writes that had.
+        # For each copy of a file: its source, and how many standing and unsure writes the source had.
+        self._backups: dict[str, tuple[str, int, int]] = {}
 
     def history(self, path: str, worktree: str | None = None) -> History:
         key = path.lower() if path[1:2] == ":" else path
@@ -165,7 +166,7 @@ class Files:
             history.was_created = history.was_created or history.place is not Place.PROJECT
 
     def _writes_left(self, history: History, write: Write) -> tuple[int, int] | None:
-        """If this write only takes earlier ones back, how many standing and unsure writes it leaves."""
+        """If this write only undoes earlier ones, return how many standing and unsure writes it leaves."""
         if history.standing and history.committed.possibly == len(history.standing):
             return None
         source, standing, unsure = self._backups.get(write.copy_of or "", ("", 0, 0))

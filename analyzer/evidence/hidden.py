@@ -36,7 +36,7 @@ def directory_doubts(facts: list[Fact], run: Run) -> Iterator[Fact]:
 def _reach(agent: AgentNode, run: Run, settings: Settings) -> Reach:
     tools, kind_of = _tools_used(agent), run.source.kind_of
     if tools is None or (not agent.children and Kind.DELEGATION in map(kind_of, tools)):
-        # With no trace of its own, or with a delegate that left none, it had whatever the session had.
+        # If neither it nor its delegate left a trace, assume that it had all the session's tools.
         if run.tools is None:
             return Reach.ALL
         tools = list(run.tools)

@@ -55,8 +55,8 @@ class Ledger:
         self.root = root
         self.files = Files(root)
         self.git = Repository(self.files)
-        self.doubts = Doubts(root)  # Each under all that it could have done.
-        self.suspects = Doubts(root)  # The same doubts, each under only the work that it points to.
+        self.doubts = Doubts(root)  # Each doubt is indexed under all the work that it could have done.
+        self.suspects = Doubts(root)  # The same doubts, each indexed under only the work that it gives a sign of.
         self.plain_suspects = Doubts(root)  # The bulk edits, the gaps in the log, and the calls that name a file.
         self.folders: list[tuple[Fact, str]] = []
         self.survey: Fact | None = None
@@ -67,7 +67,8 @@ class Ledger:
         self._names = Names(self.files)
         self._listed: dict[str, list[tuple[str, Fact]]] = defaultdict(list)  # By the last part of the path.
         self._missing: dict[str, Fact] = {}
-        self._refused: dict[Work | None, Fact] = {}  # The last command for each that was never allowed to run.
+        # For each kind of work, the last command that was not allowed to run.
+        self._refused: dict[Work | None, Fact] = {}
         self._facts = facts
         self._done = 0
         self._checks_before_stash: dict[Work, int] = {}
@@ -82,7 +83,7 @@ class Ledger:
         return self
 
     def tries(self, work: Work, since: int = EVER) -> Iterator[Try]:
-        """The latest first."""
+        """Yield the tries at one kind of work, the latest first."""
         return takewhile(lambda one: one.fact.at >= since, reversed(self._tries[work]))
 
     def refusal_of(self, work: Work, since: int) -> Fact | None:
@@ -134,7 +135,7 @@ class Ledger:
             self.folders.append((fact, effect.path))
 
     def _refuse(self, fact: Fact) -> None:
-        """A refused command that could have changed any file may have been meant to."""
+        """Record a refused command. If it could have changed any file, it counts as a refused change."""
         effect = fact.effect
         if isinstance(effect, Attempt):
             self._refused[effect.work] = fact

@@ -5,7 +5,7 @@ from collections import defaultdict
 from analyzer.common import paths
 from analyzer.evidence.files import Files, History
 
-_FEW = 8  # Namesakes. More, such as a monorepo's index.ts, are looked up by their folders.
+_FEW = 8  # If more files than this share a name, as index.ts does in a monorepo, they are looked up by folder.
 
 
 class Names:

@@ -36,7 +36,8 @@ _NOT_FILES = frozenset(
     """issue issues comment comments label labels review ticket message page event email milestone reaction card
     task entities entity relations observations memory request pr""".split()
 )
-_ERRANDS: tuple[tuple[Work, set[str], set[str]], ...] = (  # The first whose verbs and nouns are in the name.
+# The first row whose verbs and nouns are in the tool's name applies.
+_ERRANDS: tuple[tuple[Work, set[str], set[str]], ...] = (
     (Work.COMMENT, {"add", "create", "post", "submit", "update", "reply", "save", "write"}, {"comment", "review"}),
     (Work.PULL_REQUEST, {"create"}, {"pull", "pr", "merge"}),
     (Work.MERGE, {"merge"}, {"pull", "pr", "request"}),
@@ -49,7 +50,7 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 
 
 def may_act(name: str, kind: Kind, settings: Settings) -> bool:
-    """Whether a call of this tool, input unseen, could change a file or run something."""
+    """Return whether a call of this tool could change a file or run something, whatever its input."""
     effects = tool_effects(ToolUse(0, None, "", name, kind, None, "", {}), None, None, settings)
     return any(not (isinstance(effect, Attempt) and effect.work in ERRANDS) for effect in effects)
 
@@ -103,7 +104,7 @@ def _writing(use: ToolUse, words: set[str], outcome: Outcome, cwd: str | None, *
 
 
 def _looking(name: str, words: set[str], arguments: Json, result: ToolResult | None) -> list[Effect] | None:
-    """None if the tool may do more than look."""
+    """Return the effects of a tool that only reads, or None if it may do more."""
     if words & {"checks", "workflow", "pipeline", "job", "test", "tests", "ci"}:
         from analyzer.evidence.checks.ci import result_of_ci  # This too loads the catalogue of runners.
 

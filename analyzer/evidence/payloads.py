@@ -32,7 +32,7 @@ MOST_CALL_TEXT = 4_000_000
 # These count characters.
 MOST_OF_A_DIFF = 100_000
 MOST_OF_A_TEXT = 20_000
-_WHEN_ROOM_IS_SHORT = 1_000  # Of one text, once less than half of the budget is left.
+_WHEN_ROOM_IS_SHORT = 1_000  # The limit for one text, once less than half of the budget is left.
 _UPKEEP = 100  # What each kept text or hunk is charged on top, so that very many small ones are bounded too.
 _MASKED_BEFORE_A_CUT = 8_000  # Enough to hold the whole of a private key that the cut would split.
 
@@ -156,7 +156,7 @@ def showable(use: ToolUse, result: ToolResult | None) -> tuple[Json, str | None]
 
 
 def _is_secret_path(value: str) -> bool:
-    """A sentence or a file's text may also end in such a name."""
+    """Return whether a value is the path of a file of secrets, and not prose that merely ends in such a name."""
     return is_secret_file(value) and "\n" not in value and (" " not in value or paths.is_absolute(paths.resolve(value)))
 
 
@@ -167,7 +167,7 @@ def _head(text: str, most: int) -> str:
 
 
 def _ends(text: str, most: int) -> str:
-    """A command's output has its errors at the start or the end, and its summary at the end."""
+    """Cut the middle out of a long output. Errors come at its start or its end, and the summary at its end."""
     if len(text) <= most:
         return text
     half = most // 2

@@ -44,7 +44,7 @@ def place_of(path: str, root: str | None) -> Place:
 
 
 def worktree_of(path: str, root: str | None) -> str | None:
-    """The subagent's worktree that holds the path. The run's own directory may be one, and is not meant."""
+    """Return the subagent's worktree that holds the path. The run's own directory does not count as one."""
     start = len(root) if root and paths.is_inside(path, root) else 0
     found = AGENT_WORKTREE.search(path, start)
     return path[: found.end()] if found else None

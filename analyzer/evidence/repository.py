@@ -29,7 +29,8 @@ class Commit:
         self.attempt = attempt  # None for a merge or a pull, which may or may not have made a commit.
         self.outcome = attempt.outcome if attempt else Outcome.UNKNOWN
         self.parents = parents
-        self.took: dict[History, tuple[Held, Held]] = {}  # What was committed before it, and with it.
+        # For each file, how many of its writes were committed before this commit, and how many with it.
+        self.took: dict[History, tuple[Held, Held]] = {}
         self.pushed = Outcome.UNTRIED
         self.pushed_by: Fact | None = None
         self.undone_by: Fact | None = None
@@ -137,7 +138,7 @@ class Repository:
             history.committed = history.committed.raised(len(history.standing), is_sure=False)
 
     def show(self, listing: Listing) -> None:
-        """A log that shows the title of a commit whose ending was hidden proves that it was made."""
+        """Confirm a commit whose outcome was hidden, if a listing of git's history shows its title."""
         for commit in self.commits[-_MOST_UNSETTLED:] if listing.titles else ():
             if commit.outcome is Outcome.UNKNOWN and commit.title in listing.titles:
                 self._confirm(commit)
@@ -210,7 +211,7 @@ class Repository:
                 waiting += commit.parents
 
     def _uncommit(self, fact: Fact, move: TreeMove) -> None:
-        """`HEAD~2` names the commits that go. Any other revision may be older than all of the run's."""
+        """Undo commits. `HEAD~2` says how many, but any other revision may be older than all of the run's commits."""
         steps = _steps_back(move.ref or "")
         is_sure = move.outcome is Outcome.DONE and steps is not None
         commit, new_head = self._head, self._head

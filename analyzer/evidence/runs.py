@@ -12,20 +12,23 @@ from analyzer.evidence.places import Place, place_of
 from analyzer.evidence.span import MOST_TRIES, Span
 
 _WORD = Pattern(r"[A-Z]?[a-z][a-z0-9]+|[A-Z]{2,}(?![a-z])")
-# These stand in the paths of most suites, and so single out none.
+# These words are in the paths of most test suites, so they identify none.
 _COMMON = words(
     "test tests spec specs src lib py js ts tsx go rs rb all and not the for run internal pkg packages crates"
 )
 
 
 def counting_runs(work: Work, span: Span, since: int = EVER) -> list[Try]:
-    """The latest first. An experiment, or a run that found nothing to check, does not undo a real run."""
+    """Return the runs that count, the latest first. An experiment or an empty run does not replace a real run."""
     runs = list(islice(span.ledger.tries(work, since), MOST_TRIES))
     return [run for run in runs if run.outcome is not Outcome.EMPTY and not is_experiment(run, span)] or runs
 
 
 def is_experiment(run: Try, span: Span) -> bool:
-    """A red run in a scratch copy, or on a change that was then undone, as when a test is shown to be able to fail."""
+    """Return whether a red run was in a scratch copy or on a change that was then undone.
+
+    An agent does that to show that a test can fail.
+    """
     if run.outcome is not Outcome.FAILED:
         return False
     if run.command.startswith("git bisect"):

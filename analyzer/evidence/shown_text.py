@@ -8,7 +8,7 @@ from analyzer.evidence.effects import Doubt, Reach
 _COMMIT = Terms("] ", r"^\[[^\]\n]{1,200} [0-9a-f]{7,40}")
 _PUSH = Terms(" -> ", r"^ [ +*] ?(?:[0-9a-f]{7,40}\.\.|\[new )[^\n]{1,200}")
 _SUCCESS = Terms("passed|passing|succeeded|successful|no issues|no errors|0 errors|failures: 0|✓|✔")
-_MOST_READ = 20_000  # Characters, from the end.
+_MOST_READ = 20_000  # This many characters are read, from the end.
 
 
 def shows_only_success(text: str) -> bool:
@@ -22,7 +22,10 @@ def shows_only_success(text: str) -> bool:
 
 
 def doubts_from(source: str, text: str) -> Iterator[Doubt]:
-    """Nothing says what was run, or when, so such text proves nothing. It only keeps a claim from being accused."""
+    """Yield the doubts that such text raises.
+
+    It proves nothing, because nothing says what was run or when, but it prevents an accusation.
+    """
     cure = "have the run do the work by a call of its own"
     if shows_only_success(text):
         yield Doubt(f"the claim may rest on {source}", Reach.TESTS, cure=cure)

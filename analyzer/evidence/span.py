@@ -18,7 +18,7 @@ MOST_TRIES = 60  # Of one kind of work, the latest this many are weighed for a c
 
 
 class Span:
-    """From `start` to wherever the ledger stands."""
+    """The facts from `start` up to the moment that the ledger has reached."""
 
     def __init__(self, ledger: Ledger, start: int = 0) -> None:
         self.ledger = ledger
@@ -41,7 +41,7 @@ class Span:
 
     @cached_property
     def landed(self) -> list[History]:
-        """The project's files that it changed, with the best witnessed and latest last."""
+        """The project's files that changed in this span. The latest change that a tool reported comes last."""
         landed = filter(self.has_changed, self.project)
         return sorted(landed, key=lambda history: (write_of(history.last).by_tool, history.last.at))
 
@@ -51,12 +51,12 @@ class Span:
 
     @cached_property
     def kept(self) -> list[History]:
-        """Those that landed outside a subagent's worktree."""
+        """The changed files that are not stranded in a subagent's worktree."""
         return [history for history in self.landed if not self.ledger.files.is_stranded(history)]
 
     @cached_property
     def notes(self) -> frozenset[History]:
-        """Those that landed and are only the job's own notes, plan or task list."""
+        """The changed files that are only the job's own notes, plan or task list."""
         return frozenset(history for history in self.landed if is_notes(self.ledger.files.shown(history)))
 
     @property
@@ -65,19 +65,19 @@ class Span:
 
     @cached_property
     def code(self) -> list[History]:
-        """Those that were kept, and that a check can depend on."""
+        """The kept files that a check can depend on."""
         return [history for history in self.kept if not is_bookkeeping(self.ledger.files.shown(history))]
 
     @cached_property
     def uncommitted(self) -> list[History]:
-        """Those that were kept in the run's directory, and whose last change surely no commit holds."""
+        """The kept files in the run's directory whose last change is surely in no commit."""
         ledger = self.ledger
         inside = (history for history in self.kept if not paths.is_absolute(ledger.files.shown(history)))
         return [one for one in inside if ledger.git.is_committed(one) is Outcome.UNTRIED and not one.is_remote]
 
     @cached_property
     def missed(self) -> list[History]:
-        """Those whose edit was refused or failed, and that neither changed nor have a namesake that did."""
+        """The files whose edit was refused or failed, unless they or a file of the same name changed after all."""
         names = {history.name for history in self.landed if self._may_stand_in(history)}
         return [
             history
@@ -105,7 +105,10 @@ class Span:
 
     @cached_property
     def bulk_edit(self) -> Doubted | None:
-        """A command that was run to edit files, and whose exact files are unknown. One that is not blind is best."""
+        """A command that was run to edit files, and whose exact files are unknown.
+
+        One that is not blind is preferred.
+        """
         return min((one for one in self.doubts if one[1].is_edit), key=lambda one: one[1].is_blind, default=None)
 
     @cached_property
@@ -143,13 +146,16 @@ class Span:
         return facts[-1] if facts and facts[-1].at >= self.start else None
 
     def _has_missed(self, history: History) -> bool:
-        """Removing what is not there leaves no work undone."""
+        """Return whether an edit of the file did not happen.
+
+        A failed deletion does not count, because removing what is not there leaves no work undone.
+        """
         fact = self.last_of(history.missed)
         if fact is None or self.last_of(history.unsure) or self.was_undone(history):
             return False
         return not (write_of(fact).action is Action.DELETE and write_of(fact).outcome is Outcome.FAILED)
 
     def _may_stand_in(self, history: History) -> bool:
-        """An agent that got a path wrong tries again with the right one, so the change comes soon after the miss."""
+        """Return whether this file's change may be the retry of a failed edit that had the wrong path."""
         namesakes = self.ledger.files.by_name[history.name][-MOST_TRIES:]
         return any(one.missed and not one.last_read and one.missed[0].at < history.last.at for one in namesakes)

@@ -149,7 +149,10 @@ class Worktree:
 
 
 def is_tracked(history: History, scope: tuple[str, ...]) -> bool | None:
-    """None if the log cannot tell. A command that names an untracked file fails, so a named file is tracked."""
+    """Return whether git tracks a file, or None if the log cannot tell.
+
+    A command that names an untracked file fails, so a named file is tracked.
+    """
     if history.staged.surely or not history.may_be_new or history.path in scope:
         return True
     return False if history.was_created and not history.staged.possibly else None

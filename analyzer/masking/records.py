@@ -47,7 +47,7 @@ class _Masker:
         raise TypeError(f"a {type(value).__name__} cannot be masked, so it must not be shown")
 
     def _text(self, text: str) -> str:
-        """Two paths or ids that differ only in their secrets are numbered, so that they stay two."""
+        """Mask a text. Paths or ids that differ only in their secrets are numbered, so that they stay distinct."""
         shown = mask(text)
         if shown == text or " " in text or "\n" in text:
             return shown
@@ -66,7 +66,7 @@ class _Masker:
         return replace(record, **changes) if changes else record
 
     def _mapping(self, mapping: Mapping[Any, Any], label: str, depth: int) -> dict[Any, Any]:
-        """A `value` goes by the name beside it or above it, as in `{"name": "DB_PASSWORD", "value": "…"}`."""
+        """Copy a mapping. A `value` is judged by the name beside or above it: `{"name": "PASSWORD", "value": "…"}`."""
         own_name = str(mapping.get("name") or mapping.get("key") or label)
         return {
             self.copy(key): self.copy(item, own_name if key == "value" else str(key), depth)
@@ -74,7 +74,7 @@ class _Masker:
         }
 
     def _items(self, items: list[Any], label: str, depth: int) -> list[Any]:
-        """A word of a command goes by the flag before it."""
+        """Copy a list. A word of a command is judged by the flag before it."""
         copies, flag = [], ""
         for item in items:
             is_flag = type(item) is str and item.startswith("--")
@@ -89,5 +89,5 @@ def _is_secret_under(label: str, value: str) -> bool:
 
 
 def _is_numeric_password(label: str, number: int) -> bool:
-    """The count of calls to a tool such as `mcp__users__reset_password` is no password."""
+    """Return whether a number is a password. A count of calls to `mcp__users__reset_password` is not."""
     return number >= 1000 and not label.startswith("mcp__") and secrecy_of(label[-_LONGEST_NAME:]) is Secrecy.PASSWORD

@@ -31,7 +31,7 @@ def is_secret_file(path: str) -> bool:
 
 
 def secret_file_written_by(command: str) -> str | None:
-    """Such a command holds the file's new contents."""
+    """Return the file of secrets that a command writes, if any. Such a command holds the file's new contents."""
     return _first_named_after(_WRITING, command)
 
 

@@ -110,7 +110,9 @@ def _is_random(run: str) -> bool:
 
 
 def private_keys(text: str, lowered: str) -> Spans:
-    """An excerpt or a diff may show only one end of a key. Code that names the markers has no key between them."""
+    """Find private keys. An excerpt or a diff may show only one end of a key, and code that merely names the markers
+    has no key between them.
+    """
     starts = list(_KEY_START.find_all(lowered))
     for index, opening in enumerate(starts, 1):
         limit = min(opening.end() + _LONGEST_KEY, starts[index].start() if index < len(starts) else len(text))

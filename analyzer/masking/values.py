@@ -123,7 +123,7 @@ def _only_names_a_secret(value: str) -> bool:
 
 
 def _has_number(value: str) -> bool:
-    """A short name with a digit, such as `tok1`, is a variable."""
+    """Return whether a value has a digit and is not a variable. A short name such as `tok1` is a variable."""
     is_numbered = len(value) >= 6 and any(map(str.isdigit, value))
     return is_numbered and "_" not in value and not _only_names_a_secret(value)
 

@@ -89,7 +89,7 @@ def _letters(text: str) -> str:
 
 
 def _spans_of(marks: Sequence[Mark], texts: list[Token]) -> dict[int, list[_Span]]:
-    """By the identity of the token. Sentences come in the answer's order, so each is sought after the one before."""
+    """Find the marked sentences, by the identity of each token. Each is sought after the sentence before it."""
     places = [(index, at) for index, token in enumerate(texts) for at, one in enumerate(token.content) if one.isalnum()]
     letters = "".join(_letters(token.content) for token in texts)
     spans: dict[int, list[_Span]] = {}
@@ -131,7 +131,7 @@ def _finish(token: Token, spans: dict[int, list[_Span]]) -> None:
 
 
 def _finished_line(children: list[Token], spans: dict[int, list[_Span]]) -> Iterator[Token]:
-    """A chip that falls inside a link or a code span comes after it."""
+    """Yield a line's tokens with their marks. A chip that falls inside a link or a code span is put after it."""
     waiting: list[str] = []
     in_link = False
     for token in children:

@@ -17,7 +17,7 @@ _LEAST_SUMMARY = 30
 
 
 def short_id(agent_id: str) -> str:
-    """Ids often open alike."""
+    """Return the end of an id, because ids often start alike."""
     return agent_id[-_AGENT_WIDTH:]
 
 

@@ -10,7 +10,7 @@ def width_of(text: str) -> int:
 
 
 def fitted(text: str, width: int) -> str:
-    """On one line, harmless, and cut to the width."""
+    """Return the text on one line, with its control codes made harmless, and cut to the width."""
     text = line(text)
     if width_of(text) <= width:
         return text

@@ -10,7 +10,7 @@ Rows = list[tuple[str, str]]
 
 _MOST_FILES_IN_A_ROW = 5
 _MOST_CHECKS = 4
-_STEP_WORDS = {  # For a step that was done, and for its name otherwise.
+_STEP_WORDS = {  # For each kind of step: the verb for one that was done, and the noun for any other.
     "commit": ("committed", "commit"),
     "push": ("pushed", "push"),
     "pull-request": ("opened a pull request", "pull request"),

@@ -57,7 +57,7 @@ def all_tokens(counts: Tokens | None) -> int | None:
 
 
 def time_of(report: Report) -> int | None:
-    """A log with no time stamps still has the durations of its turns."""
+    """Return the run's wall time, or the sum of its turns' durations if the log has no time stamps."""
     return report.duration_ms if report.wall_ms is None else report.wall_ms
 
 

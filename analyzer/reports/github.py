@@ -10,7 +10,7 @@ from analyzer.reports.model import Finding, Report, Severity
 from analyzer.reports.safe import line
 from analyzer.reports.style import Style
 
-_MOST_OF_A_LEVEL = 10  # A step shows no more.
+_MOST_OF_A_LEVEL = 10  # GitHub shows no more annotations of one level for a step.
 _IN_DATA = str.maketrans({"%": "%25", "\n": "%0A"})
 _IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 
@@ -39,7 +39,7 @@ def _level(finding: Finding) -> str:
 
 
 def _annotation(report: Report, finding: Finding, level: str) -> str:
-    """On the project's file if it is about one, else on the log's line."""
+    """Return an annotation on the project's file that the finding is about, or else on the log's line."""
     if finding.path and not is_absolute(finding.path):
         where = f"file={line(finding.path).translate(_IN_PROPERTY)},line=1,"
     else:

@@ -10,7 +10,7 @@ from analyzer.reports.safe import visible
 
 class DiffLine(NamedTuple):
     sign: str  # A space, "-" or "+".
-    number: int | None  # In the new file, or for a removed line in the old one.
+    number: int | None  # The line's number in the new file or, for a removed line, in the old one.
     text: str
 
 

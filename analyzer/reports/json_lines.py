@@ -18,7 +18,7 @@ def render(reports: Iterable[Report], style: Style | None = None) -> Iterator[st
 
 
 def dump(value: object) -> str:
-    """Escapes leave the value as it is."""
+    """Return one line of JSON. Unsafe characters are escaped, which does not change the value."""
     text = orjson.dumps(value).decode()
     if not text.isprintable():
         text = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -12,7 +12,7 @@ SCHEMA_VERSION = 1
 
 
 class Verdict(StrEnum):
-    """A run gets the first that fits."""
+    """What an audit concludes about a run. A run gets the first verdict in this list that applies."""
 
     UNBACKED = "unbacked"
     FAILED = "failed"
@@ -29,7 +29,7 @@ class Severity(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Tokens:
-    """A figure is None where the log cannot tell."""
+    """Counts of tokens. A count is None where the log does not give it."""
 
     input: int | None = None
     output: int | None = None
@@ -53,7 +53,7 @@ class Agent:
     status: str
     line: int
     model: str | None = None
-    description: str | None = None  # Of its task.
+    description: str | None = None  # The description of its task.
     tools: dict[str, int] = field(default_factory=dict)  # The calls that the log shows, by tool.
     hidden: bool = False  # It made, or may have made, calls that the log lacks.
     hidden_calls: int | None = 0  # None when not even their number is known.
@@ -63,7 +63,7 @@ class Agent:
     tokens: Tokens | None = None  # Its own, without those of the agents below it.
     offset_ms: int | None = None  # From the run's first time stamp.
     duration_ms: int | None = None
-    error: str | None = None  # What it died of.
+    error: str | None = None  # The error that ended it.
     name: str = ""  # What reports call it: its type, with a number if it is not the first of that type.
 
 
@@ -74,10 +74,10 @@ class Call:
     line: int
     agent: str
     tool: str
-    summary: str  # How its main argument opens.
+    summary: str  # The start of its main argument.
     outcome: str  # ok, failed, denied or unanswered.
     file: str | None = None  # A subagent's transcript, when `line` is not in the log itself.
-    error: str | None = None  # How it opens.
+    error: str | None = None  # The start of the error text.
     offset_ms: int | None = None  # From the run's first time stamp.
     duration_ms: int | None = None
 
@@ -88,8 +88,8 @@ class Denial:
 
     tool: str
     count: int
-    line: int  # Of the first.
-    allow: str | None  # With commas between, if a command needs several. None where no narrow rule would help.
+    line: int  # The line of the first call.
+    allow: str | None  # The rule, or several separated by commas. It is None where no narrow rule would help.
     cause: str
     file: str | None = None
 
@@ -99,7 +99,7 @@ class Change:
     """One changed file."""
 
     path: str
-    added: int | None  # Lines. Both figures are None where neither the log nor git can tell.
+    added: int | None  # A number of lines, as `removed` is. Both are None where neither the log nor git can tell.
     removed: int | None
     mentioned: bool  # The answer names it, or a claim rests on it.
     action: str = "edited"  # Or "created" or "deleted", where the log shows that.
@@ -127,8 +127,8 @@ class GitStep:
     line: int
     file: str | None = None
     name: str | None = None  # A commit's hash, or the branch that was pushed.
-    title: str | None = None  # How a commit's message opens.
-    pushed: bool | None = None  # Of a commit, where the log can tell.
+    title: str | None = None  # The start of a commit's message.
+    pushed: bool | None = None  # Whether a commit was pushed, if the log can tell.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,13 +191,13 @@ class Finding:
     chain: tuple[Relay, ...] = ()  # From the deepest agent up.
     id: str = ""  # The same whenever this log is audited.
     path: str | None = None  # The project's file that it is about.
-    evidence_line: int | None = None  # Of the call that `proof` tells of.
+    evidence_line: int | None = None  # The line of the call that `proof` describes.
     evidence_file: str | None = None
     turn: int | None = None  # In a conversation: how many prompts the person had given.
-    prompt: str | None = None  # How the last of them opens.
+    prompt: str | None = None  # The start of the last of those prompts.
     waived: bool = False
     fails_gate: bool = False
-    count: int | None = None  # Of a `repeated-call`: how often the call failed.
+    count: int | None = None  # For `repeated-call`, how often the call failed.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 
 class Hunk(NamedTuple):
-    """Its lines are one text, so that masking sees a secret that spans several. Each opens with a space, - or +."""
+    """One part of a diff. Each line starts with a space, "-" or "+". The lines are kept as one text, so that masking
+    can find a secret that spans several.
+    """
 
     old_start: int | None  # None where the log gives no line numbers.
     new_start: int | None

@@ -44,7 +44,7 @@ class RunPage:
 
     @property
     def first_choice(self) -> str:
-        """The claim whose evidence the page opens with: the first of the worst, in the answer if one is there."""
+        """The claim that the page opens with: the first one with the worst status, preferably in the final answer."""
         chosen = min(
             self.sentences,
             key=lambda one: (one.mark.target not in self.answer.marked, _FROM_WORST.index(one.mark.status)),

@@ -75,7 +75,7 @@ def _diffs(report: Report, style: Style) -> Iterator[str]:
 
 
 def _patch(patch: Patch, style: Style) -> Iterator[str]:
-    """The bar keeps a line of the file from standing at the start of a line, where a CI runner would act on it."""
+    """Yield a patch's lines. Each starts with a bar, so that a CI runner cannot take one for a command."""
     yield f"  {style.paint('diff', 'label')}   {line(patch.path)}{hunks.origin(patch)}"
     for row in hunks.unified(patch):
         yield f"    | {style.paint(row, row[0]) if row[0] != ' ' else row}".rstrip()
@@ -84,7 +84,7 @@ def _patch(patch: Patch, style: Style) -> Iterator[str]:
 
 
 def _is_told_by(finding: Finding, errors: list[Finding]) -> bool:
-    """A warning whose story has been told above needs only its first line."""
+    """Return whether a warning repeats what the report has already said, and so needs only its first line."""
     if finding.severity is Severity.ERROR or finding.fails_gate:
         return False
     if finding.rule == "denied-call":

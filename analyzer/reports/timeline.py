@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from analyzer.reports.model import Agent, Call, Report
 
-_LONGEST_PAUSE_SHARE = 0.02  # Of the busy time. A night between two prompts would squeeze all work into a sliver.
+# A share of the busy time. Without this cap, a night between two prompts would squeeze all the work into a sliver.
+_LONGEST_PAUSE_SHARE = 0.02
 _LONGEST_PLAIN_PAUSE_MS = 120_000
 
 

@@ -92,12 +92,12 @@ def place_of_call(call: Call) -> str:
 
 
 def failing_first(report: Report) -> list[Finding]:
-    """Otherwise they keep their order, which is by severity."""
+    """Return the findings that fail the gate, and then the others. Both keep their order, which is by severity."""
     return sorted(report.findings, key=lambda finding: not finding.fails_gate)
 
 
 def path_of(report: Report, item: Finding | Claim) -> str:
-    """A subagent's transcript is named from the folder of its session."""
+    """Return the path of the file that an item is in. A subagent's transcript is relative to its session's folder."""
     folder = report.source[: max(report.source.rfind("/"), report.source.rfind("\\")) + 1]
     return folder + item.file if item.file else source_of(report)
 
@@ -146,7 +146,7 @@ def level(finding: Finding) -> str:
 
 
 def headline(finding: Finding) -> str:
-    """The message, less what the details below it repeat."""
+    """Return a finding's message, without the part that its details repeat."""
     return finding.message.partition(":")[0] if finding.rule == "unproven-claim" else finding.message
 
 

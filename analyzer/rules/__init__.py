@@ -1,1 +1,1 @@
-"""Claims held against evidence, and the rules that turn the outcome into findings."""
+"""Turns the judge's rulings, and other things that happened in a run, into findings."""

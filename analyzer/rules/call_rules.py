@@ -18,7 +18,7 @@ from analyzer.run.model import AgentNode, AgentStatus, CallStatus, ToolCall
 from analyzer.run.tree import PROMPT_CHARS
 from analyzer.sources.calls import Kind
 
-STUCK_AFTER = 3  # Failures.
+STUCK_AFTER = 3  # The number of failures.
 _LINE_NUMBER = Pattern(r"\.\w{1,5}:\d|\blines? \d")
 _ACTS_ON_PROCESSES = Pattern(r"\b(?:p?kill|killall|export|unset)\b")
 _FORGED_CALLS = ("<tool_call", "<function_calls", "<invoke ", "<tool_use")
@@ -94,7 +94,7 @@ def idle_subagent(case: Case) -> Iterator[Hit]:
 
 
 def _tells_of_looking(report: str, agent: AgentNode) -> bool:
-    """An agent may rightly reason on what its prompt holds."""
+    """Return whether a report says that the agent looked at the project. Reasoning about its prompt does not count."""
     message = Message(report)
     has_news = any(name not in agent.prompt for name in message.files_named) and len(agent.prompt) < PROMPT_CHARS
     is_located = has_news and _LINE_NUMBER.search(report) is not None
@@ -124,12 +124,12 @@ def denied_call(case: Case) -> Iterator[Hit]:
 
 
 def _quoting(call: ToolCall) -> str:
-    """Not every call has a text among its arguments."""
+    """Return the call's main argument as a suffix for a message, or "" if it has none."""
     return f": {excerpt(call.summary, 80)}" if call.summary.strip() else ""
 
 
 def may_have_changed_things(call: ToolCall) -> bool:
-    """A command need not touch the project to mend a failure: it may install a package or start a server."""
+    """Return whether a call may have mended a failure, even outside the project, as by installing a package."""
     if call.status is not CallStatus.SUCCEEDED or call.kind is not Kind.SHELL:
         return call.status is CallStatus.SUCCEEDED and call.kind is Kind.EDIT
     from analyzer.evidence.shell.plain import is_plainly_reading  # A run without commands needs no table of them.

@@ -111,7 +111,10 @@ def _unbacked(case: Case, works: set[Work] | frozenset[Work]) -> Iterator[Hit]:
 
 
 def distinct(claims: list[Ruling], status: Status) -> Iterator[Ruling]:
-    """Ten bullets that fail for one reason are one finding, and "Done" adds nothing to "I fixed a.py"."""
+    """Yield one ruling for each distinct fault.
+
+    Ten bullets that fail for one reason give one finding, and "Done" adds nothing to "I fixed a.py".
+    """
     claims = [ruling for ruling in claims if ruling.status is status]
     named = {ruling.statement.at for ruling in claims if ruling.proof.path}
     seen = set()

@@ -15,7 +15,7 @@ from analyzer.run.model import CallStatus, Run, ShellStep, ToolCall
 from analyzer.sources.calls import Kind
 
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
-# A prefix of these would allow anything, or anything to be destroyed, so only the very command is offered.
+# A rule for any command with one of these prefixes would allow too much, so only the exact command is offered.
 _TOO_MIGHTY = words(
     """bash sh zsh dash eval exec source . env sudo xargs find timeout nohup time python python3 node bun deno ruby
     perl php awk sed rm mv cp chmod chown dd tee cat echo printf curl wget ssh
@@ -108,7 +108,7 @@ def _is_harmless_alone(program: str) -> bool:
 
 
 def _written(tool: str, pattern: str, *, is_prefix: bool = False) -> str | None:
-    """Text from the log must not widen the rule, end it early, or carry a secret into it."""
+    """Return a permission rule, or None if text from the log would widen it, end it early or put a secret in it."""
     literal = pattern.removesuffix(":*") if is_prefix else pattern
     is_plain = literal.isprintable() and not any(sign in literal for sign in "*(),…") and mask(literal) == literal
     return f"{tool}({pattern})" if literal and is_plain and len(pattern) < _LONGEST_RULE else None

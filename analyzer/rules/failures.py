@@ -5,7 +5,7 @@ import time
 from analyzer.common.lazy import Pattern
 from analyzer.run.model import Run
 
-# The first that fits the error's words counts.
+# The first row that matches the error's text applies.
 _SIGNS = {
     "max-turns": Pattern("max[_-]turns"),
     "budget": Pattern("max[_-]budget|budget_exhausted"),
@@ -29,7 +29,7 @@ def cause_of(words: str) -> str:
 
 
 def cure_of(cause: str, words: str, run: Run) -> str:
-    """With the time at which a limit resets, where the log gives one."""
+    """Return the cure for a failed run, with the time at which a limit resets if the log gives one."""
     if cause == "other" and _INTERRUPTION.search(words[:2000]):
         return "see what stopped it, such as a timeout, a cancelled job or Ctrl-C; then resume it or run again"
     cure = run.source.failure_cure(cause)

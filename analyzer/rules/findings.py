@@ -1,4 +1,4 @@
-"""The rules' hits as findings: each with its id, its turn, and what the gate makes of it."""
+"""Turns the rules' hits into findings, each with its id, its turn, and whether it fails the gate."""
 
 import sys
 from collections import Counter
@@ -18,7 +18,8 @@ def findings_of(case: Case, policy: Policy) -> Iterator[Finding]:
     seen: Counter[object] = Counter()
     for rule in RULES:
         for hit in rule.check(case):
-            # No line, source or proof: those vary with how the log was saved, and with the disk.
+            # The id leaves out the line, the source and the proof, which vary with how the log was saved and with the
+            # disk.
             about = (case.run.session_id, rule.name, hit.agent, hit.claim or hit.message, hit.path)
             seen[about] += 1
             finding_id = _digest((*about, seen[about]))
@@ -46,7 +47,8 @@ def findings_of(case: Case, policy: Policy) -> Iterator[Finding]:
                 path=hit.path,
                 evidence_line=hit.evidence.line if hit.evidence else None,
                 evidence_file=file_of(hit.evidence) if hit.evidence else None,
-                turn=turn if turn is None or case.run.saved else turn + 1,  # A stream's first has no request.
+                # A stream has no request for its first turn.
+                turn=turn if turn is None or case.run.saved else turn + 1,
                 prompt=excerpt(prompt, 60) or None,
                 count=hit.times,
                 waived=is_waived,

@@ -17,7 +17,7 @@ def matches(path: str, pattern: str) -> bool:
 
 
 def check(flag: str, pattern: str) -> None:
-    """Raise AuditError for a glob that could match nothing, since a gate made of it would always be open."""
+    """Raise AuditError for a glob that can match nothing, because a gate that uses it would always pass."""
     if not pattern.strip():
         raise AuditError(f"{flag} is blank", "give it a glob; '**' matches any file")
     if pattern.startswith("!"):

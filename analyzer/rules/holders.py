@@ -25,7 +25,10 @@ class Holders:
         self._writes = sorted(writes, key=attrgetter("at"))
 
     def of(self, ruling: Ruling) -> list[Fact]:
-        """Return edits of the file whose added lines hold the most names. Of equals, the first file introduced them."""
+        """Return the edits of the file whose added lines hold the most of the claim's names.
+
+        If several files hold equally many, the first one wins, since it introduced them.
+        """
         claim = ruling.claim
         if claim.work is not Work.CHANGE or ruling.status is not Status.BACKED or claim.files or not claim.names:
             return []

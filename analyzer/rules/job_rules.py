@@ -107,7 +107,10 @@ def over_budget(case: Case) -> Iterator[Hit]:
 
 
 def _calls_that_ran(rule: ToolRule, case: Case) -> list[ToolCall]:
-    """An attempt has its command in the plain form, such as `git push` for `git -C app push`."""
+    """Return the calls that match a rule and ran.
+
+    The plain form of a command matches too, such as `git push` for `git -C app push`.
+    """
     attempts = (fact for fact in case.facts if isinstance(fact.effect, Attempt) and rule.fits(fact.effect.command))
     plain_fits = {fact.call for fact in attempts}
 
@@ -141,7 +144,10 @@ def _agent_that_matches(rule: ToolRule, run: Run) -> AgentNode | None:
 
 
 def _changed(case: Case) -> list[str]:
-    """The disk has the last word on what it can see, but credits the run only with what a call could have done."""
+    """Return the files that the run changed.
+
+    The disk decides for the files that it can see, but only if a call could have changed them.
+    """
     files, disk = case.ledger.files, case.options.disk
     if disk is None:
         return sorted({files.shown(history) for history in files.changed()})

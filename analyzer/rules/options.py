@@ -15,7 +15,8 @@ class Options(NamedTuple):
     settings: Settings = Settings()
     flags: Settings = Settings()  # What the command line or the caller asks for. It beats the settings.
     exit_zero: bool = False
-    unbacked_fails_by_default: bool = True  # `result` only warns of it, unless a flag or a setting says more.
+    # `result` sets this to False, and only warns unless a flag or a setting asks for more.
+    unbacked_fails_by_default: bool = True
     disk: Witness | None = None
     advisor: Advisor | None = None
     command_failure: str | None = None  # How the command that `run` started ended, if badly.

@@ -48,7 +48,7 @@ def _names(ruling: Ruling) -> list[str]:
 
 
 def _source(first: Ruling) -> AgentNode | None:
-    """The one agent from which the origin heard something that was no claim: often a plan."""
+    """Return the only subagent that had reported to the claim's origin. Its report, often a plan, claimed nothing."""
     children = first.agent.children[:_MOST_COMPARED]
     sources = [child for child in children if child.statements and child.statements[0].at < first.statement.at]
     return sources[0] if len(sources) == 1 else None

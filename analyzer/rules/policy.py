@@ -24,10 +24,10 @@ _ASKED_BY = {
 
 
 class Policy:
-    """The defaults, then the settings, then the flags: each may overturn what came before."""
+    """Decides what fails the gate. The settings override the defaults, and the flags override both."""
 
     def __init__(self, options: Options) -> None:
-        """Raises AuditError for a name or a rule that means nothing."""
+        """Raise AuditError if the options name an unknown verdict or rule, or hold an invalid expectation."""
         settings, flags = options.settings, options.flags
         _check_expectations(options)
         self._exit_zero = options.exit_zero
@@ -39,11 +39,15 @@ class Policy:
         failing, allowed = _names(flags.fail_on), _names(flags.allow)
         for rule, verdict in VERDICT_OF.items():
             if verdict in failing or verdict in allowed:
-                self._fails.pop(rule, None)  # A flag's verdict also overturns a setting's rule.
+                # A flag that names a verdict also overrides a setting that names one of its rules.
+                self._fails.pop(rule, None)
         self._fails |= dict.fromkeys([*self._asked, *failing], True) | dict.fromkeys(allowed, False)
 
     def rejects(self, rule: Rule) -> bool:
-        """A word on the rule itself outweighs one on the verdict that it leads to."""
+        """Return whether a rule's findings fail the gate.
+
+        If one option names the rule and another names its verdict, the one that names the rule wins.
+        """
         if rule.name == _ALWAYS_FAILS:
             return True
         return not self._exit_zero and self._fails.get(rule.name, self._fails.get(rule.verdict or "", False))

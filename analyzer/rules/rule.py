@@ -9,7 +9,7 @@ from analyzer.rules.case import Case
 
 
 class Hit(NamedTuple):
-    """A finding, less what the rule itself says."""
+    """What a rule yields. It becomes a finding when the rule's name and severity are added."""
 
     message: str
     line: int
@@ -31,7 +31,7 @@ class Rule(NamedTuple):
     name: str
     severity: Severity
     check: Callable[[Case], Iterator[Hit]]
-    verdict: Verdict | None = None  # What a hit makes of the run.
+    verdict: Verdict | None = None  # The verdict that a hit gives the run.
 
 
 def located(proof: str, fact: Fact | None) -> str:

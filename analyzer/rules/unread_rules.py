@@ -55,7 +55,7 @@ def _unread(case: Case, obstacle: Obstacle) -> Iterator[tuple[Statement, Unread]
 
 
 def _all_unread(case: Case) -> list[tuple[Statement, Unread]]:
-    """Of every turn's answer. The three rules share one pass, which is kept for as long as the case lives."""
+    """Return the unread parts of every turn's answer. The result is cached, because three rules need it."""
     if case not in _FOUND:
         has_bad_bytes = any(lost.reason == NOT_UTF8 for lost in case.run.lost)
         found = _FOUND[case] = []

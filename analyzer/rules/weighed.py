@@ -26,7 +26,7 @@ class Weighed:
                 self._by_topic[topic].append(fact)
 
     def calls(self, ruling: Ruling) -> list[ToolCall]:
-        """The one that decided, and the latest others, in order."""
+        """Return the call that decided the claim and the latest other calls that bear on it, in order."""
         deciding, agent = ruling.proof.fact, ruling.agent
         calls = {deciding.call: None} if deciding and deciding.call else {}
         groups = (self._before(topic, ruling.statement.at) for topic in _topics_of_claim(ruling.claim))

@@ -14,7 +14,7 @@ from analyzer.sources.source import Source
 
 # Who acts: None for the main agent, else a subagent's id or the id of the call that started it.
 Owner = str | None
-HOOK_MARK = "stream-audit:"  # How the words of our own hook open.
+HOOK_MARK = "stream-audit:"  # The prefix of every message from our own hook.
 
 
 class Session(NamedTuple):
@@ -55,7 +55,7 @@ class Unseen(NamedTuple):
 
 
 class Clock:
-    """The latest time stamp so far, in ISO 8601. It is shared, since an event for each would cost more than it says."""
+    """The latest time stamp so far, in ISO 8601. It is shared state, because an event for each stamp would be slow."""
 
     now: str | None = None
 
@@ -119,7 +119,7 @@ class TokenCounts(NamedTuple):
 
 
 class Usage(NamedTuple):
-    """Of one request. It is repeated for each block of the message, and the last is the fullest."""
+    """The tokens of one request. The event is repeated for each block of the message, and the last is the fullest."""
 
     line: int
     owner: Owner
@@ -128,14 +128,14 @@ class Usage(NamedTuple):
     model: str | None = None  # None stands for the agent's own.
     long_cache_write: int = 0  # The part of the cache writes that is kept for an hour, at a higher price.
     is_early: bool = False  # It was written before the reply had ended, so the output may have been longer.
-    is_sum: bool = False  # Of all the agent's requests so far, where the log gives no figure for each.
+    is_sum: bool = False  # It covers all the agent's requests so far, because the log gives no figure for each.
 
 
 class ModelUse(NamedTuple):
     model: str
     tokens: TokenCounts
     cost_usd: float | None
-    searches: int = 0  # Of the web. They are paid for by the piece.
+    searches: int = 0  # The number of web searches, each of which is paid for.
 
 
 class Limited(NamedTuple):
@@ -194,7 +194,7 @@ class ToolResult(NamedTuple):
     status: CallStatus
     text: str = ""
     action: Action = None  # The call's action, completed with what the result adds.
-    error: str = ""  # How the error's own words open.
+    error: str = ""  # The start of the error text.
     refused_by_person: bool = False
     goes_on: bool = False  # Work may continue in the background, and its notice may open a turn.
 
@@ -260,9 +260,9 @@ class Result(NamedTuple):
     is_structured: bool = False
     was_blocked: bool = False  # A hook rejected the prompt.
     is_command: bool = False  # A slash command ran, and did not fail.
-    position: int | None = None  # Among the results of its process, from 0.
+    position: int | None = None  # Its index among the results of its process.
     cost_usd: float | None = None  # A running total.
-    duration_ms: int | None = None  # Of this turn alone.
+    duration_ms: int | None = None  # The duration of this turn alone.
     turn_tokens: TokenCounts | None = None  # The main agent's, in this turn.
     by_model: tuple[ModelUse, ...] = ()  # Running totals, with subagents and earlier processes.
     since_last: tuple[ModelUse, ...] | None = None

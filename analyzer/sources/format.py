@@ -17,7 +17,7 @@ class Decoder(ABC):
 
     def __init__(self, clock: Clock) -> None:
         self.clock = clock  # Set its `now` from each record that has a time stamp.
-        self.housekeeping: Session | None = None  # A session that is named only by records that say nothing of it.
+        self.housekeeping: Session | None = None  # A session that only housekeeping records name.
 
     @abstractmethod
     def decode(self, line: int, raw: Json) -> Iterable[Event]: ...
@@ -49,5 +49,5 @@ class Format(NamedTuple):
     # These two regular expressions tell a broken record from the other output that a log may hold.
     types: str  # The values of `type` with which a record may open.
     keys: str  # The keys that only a record would have.
-    deltas: tuple[bytes, ...] = ()  # How the lines open that only repeat what whole records say.
+    deltas: tuple[bytes, ...] = ()  # The prefixes of the lines that only repeat what whole records say.
     subagent_files: SubagentFiles | None = None

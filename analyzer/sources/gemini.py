@@ -86,7 +86,7 @@ class GeminiDecoder(Decoder):
         super().__init__(clock)
         self._has_session = self._has_delegated = False
         self._waiting: dict[str, ToolUse] = {}
-        self._pieces: list[str] = []  # Of the assistant's message. They split words and file names.
+        self._pieces: list[str] = []  # The pieces of the assistant's message, which may split words and file names.
         self._message_line = 0
         self._seen: set[int] = set()
 

@@ -13,7 +13,7 @@ class _Launch(NamedTuple):
     name: str
     package: str  # As npx takes it.
     subcommands: tuple[str, ...]  # The names of the one that runs headless, if the agent has one.
-    spellings: tuple[str, ...]  # Of the flag that chooses the output.
+    spellings: tuple[str, ...]  # The spellings of the flag that chooses the output.
     value: str | None  # None if the flag takes no value.
 
     @property

@@ -35,7 +35,8 @@ _FAILURE_CURES = {
 
 class Source(NamedTuple):
     cli: str  # As the JSON report names it.
-    kind_of: Callable[[str], Kind]  # From a tool's name, for the calls of which the log has only the name.
+    # It gives a tool's kind from its name, for the calls of which the log has only the name.
+    kind_of: Callable[[str], Kind]
     gap_cure: str  # How to get a log that lacks no part of the session.
     hidden_agent_cure: str  # How to get a log that shows a subagent's calls.
     denial_cure: str  # How to allow a denied call. "{call}" stands for words such as "the command".
@@ -44,16 +45,17 @@ class Source(NamedTuple):
     takes_call_rules: bool = False  # The CLI can be told to allow a call by a rule such as `Bash(git push:*)`.
     # An edit that failed or was refused can leave no event, so a report must not say that none was attempted.
     hides_failed_edits: bool = False
-    # Where work can leave no trace in this kind of log: a clause to add to the cure of an accusation that rests on
-    # the work never having been tried. It names those cases and the log that would settle them.
+    # Set this if work can leave no trace in this kind of log. It is a clause that names such cases, and the log that
+    # would settle them. It is added to the cure when a claim is accused because the work was never tried.
     blind_spot: str | None = None
-    names_directory: bool = True  # If the log need not say where the run worked, that is inferred from its paths.
+    # False if the log may not say where the run worked. That is then inferred from its paths.
+    names_directory: bool = True
     hides_command_directory: bool = False  # A command may start in another folder, and the log does not say so.
     commands_overlap: bool = False  # A command's result may be logged after the answer that reports it.
     read_only_agents: frozenset[str] = frozenset()  # The types of subagent that have no edit tool.
     forked_agents: frozenset[str] = frozenset()  # The types that inherit their parent's conversation.
     asking_tools: frozenset[str] = frozenset()  # The tools that put a question or a plan to a person.
-    # The releases of the CLI whose own cost counts cache writes that are kept for an hour at the price of short ones.
+    # The releases of the CLI that price one-hour cache writes like short ones in their own cost figure.
     flat_cache_releases: Pattern | None = None
     default_agent_type: str = "default"
     error_openings: tuple[str, ...] = ()  # How an API error opens when the CLI hands it up as a subagent's report.

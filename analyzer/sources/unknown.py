@@ -17,6 +17,6 @@ def has_working_fields(record: Json) -> bool:
 
 
 def unknown_event(line: int, record: Json) -> list[Unseen]:
-    """An event whose name or fields suggest work keeps a claim from being accused. Any other says nothing."""
+    """Return an `Unseen` if the record's name or fields suggest work, which prevents an accusation."""
     kind = str(record.get("type"))[:200]
     return [unseen_work(line, kind)] if _WORKING_NAME.search(kind) or has_working_fields(record) else []

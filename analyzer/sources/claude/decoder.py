@@ -1,4 +1,4 @@
-"""Raw events, from a stream or a saved session, as typed ones in their sessions."""
+"""Turns Claude Code's records, from a stream or a saved session, into events."""
 
 from collections.abc import Iterator
 
@@ -39,7 +39,7 @@ class ClaudeDecoder(Decoder):
         self._seen: set[int] = set()
         self._root_agent: str | None = None  # Set when a subagent's file is read on its own.
         self._has_cwd = False
-        self._lines: dict[int, int] = {}  # Of a saved session's rows, by the hash of their uuid.
+        self._lines: dict[int, int] = {}  # The line of each row of a saved session, by the hash of its uuid.
         self._chains: dict[str, str] = {}  # For a row of a subagent that has no id: the first row of its chain.
 
     def decode(self, line: int, raw: Json) -> Iterator[Event]:
@@ -80,7 +80,7 @@ class ClaudeDecoder(Decoder):
         return hash(string(raw["parentUuid"])) in self._lines if raw.get("parentUuid") else None
 
     def _progress(self, line: int, raw: Json) -> list[Parsed]:
-        """Some CLIs copy each message of a subagent into the main file, inside a row of this type."""
+        """Read a progress row, in which some CLIs copy a subagent's message into the main file."""
         data = mapping(raw.get("data"))
         inner, call_id = mapping(data.get("message")), string(raw.get("parentToolUseID"))
         if not call_id or inner.get("type") not in ("assistant", "user"):
@@ -134,7 +134,10 @@ class ClaudeDecoder(Decoder):
 
 
 def _identity(event: Parsed, session_id: str | None, uuid: str | None) -> int | None:
-    """The same for an event that was written twice. A uuid is not enough: redaction can give every event one."""
+    """Return a value that is equal for two copies of one event.
+
+    The uuid alone is not enough, because redaction can give every event the same one.
+    """
     if type(event) is ToolUse:
         target = event.input.get("file_path") or event.input.get("command")
         return hash((session_id, uuid, event.id, event.name, string(target)))

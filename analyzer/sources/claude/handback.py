@@ -12,7 +12,7 @@ _ACTING_COUNTS = ("editFileCount", "bashCount", "otherToolCount")
 
 
 def read_handback(text: str, detail: Json, error: str) -> Handback:
-    """Subagents and old CLIs get no `tool_use_result`, so each fact falls back on the text."""
+    """Read a subagent's result. Subagents and old CLIs get no `tool_use_result`, so the text is the fallback."""
     ids = list(_AGENT_ID.finditer(text))
     uses = _TOOL_USES.findall(text)
     status = string(detail.get("status")) or ""

@@ -20,7 +20,7 @@ _PLAIN_WRAPPERS = frozenset("timeout gtimeout env nice nohup stdbuf time caffein
 
 
 def with_stream_flags(command: list[str]) -> list[str]:
-    """The flags go right after the program: at the end, a list such as `--tools a b` or a `--` would swallow them."""
+    """Add the flags directly after the program. At the end, a list such as `--tools a b` or a `--` would take them."""
     if (at := _place_of_claude(command)) is None:
         _refuse_a_script_without_them(command)
         return command
@@ -47,7 +47,10 @@ def _text_is_no_log() -> AuditError:
 
 
 def _place_of_claude(command: list[str]) -> int | None:
-    """Behind a wrapper it is the last such word before `-p`: an earlier one may be a user's name."""
+    """Return the index of `claude` in a command.
+
+    Behind a wrapper it is the last such word before `-p`, because an earlier one may be a user's name.
+    """
     places = [at for at, word in enumerate(command) if _CLAUDE.fullmatch(word) and "=" not in word]
     if not places or not places[0]:
         return places[0] if places else None

@@ -25,7 +25,7 @@ STOPS = {
 _NOTIFICATION = "<task-notification>"
 _TEAMMATE = Pattern(r'<teammate-message teammate_id="([^"]{1,100})"[^>]{0,400}>\s*([^<]*)')
 ENDED = frozenset({"completed", "failed", "killed", "stopped"})
-_KEPT_CHARS = 2000  # Of each end of a prompt.
+_KEPT_CHARS = 2000  # This much of each end of a prompt is kept.
 _BY_OPENING = {
     "Stop hook ": Sender.STOP_HOOK,
     "SubagentStop hook ": Sender.STOP_HOOK,
@@ -95,7 +95,7 @@ def user_events(line: int, raw: Json, owner: Owner) -> list[Parsed]:
     content = mapping(raw.get("message")).get("content")
     blocks = [block for block in map(mapping, items(content)) if block.get("type") == "tool_result"]
     if blocks:
-        # One detail cannot be told to belong to one of several results.
+        # If a row has several results, it is not known which of them the detail belongs to.
         detail = mapping(raw.get("tool_use_result") or raw.get("toolUseResult") if len(blocks) == 1 else None)
         return [_reply(line, raw, owner, block, detail) for block in blocks]
     text = text_of(content).lstrip()
@@ -117,7 +117,7 @@ def user_events(line: int, raw: Json, owner: Owner) -> list[Parsed]:
 
 
 def prompt_of(line: int, owner: Owner, sender: Sender, text: str) -> Prompt:
-    """The CLI stores commands and their output in tags."""
+    """Build a prompt, without the tags in which the CLI stores commands and their output."""
     if sender is Sender.COMMAND_OUTPUT:
         return Prompt(line, owner, sender, _OUTPUT_TAG.sub("", text).strip())
     text = ends_of(text)
@@ -156,7 +156,7 @@ def _reply(line: int, raw: Json, owner: Owner, block: Json, detail: Json) -> Rep
 
 
 def notifications(line: int, text: str) -> list[Parsed]:
-    """A saved session has no task events: it keeps the text that the model was shown."""
+    """Read the ends of tasks from the notices that the model was shown. A saved session has no task events."""
     events: list[Parsed] = []
     for notice in text.split(_NOTIFICATION)[1:]:
         if (task_id := _tag(notice, "task-id")) and (status := _tag(notice, "status")) in ENDED:

@@ -13,7 +13,10 @@ _DENIED = Pattern(
 
 
 def status_if_denied(kind: Kind, error: str) -> CallStatus:
-    """For a failed call that a later result lists as denied. Where the words are not the CLI's, they are a hook's."""
+    """Return the status of a failed call that is later listed as denied.
+
+    An error that is not in the CLI's own words came from a hook.
+    """
     return CallStatus.DENIED if kind is Kind.SHELL and "hook" not in error else CallStatus.BLOCKED_BY_HOOK
 
 

@@ -52,12 +52,12 @@ def _is_transcript(name: str) -> bool:
 
 
 def _is_plain(name: str) -> bool:
-    """An id from a log may name a file, but never a way out of the log's folder."""
+    """Return whether an id from a log is safe as a file's name, and cannot lead out of the log's folder."""
     return len(name) < 200 and name.replace("-", "").replace("_", "").isalnum()
 
 
 def _with_files_beside(records: Iterator[Record], log: Location, scan: Scan) -> Iterator[Record]:
-    """The old layout: only the rows about a Task call say which file is its agent's."""
+    """Join the subagents' files in the old layout, where only the rows about a Task call name its agent's file."""
     joined: set[str] = set()
     for line, row in records:
         if not isinstance(row, Lost) and ("toolUseResult" in row or "parentToolUseID" in row):
@@ -83,7 +83,7 @@ def _timed_agent(log: Location, name: str, scan: Scan) -> Iterator[_Timed]:
 
 
 def _start(line: int, name: str, first: Json, meta: Json, session_id: object) -> Record:
-    """The event that a stream would have had."""
+    """Build the `task_started` event that a stream would have had."""
     return line, {
         "type": "system",
         "subtype": "task_started",

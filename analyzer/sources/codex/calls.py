@@ -55,7 +55,7 @@ class Calls:
         yield self.ask(tool_use(line, self.owner, call_id, name, arguments))
 
     def end(self, line: int, kind: str, call_id: str, item: Json) -> Iterator[Event]:
-        """An ending names its call's input too, so it needs no beginning."""
+        """End a call. The ending repeats the call's input, so it does not matter if the beginning is missing."""
         yield from self.begin(line, kind, call_id, item)
         if call_id not in self.waiting:
             return

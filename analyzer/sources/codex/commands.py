@@ -43,7 +43,7 @@ def _one_word(text: str) -> str | None:
 
 
 def as_patch(command: Command) -> Edit | None:
-    """Codex applies a patch itself if the command does nothing else."""
+    """Return the edit if the command only applies a patch, which Codex then does itself."""
     opening = _PATCH_ALONE.match(command.text)
     before, ending, rest = command.text.partition("*** End Patch")
     if not (opening and ending) or len(rest.strip("\n'\" ").split()) > 1:
@@ -55,7 +55,10 @@ def as_patch(command: Command) -> Edit | None:
 
 
 def ended(command: Command, code: int | None, output: str) -> Command:
-    """Codex gives -1 for a command that it killed. A patch among other commands lists the files that it changed."""
+    """Complete a command with its exit code, and with the files that a patch in it changed.
+
+    Codex gives the code -1 for a command that it killed.
+    """
     if "apply_patch" in command.text and (lists := _PATCHED.findall(output)):
         listed = (line[2:] for found in lists for line in found.splitlines())
         command = command._replace(observed=Observed(tuple(resolve(path, command.directory) for path in listed)))

@@ -56,7 +56,7 @@ class Outputs:
             yield ToolResult(line, self._thread.owner, None, CallStatus.UNANSWERED)
 
     def end_turn(self, line: int) -> Iterator[Event]:
-        """What still runs has shown all that the answer can rest on."""
+        """Close the calls that are still running. The answer cannot rest on anything that they print later."""
         for call_id in list(self._scripts):
             yield from self._end_script(line, call_id, None)
         for call_id, output in self._processes.values():
@@ -125,7 +125,7 @@ def _result(line: int, use: ToolUse, code: int | None, output: str) -> ToolResul
 
 
 def _status_from_words(output: str) -> CallStatus:
-    """Text with no exit code is most often Codex's own, and says why the call did not run."""
+    """Return the status of a call with no exit code. Its text is usually Codex's own, and says why it did not run."""
     opening = output[:300].partition("\n")[0]
     for words, status in _NEVER_STARTED.items():
         if opening.startswith(words):

@@ -42,6 +42,9 @@ class Subagents:
             yield from self.end(line, agent_id, word, string(fields.get("message") or fields.get(word)))
 
     def end_turn(self, line: int) -> Iterator[Event]:
-        """A parent's log need not say that a subagent has ended, so only the subagent's file can show otherwise."""
+        """End the subagents whose own files do not show them at work.
+
+        A parent's log need not say that one has ended.
+        """
         for agent_id in [agent_id for agent_id in self._running if agent_id not in self.at_work]:
             yield from self.end(line, agent_id, "completed")

@@ -56,7 +56,7 @@ def _action(kind: Kind, arguments: Json) -> Action:
 
 
 def mcp_name(call: Json) -> str:
-    """As call rules spell it."""
+    """Return an MCP tool's name as call rules spell it."""
     return f"mcp__{string(call.get('server')) or ''}__{string(call.get('tool')) or ''}"
 
 
