@@ -1,4 +1,4 @@
-"""Builds the report of a case. Quoted text is masked on the way, and the paths of changed files stay exact."""
+"""Builds the report of a case. `Auditor` then masks the whole of it."""
 
 from collections import defaultdict
 

@@ -3,6 +3,7 @@
 import re
 
 from analyzer.common import paths
+from analyzer.common.long_text import both_ends
 from analyzer.common.settings import Settings
 from analyzer.common.work import Work
 from analyzer.evidence.effects import Attempt, Doubt, Effect, Fact, Outcome, Reach, TreeMove, TreeState, Write
@@ -198,7 +199,7 @@ def _printed(call: ToolCall, command: Command, result: ToolResult | None) -> Pri
 
 def _ends(output: str) -> str:
     """Return both ends of a long output. Errors come at its start or its end, and summaries at its end."""
-    return output if len(output) <= 2 * _END_CHARS else f"{output[:_END_CHARS]}\n{output[-_END_CHARS:]}"
+    return both_ends(output, _END_CHARS)
 
 
 def _without_line_numbers(text: str) -> str:

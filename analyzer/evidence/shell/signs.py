@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from analyzer.common import paths
 from analyzer.common.lazy import Pattern, Terms, words
+from analyzer.common.long_text import both_ends
 from analyzer.evidence.effects import Doubt, Reach
 from analyzer.evidence.shell.arguments import has_suffix
 from analyzer.evidence.shell.steps import UNKNOWN, Step, locate
@@ -137,7 +138,7 @@ def _without_inputs(arguments: list[str]) -> list[str]:
 
 
 def _without_echoes(output: str, line: list[str]) -> str:
-    text = output if len(output) <= 2 * _OUTPUT_CHARS else f"{output[:_OUTPUT_CHARS]}\n{output[-_OUTPUT_CHARS:]}"
+    text = both_ends(output, _OUTPUT_CHARS)
     for prose in (word for word in line[:50] if " " in word):
         for part in prose.replace(UNKNOWN, "\n").split("\n", 50):
             text = text.replace(part.strip(), "") if len(part) > 8 else text

@@ -1,6 +1,7 @@
 """The assistant's and the user's rows, as typed events."""
 
 from analyzer.common.lazy import Pattern
+from analyzer.common.long_text import both_ends
 from analyzer.logs.fields import Json, count, items, mapping, string, text_of
 from analyzer.logs.records import Lost
 from analyzer.sources.claude.replies import Denials, Reply
@@ -140,7 +141,7 @@ def sender_of(text: str, *, is_meta: bool) -> Sender | None:
 
 
 def ends_of(text: str) -> str:
-    return text if len(text) <= 2 * _KEPT_CHARS else f"{text[:_KEPT_CHARS]}\n…\n{text[-_KEPT_CHARS:]}"
+    return both_ends(text, _KEPT_CHARS, gap="\n…\n")
 
 
 def _reply(line: int, raw: Json, owner: Owner, block: Json, detail: Json) -> Reply:

@@ -9,6 +9,7 @@ from contextlib import suppress
 import orjson
 
 from analyzer.common.lazy import Pattern
+from analyzer.common.long_text import both_ends
 from analyzer.logs.fields import Json, mapping, string, text_of
 from analyzer.sources.calls import CallStatus, Command, Edit
 from analyzer.sources.codex.commands import ended, read_output
@@ -98,11 +99,7 @@ class Outputs:
         if code is not None:
             yield _result(line, self._calls.settle(call_id), code, output)
         else:
-            is_long = len(output) > 2 * _KEPT_CHARS
-            self._processes[process_id] = (
-                call_id,
-                f"{output[:_KEPT_CHARS]}\n{output[-_KEPT_CHARS:]}" if is_long else output,
-            )
+            self._processes[process_id] = call_id, both_ends(output, _KEPT_CHARS)
 
 
 def parsed(text: object) -> Json:
