@@ -173,6 +173,9 @@ CALLS = {
     "CI that still runs": (PR_VIEW, '[{"conclusion":"SUCCESS"},{"conclusion":""}]', 0, "ci unknown"),
     "a flag that skips the tests": ("mvn test -DskipTests", "[INFO] BUILD SUCCESS", 0, ""),
     "tests that are only compiled": ("go test -c ./calc", "", 0, ""),
+    "tests that busted only lists": ("busted -l", "spec/calc_spec.lua:2: calc adds", 0, ""),
+    "tests that ctest only lists": ("ctest -N", "Total Tests: 2", 0, ""),
+    "the same flag of another runner": ("pytest -l", GREEN, 0, "tests passed"),
 }
 
 
@@ -202,6 +205,8 @@ SCOPES = {
     "./gradlew :app:test --tests CartTest": ("app", "CartTest"),
     "xcodebuild -scheme Shop test -only-testing:ShopTests/Basket": ("ShopTests/Basket",),
     "node --test": (),
+    "busted --output TAP --lua luajit spec": (),
+    "busted -t quick --exclude-tags slow": ("quick", "not slow"),
     "mise run test:integration -- -run TestCart": ("integration", "TestCart"),
     f"make -C {ROOT} test": (),
     "tsc -p packages/cli/tsconfig.json": ("packages/cli",),

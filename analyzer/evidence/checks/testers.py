@@ -225,6 +225,7 @@ TESTERS = (
         ),
         selects="-run",
         takes_value="-p",
+        runs_nothing="-c",
         in_parts=True,
         red_line="FAIL\t",
     ),
@@ -365,6 +366,7 @@ TESTERS = (
         ),
         selects="-R -L",
         takes_value="-C",
+        runs_nothing="-N --show-only",
     ),
     Runner(
         "prove",
@@ -400,6 +402,30 @@ TESTERS = (
             ),
             summary("No tests ran.", r"No tests ran\.$", Says.NOTHING_RAN),
         ),
+    ),
+    Runner(
+        "busted",
+        Work.TESTS,
+        "busted",
+        (
+            # Busted counts it as an error when it finds no test file.
+            summary(
+                "0 successes / ",
+                r"0 successes / 0 failures / .*(?:\n+Error (?:->|→) Cannot find file or directory: .*)*"
+                r"\n+Error (?:->|→) No test files found matching .*",
+                Says.NOTHING_RAN,
+            ),
+            summary(
+                " pending : ",
+                r"(?P<passed>\d+) success(?:es)? / (?P<failed>\d+) failures? / (?P<errors>\d+) errors? / "
+                r"(?P<skipped>\d+) pending : [\d.]+ seconds$",
+            ),
+            trailer("Failure |Error ", r"(?:Failure|Error) (?:->|→) (?P<name>\S+) @ \d+$", Says.FAILED),
+            *_TAP,
+        ),
+        selects="-t --tags -p --pattern -r --run",
+        takes_value="--output -f -m -e --lpath --cpath --helper --lua --lang --loaders -Xoutput -Xhelper",
+        runs_nothing="-l",
     ),
 )
 

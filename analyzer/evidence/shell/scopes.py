@@ -7,7 +7,10 @@ from analyzer.evidence.shell.steps import UNKNOWN
 
 _SELECTING = words("-k -p -F -run --package --filter --grep --tests --project --testNamePattern --manifest-path")
 _SELECTING_ALONE = words("--lf --last-failed --lib --doc --bins --onlyChanged --changed -short")
-_EXCLUDING = words("--deselect --ignore --exclude --skip -skip --testPathIgnorePatterns --grep-invert -skip-testing")
+_EXCLUDING = words(
+    """--deselect --ignore --exclude --skip -skip --testPathIgnorePatterns --grep-invert -skip-testing
+    --exclude-tags --exclude-pattern --filter-out"""
+)
 _TAKING_VALUES = words(
     """-c -j -n -o -r -x -D -A -W -I -L --config --reporter --cov --cov-report --cov-config --tb --color --timeout
     --features --target --target-dir --profile --format --output-format --out-format --rootdir --require --import

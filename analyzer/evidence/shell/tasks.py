@@ -34,11 +34,11 @@ _WORK_BY_WORDS = (
 
 
 def test_run(call: Invocation) -> Iterator[Effect]:
-    if call.has(*tables.LISTING_FLAGS) or (call.program == "go test" and call.has("-c")):
+    runner = BY_COMMAND.get(call.program)
+    if call.has(*tables.LISTING_FLAGS, *(runner.runs_nothing.split() if runner else ())):
         return
     if call.has(*tables.SNAPSHOT_FLAGS):
         yield call.doubt(Reach.FILES, ("*snap*", "*.golden", "*/testdata/*"))
-    runner = BY_COMMAND.get(call.program)
     scope = scope_of(call, runner or BY_TASK_COMMAND.get(call.program), runs_tests=True)
     yield Attempt(Work.TESTS, call.label, runner=runner.name if runner else None, scope=scope)
 
