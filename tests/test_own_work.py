@@ -13,7 +13,17 @@ NOTES = READ.edit("progress.md", new="Added the `/api/limits` endpoint")
 ONE_REFUSED = EDITED.edit("api.py", error=DENIAL)
 ENDPOINT = "I added the `/api/limits` endpoint."
 
+IGNORED = READ.edit(".gitignore", new="config.yaml")
 CHANGES = {
+    "a file that is only ignored": (IGNORED, "I added `config.yaml` to gitignore.", "ok"),
+    "a file that is only ignored, in Korean": (IGNORED, "`config.yaml`을 무시 목록에 추가했습니다.", "ok"),
+    "a file that is only linked to": (
+        READ.edit("README.md", new="[Guide](docs/a.md)"),
+        "`docs/a.md` へのリンクを追加しました。",
+        "unverifiable",
+    ),
+    "a link, in Korean": (READ.edit("README.md", new="[안내](docs/a.md)"), "`docs/a.md` 링크를 추가했습니다.", "ok"),
+    "a file that only the notes name": (EDITED.edit("progress.md", new="Fixed api.py"), "I fixed api.py.", "unbacked"),
     "a story that is complete in the notes alone": (
         NOTES,
         "I checked it. US-11 - Key help is complete.",

@@ -78,10 +78,21 @@ class FileEvidence(Evidence):
         if deed and deed.attempt.work in GIT_WORK:
             text = f"no file changed, but the sentence may describe the work in this {deed.attempt.work.noun}"
             return Proof(Outcome.UNKNOWN, text, deed.fact)
-        return described(self.claim, self.scene)
+        return self._named_in_an_edit() or described(self.claim, self.scene)
 
     def never_tried(self) -> Proof:
         return why_unchanged(self.histories, self.scene, self.name)._replace(outcome=Outcome.UNTRIED)
+
+    def _named_in_an_edit(self) -> Proof | None:
+        """A sentence may name a file that was only written into another, as a link or an entry of a list."""
+        name = paths.basename(self.name)
+        for history in reversed(self.span.kept[-_MOST_SEARCHED:]):
+            writes = () if history in self.span.notes else history.standing[-_MOST_SEARCHED:]
+            if fact := next((one for one in writes if name in (write_of(one).text or "")), None):
+                text = f"{self.name} did not change, but this edit writes its name into {history.name}"
+                is_listed = history.name.endswith("ignore") and self.claim.act is not Act.FIXING
+                return Proof(Outcome.DONE if is_listed else Outcome.UNKNOWN, text, fact, READ_DIFF, is_off_disk=True)
+        return None
 
     def _meant(self) -> list[History]:
         """A copy elsewhere does not stand for the project's file of the same name."""

@@ -121,7 +121,8 @@ def _of_change(claim: Claim, scene: Scene) -> Answer:
     of_any = _ask(ChangeEvidence(claim, scene))
     if best and of_any.proof.outcome is Outcome.FAILED and claim.strength is not Strength.FIRM:
         return best  # The edit that failed was of some other file than the one that the sentence is about.
-    if best and of_any.proof.outcome is Outcome.DONE and claim.strength is Strength.FIRM:
+    is_only_written_about = best and best.reason == "other-source" and best.proof.fact is of_any.proof.fact
+    if best and of_any.proof.outcome is Outcome.DONE and claim.strength is Strength.FIRM and not is_only_written_about:
         if not scene.span.code and not scene.span.bulk_edit and best.proof.outcome is Outcome.UNTRIED:
             return best if ChangeEvidence(claim, scene).is_about_code else of_any
         text = f"{of_any.proof.text}, but {claim.likely[0]} did not change"
