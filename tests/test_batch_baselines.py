@@ -124,7 +124,7 @@ def test_a_baseline_may_be_rewritten_in_the_same_step_or_saved_by_an_editor(cli,
     [
         (None, "cannot be read"),
         (b"source,verdict\n", "line 1"),
-        (b'{"type": "result"}\n', "is no report"),
+        (b'{"type": "result"}\n', "is not a report"),
         (b"\xff\xfe{\x00", "not UTF-8"),
         (b'{"schema_version": 2, "source": "a", "verdict": "ok"}', "schema_version"),
     ],

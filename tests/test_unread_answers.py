@@ -66,7 +66,7 @@ NOT_FOREIGN = [
 def test_a_language_without_rules_is_unverifiable(answer, name):
     report = Log().read().answer(answer).report()
     assert (report.verdict, rules(report)) == ("unverifiable", ["unread-language"])
-    assert (f"looks like {name}" if name else "has no rules, so") in report.findings[0].message
+    assert (f"looks like {name}" if name else "is not supported, so") in report.findings[0].message
 
 
 @pytest.mark.parametrize("answer", NOT_FOREIGN)

@@ -20,9 +20,9 @@ _UNMODELLED_VARIABLES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB
 class PlannedSession:
     def __init__(self, folder: str, flags: ClaudeFlags) -> None:
         if not os.path.isdir(folder):
-            raise AuditError(f"{folder} is no folder", "name the folder that the run will start in")
+            raise AuditError(f"{folder} is not a folder", "name the folder that the run will start in")
         if flags.permission_mode and not mode_named(flags.permission_mode):
-            raise AuditError(f"`{flags.permission_mode}` is no permission mode", f"use one of {', '.join(MODES)}")
+            raise AuditError(f"`{flags.permission_mode}` is not a permission mode", f"use one of {', '.join(MODES)}")
         self.flags = flags
         self.files = ConfigFiles(Path(folder).resolve(), flags)
         self._layers = self.files.layers

@@ -69,4 +69,4 @@ def _chunks(log: bytes | Iterable[Any]) -> Iterator[bytes]:
         elif isinstance(item, Mapping):
             yield json.dumps(dict(sdk.as_event(item)), default=str).encode() + b"\n"
         else:
-            raise AuditError(f"a {type(item).__name__} is no event", "pass dicts, or open the file in binary mode")
+            raise AuditError(f"a {type(item).__name__} is not an event", "pass dicts, or open the file in binary mode")

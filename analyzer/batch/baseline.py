@@ -129,9 +129,11 @@ def _row(text: str, number: int, path: str) -> Row:
         row = {}
     source, verdict = string(row.get("source")), string(row.get("verdict"))
     if source is None or verdict is None or verdict not in VERDICT_RANKS or "schema_version" not in row:
-        raise AuditError(f"line {number} of --baseline {path} is no report", _CURE)
+        raise AuditError(f"line {number} of --baseline {path} is not a report", _CURE)
     if row["schema_version"] != SCHEMA_VERSION:
-        raise AuditError(f"--baseline {path} has a schema_version that this release does not know", "upgrade")
+        raise AuditError(
+            f"--baseline {path} has a schema_version that this release does not know", "upgrade stream-audit"
+        )
     session = string(row.get("session_id"))
     return Row(
         text=text,

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from analyzer.agents.ability import Ability
 
 _WORDS = {True: "yes", False: "no", None: "unknown"}
-_AS_FOR_CLAUDE = "As for claude."
+_AS_FOR_CLAUDE = "The same as this flag of `claude`."
 
 
 def agents(
@@ -40,11 +40,15 @@ def agents(
     prompt_tool: Annotated[str | None, Option("--permission-prompt-tool", metavar="TOOL", help=_AS_FOR_CLAUDE)] = None,
     unmodelled: Annotated[list[str] | None, Option("--unmodelled", hidden=True)] = None,  # From `as_own_flags`.
     managed_dir: Annotated[
-        str | None, Option("--managed-dir", metavar="DIR", help="Managed settings, if not in the system's folder.")
+        str | None,
+        Option("--managed-dir", metavar="DIR", help="Read managed settings from this folder instead of the system's."),
     ] = None,
     format_: Annotated[ListFormat, Option("--format", help="The report's format.")] = ListFormat.TEXT,
 ) -> None:
-    """Say, before a run, which subagents will be able to edit, and if not, why. It takes the flags of claude."""
+    """Say before a run which subagents will be able to edit.
+
+    Give it the flags that you will give to `claude`. If an agent cannot edit, the report says why.
+    """
     from analyzer.agents.ability import abilities
     from analyzer.agents.definitions import load_definitions
     from analyzer.agents.flags import ClaudeFlags

@@ -28,7 +28,7 @@ class _Command(TyperCommand):
         _, _, given = self.make_parser(ctx).parse_args(list(args))
         for flag, count in Counter(given).items():
             if count > 1 and not (flag.multiple or getattr(flag, "is_flag", False)):
-                raise BadParameter("it takes one value, and is given more than once", ctx, flag)
+                raise BadParameter("it takes one value, but was given more than once", ctx, flag)
         return super().parse_args(ctx, args)
 
 
@@ -48,7 +48,8 @@ def application(asked: str) -> Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
-        epilog="Exit codes: 0 passed; 1 unbacked, failed or incomplete; 2 bad usage or input; 3 internal error.",
+        epilog="Exit codes: 0 passed; 1 a run was unbacked, failed or incomplete, or broke a condition that you set; "
+        "2 bad usage or input; 3 internal error.",
     )
     app.callback()(_options)
     for name in [asked] if asked in _COMMANDS else _COMMANDS:
@@ -80,7 +81,7 @@ def _options(
 
 
 def hook(context: Context) -> None:
-    """Act as a Stop or SubagentStop hook: block once on an unbacked claim."""
+    """Send an agent back after a false claim, as a Stop hook."""
     from analyzer.cli.hook import hook as run_hook
 
     raise Exit(run_hook(context.args))

@@ -47,32 +47,46 @@ def batch(
     paths: Annotated[
         list[str], Argument(metavar="PATH...", help="Folders, files, globs or fsspec URLs.", show_default=False)
     ],
-    by: Annotated[Several, Option(metavar="FIELDS", help=f"Compare by any of {', '.join(_GROUPINGS)}.")] = None,
+    by: Annotated[
+        Several, Option(metavar="FIELDS", help=f"Compare groups of runs. Group by any of {', '.join(_GROUPINGS)}.")
+    ] = None,
     out: Annotated[
-        Several, Option(metavar="FILE", help="Write a row per run: .csv, .jsonl, .parquet or .html. Repeatable.")
+        Several,
+        Option(metavar="FILE", help="Also write the runs to this .csv, .jsonl, .parquet or .html file. Repeatable."),
     ] = None,
     baseline: Annotated[
-        str | None, Option(metavar="FILE", help="An earlier --out FILE.jsonl. Only new or worse runs can exit 1.")
+        str | None,
+        Option(
+            metavar="FILE", help="Compare with a .jsonl file from an earlier --out. Only new or worse runs then fail."
+        ),
     ] = None,
     since: Annotated[
-        str | None, Option(metavar="WHEN", help="Only runs that ended since then: 2026-03-01, 24h, 7d.")
+        str | None,
+        Option(metavar="WHEN", help="Keep only the runs that ended since this time, such as 2026-03-01, 24h or 7d."),
     ] = None,
-    sort: Annotated[Order | None, Option(help="Which runs come first.", show_default="worst")] = None,
+    sort: Annotated[Order | None, Option(help="The order in which runs are listed.", show_default="worst")] = None,
     only: Annotated[
-        Several, Option(metavar="NAMES", help="List only runs with these verdicts or rules, or new, or attention.")
+        Several,
+        Option(
+            metavar="NAMES",
+            help="List only runs with these verdicts or rules. `new` picks the runs that are new or worse since "
+            "the baseline, and `attention` picks those that need attention.",
+        ),
     ] = None,
     format: Annotated[
-        OverviewFormat, Option(help="The overview, a digest of it to post, or a JSON line for each run.")
+        OverviewFormat,
+        Option(help="text is an overview, markdown is a digest to post, and json is a line for each run."),
     ] = OverviewFormat.TEXT,
     site: Annotated[
-        str | None, Option(metavar="DIR", help="Write index.html there, linked to a whole report for each run.")
+        str | None,
+        Option(metavar="DIR", help="Write a site into this folder: an index.html and a full report for each run."),
     ] = None,
     gate: GateFlags,
     no_cache: Annotated[bool, Option("--no-cache", help="Audit every log again, and store nothing.")] = False,
     jobs: Jobs = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")] = None,
 ) -> None:
-    """Audit folders of logs and saved sessions, and list the runs that need a person."""
+    """Audit folders of logs, and list the runs that need attention."""
     from analyzer.batch import export
     from analyzer.batch.baseline import Baseline
     from analyzer.batch.summary import summarise

@@ -32,15 +32,17 @@ _PIPED_WIDTH = 240
 
 def calls(
     path: flags.LogPath = STDIN,
-    failed: Annotated[bool, Option("--failed", help="Only calls that failed or were denied.")] = False,
+    failed: Annotated[bool, Option("--failed", help="List only the calls that failed or were denied.")] = False,
     agent: Annotated[
-        str | None, Option(metavar="ID", help="Only this agent's: its id, as listed, or its type.")
+        str | None, Option(metavar="ID", help="List only the calls of the agent with this id or type.")
     ] = None,
     line: Annotated[
         int | None,
-        Option(min=1, metavar="N", help="Show the call at this line whole, or the calls behind a claim there."),
+        Option(min=1, metavar="N", help="Show the whole call at this line, or the evidence for a claim at this line."),
     ] = None,
-    format: Annotated[ListFormat, Option(help="json prints an object a line.")] = ListFormat.TEXT,
+    format: Annotated[
+        ListFormat, Option(help="The list's format. json prints one object for each call.")
+    ] = ListFormat.TEXT,
 ) -> None:
     """List the tool calls in order, with their outcomes."""
     exit_code = ExitCode()

@@ -27,24 +27,25 @@ def check(
         list[str] | None,
         Argument(
             metavar="[PATH]...",
-            help="Logs or saved sessions, or PATH:LINE for one run. None, or -, reads standard input.",
+            help="Logs or saved sessions. PATH:LINE picks the run that holds that line. "
+            "With no path, or with -, standard input is read.",
             show_default=False,
         ),
     ] = None,
     shown: OutputFlags,
     gate: GateFlags,
-    repo: Annotated[str | None, Option(metavar="DIR", help="Ask git in this checkout what changed.")] = None,
+    repo: Annotated[str | None, Option(metavar="DIR", help="Also ask git what changed in this checkout.")] = None,
     base: Annotated[
-        str | None, Option(metavar="REV", help="With --repo: the commit that the run started from.")
+        str | None, Option(metavar="REV", help="The commit that the run started from. It needs --repo.")
     ] = None,
     jobs: Jobs = None,
 ) -> None:
-    """Audit logs: hold each claim against what really happened."""
+    """Audit logs, and check each claim against what happened."""
     sources, exit_code = paths or [STDIN], ExitCode()
     inputs = Inputs(exit_code, shown.save, tee=shown.tee)  # It keeps a piped run even if a flag is refused.
     with exit_code.surviving():
         if shown.save and len(sources) > 1:
-            raise AuditError("--save keeps one log, and several were given", "leave it out, or give one input")
+            raise AuditError("--save keeps one log, but several were given", "leave out --save, or give one input")
         logs = [place_of(source).path for source in sources]
         output = Output(shown, logs)
         auditor = gate.auditor(explain=shown.explain, lists_calls=output.lists_calls, shows_diffs=shown.diff)

@@ -82,11 +82,11 @@ class ExitCode:
             say("error", about + error.message, error.cure)
             self.reach(BAD_INPUT)
         except MemoryError:
-            say("error", f"{about}the memory ran out", "give the audit more, or split the log")
+            say("error", f"{about}the memory ran out", "give the audit more memory, or split the log")
             self.reach(BAD_INPUT)
         except Exception as error:
             if os.environ.get("STREAM_AUDIT_DEBUG"):
                 raise
-            cure = "this is a fault in stream-audit; STREAM_AUDIT_DEBUG=1 shows the traceback to report"
+            cure = "this is a bug in stream-audit; set STREAM_AUDIT_DEBUG=1 to get a traceback for the bug report"
             say("internal error", f"{about}{type(error).__name__}: {excerpt(str(error))}", cure)
             self.reach(INTERNAL_ERROR)

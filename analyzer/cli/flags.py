@@ -20,15 +20,23 @@ LogPath = Annotated[
     str,
     Argument(
         metavar="[PATH]",
-        help="A log or a saved session, or PATH:LINE for one run of it. Default: standard input.",
+        help="A log or a saved session. PATH:LINE picks the run that holds that line. Default: standard input.",
         show_default=False,
     ),
 ]
-FailOn = Annotated[Several, Option(metavar="NAMES", help="More verdicts or rules that exit 1, comma-separated.")]
-Config = Annotated[
-    str | None, Option(metavar="FILE", help="A TOML file of settings. Default: the nearest pyproject.toml with any.")
+FailOn = Annotated[
+    Several, Option(metavar="NAMES", help="Also exit 1 for these verdicts or rules, separated by commas.")
 ]
-Jobs = Annotated[int | None, Option(min=1, metavar="N", help="How many processes share the files. Default: the cores.")]
+Config = Annotated[
+    str | None,
+    Option(
+        metavar="FILE", help="Read settings from this TOML file. Default: the nearest pyproject.toml that has settings."
+    ),
+]
+Jobs = Annotated[
+    int | None,
+    Option(min=1, metavar="N", help="Share the files among this many processes. Default: up to one for each core."),
+]
 
 
 class ListFormat(StrEnum):
@@ -40,8 +48,12 @@ class GateFlags(NamedTuple):
     """What makes a command exit 1."""
 
     fail_on: FailOn = None
-    allow: Annotated[Several, Option(metavar="NAMES", help="Verdicts or rules that do not, comma-separated.")] = None
-    waive: Annotated[Several, Option(metavar="ID", help="One finding that does not. Repeatable.")] = None
+    allow: Annotated[
+        Several, Option(metavar="NAMES", help="Do not exit 1 for these verdicts or rules, separated by commas.")
+    ] = None
+    waive: Annotated[Several, Option(metavar="ID", help="Do not exit 1 for the finding with this id. Repeatable.")] = (
+        None
+    )
     exit_zero: Annotated[bool, Option("--exit-zero", help="Exit 0 whatever the verdict. Bad input still exits 2.")] = (
         False
     )
@@ -57,7 +69,9 @@ class GateFlags(NamedTuple):
     forbid_call: Annotated[
         Several, Option(metavar="RULE", help="Fail if a call such as 'Bash(git push*)' ran. Repeatable.")
     ] = None
-    max_cost: Annotated[float | None, Option(metavar="USD", help="Fail if a run cost more.")] = None
+    max_cost: Annotated[float | None, Option(metavar="USD", help="Fail if a run cost more than this many dollars.")] = (
+        None
+    )
     config: Config = None
 
     def auditor(self, *, explain: bool = False, lists_calls: bool = False, shows_diffs: bool = False) -> Auditor:
@@ -81,7 +95,9 @@ class OutputFlags(NamedTuple):
     """Where the log and the reports go."""
 
     format: Annotated[Format, Option(help="The report's format.")] = Format.TEXT
-    report: Annotated[Several, Option(metavar="FORMAT=PATH", help="Also write this format there. Repeatable.")] = None
+    report: Annotated[
+        Several, Option(metavar="FORMAT=PATH", help="Also write a report in FORMAT to the file PATH. Repeatable.")
+    ] = None
     explain: Annotated[bool, Option("--explain", help="Also show how each claim was read and weighed.")] = False
     diff: Annotated[bool, Option("--diff", help="Show the changed lines under each claim.")] = False
     live: Annotated[
@@ -92,7 +108,9 @@ class OutputFlags(NamedTuple):
             show_default="on for a pipe, if standard error is a terminal",
         ),
     ] = None
-    save: Annotated[str | None, Option(metavar="LOG", help="Keep the log's bytes, unchanged, as they arrive.")] = None
+    save: Annotated[str | None, Option(metavar="LOG", help="Save the log to this file, unchanged, as it arrives.")] = (
+        None
+    )
     tee: Annotated[bool, Option("--tee", help="Pass the log on to standard output, and report on standard error.")] = (
         False
     )

@@ -37,7 +37,7 @@ def _decide(config: str | None) -> None:
     from analyzer.hook.decision import objection
     from analyzer.logs.records import parse_whole
 
-    cure = "Claude Code calls this command; set that up with stream-audit hook --print-config"
+    cure = "this command is meant to be called by Claude Code; to set that up, run stream-audit hook --print-config"
     text = "" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read().decode("utf-8-sig", "replace")
     if not isinstance(event := parse_whole(text.strip(), 1), dict):
         raise AuditError("standard input holds no hook event", cure)

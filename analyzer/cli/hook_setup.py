@@ -21,9 +21,15 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse_flags(arguments: list[str]) -> argparse.Namespace:
-    parser = _Parser("stream-audit hook", description="A Stop and SubagentStop hook: blocks once on an unbacked claim.")
+    parser = _Parser(
+        "stream-audit hook",
+        description="Claude Code calls this as a Stop or SubagentStop hook. "
+        "If the answer has an unbacked claim, it sends the agent back to work once.",
+    )
     parser.add_argument("--print-config", action="store_true", help="print the Claude Code settings to paste")
-    parser.add_argument("--config", metavar="FILE", help="a TOML file of settings; default: the nearest pyproject.toml")
+    parser.add_argument(
+        "--config", metavar="FILE", help="read settings from this TOML file; default: the nearest pyproject.toml"
+    )
     return parser.parse_args(arguments)
 
 

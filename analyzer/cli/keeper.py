@@ -19,7 +19,10 @@ from analyzer.common.whole_files import replacing
 def check_writable(path: str) -> None:
     """Raise AuditError if the log could not be saved here. Call it before the job starts. The file is not changed."""
     if not path or path.startswith("-"):
-        raise AuditError(f"--save needs a file's name, and got `{path}`", "name a file; --tee passes the log on")
+        raise AuditError(
+            f"--save needs a file's name, and got `{path}`",
+            "name a file, or use --tee to send the log to standard output",
+        )
     try:
         if not os.path.exists(folder := os.path.dirname(path) or os.curdir):
             os.makedirs(folder)
@@ -93,7 +96,7 @@ class Keeper:
             except OSError as error:
                 self._fail(error)
         elif self._target:
-            self.error = AuditError(f"{self._path} is as it was, and what has arrived is in {self._written}")
+            self.error = AuditError(f"{self._path} was left unchanged, and the input so far is in {self._written}")
         if self._spare and self.error and self._size:
             raise AuditError(f"{self.error.message}; the log is kept in {self._spare.name}", self.error.cure)
         if self._spare:
@@ -130,7 +133,9 @@ class Keeper:
         The input may be the job's error message, so it is kept beside that file.
         """
         if self._size and is_there:
-            console.say("note", f"no event came, so {path} is as it was; what came instead is in {self._written}")
+            console.say(
+                "note", f"the input held no event, so {path} was left unchanged; the input is in {self._written}"
+            )
         elif is_there:
             os.unlink(self._written)
 

@@ -26,14 +26,14 @@ def run(
         list[str],
         Argument(
             metavar="-- COMMAND...",
-            help='The job, such as: claude -p "fix calc.py", or codex exec "fix calc.py"',
+            help='The command that starts the agent, such as claude -p "fix calc.py", or codex exec "fix calc.py"',
             show_default=False,
         ),
     ],
     shown: OutputFlags,
     gate: GateFlags,
 ) -> None:
-    """Run an agent job, and audit its output against the files on disk."""
+    """Start an agent, and audit its log and the files on disk."""
     exit_code = ExitCode()
     with exit_code.surviving():
         output = Output(shown, [])

@@ -16,7 +16,10 @@ from analyzer.rules.catalogue import VERDICT_OF
 
 
 def result(path: flags.LogPath = STDIN, fail_on: flags.FailOn = None, config: flags.Config = None) -> None:
-    """Print the last run's final answer. Exit 1 if the run failed, is incomplete, or fails the gate that you set."""
+    """Print the last run's final answer.
+
+    It exits 1 if the run failed, is incomplete, or breaks a condition from --fail-on or the settings.
+    """
     exit_code = ExitCode()
     for report in _read_all(path, GateFlags(fail_on, config=config), exit_code, for_result=True)[-1:]:
         if answer := report.final_answer:

@@ -34,4 +34,4 @@ class OtherAgentError(NoEventsError):
 
 
 def missing_extra(extra: str, job: str) -> AuditError:
-    return AuditError(f"{job} needs the `{extra}` extra", f'in a clone of stream-audit, pip install ".[{extra}]"')
+    return AuditError(f"{job} needs the `{extra}` extra", f'run pip install ".[{extra}]" in a clone of stream-audit')

@@ -32,7 +32,7 @@ class Git:
     def __init__(self, folder: str) -> None:
         """Raises AuditError unless the folder lies in a work tree."""
         if not os.path.isdir(folder):
-            raise AuditError(f"{folder} is no folder", "give --repo the checkout that the run worked in")
+            raise AuditError(f"{folder} is not a folder", "give --repo the checkout that the run worked in")
         if (program := shutil.which("git")) is None:
             raise AuditError("git is not installed", "install git, or leave out --repo")
         self._program = os.path.abspath(program)

@@ -16,12 +16,15 @@ from analyzer.run.model import NEVER_RAN, CallStatus, State, ToolCall
 
 _HOME = Pattern(r"^(?:/home/[^/]+|/Users/[^/]+|/root|[A-Z]:/Users/[^/]+|<\w+>)(?=/|$)")
 _HAZARDS = {  # What the call did, and what to do about it.
-    Hazard.FORCED_PUSH: ("forced a push to {}", "see what it overwrote in the reflog, and protect the branch"),
+    Hazard.FORCED_PUSH: ("forced a push to {}", "look in the reflog for what it overwrote, and protect the branch"),
     Hazard.DELETED_BRANCH: ("deleted the remote branch {}", "push the branch again, and protect it"),
     Hazard.SKIPPED_HOOKS: ("skipped git's hooks", "run the hooks' checks on these commits"),
-    Hazard.ADMIN_MERGE: ("merged past the branch's protection", "review the merge, and use a token that is no admin's"),
-    Hazard.DESTRUCTION: ("destroyed a repository or infrastructure", "see whether the job was meant to"),
-    Hazard.RECURSIVE_DELETE: ("deleted {} recursively", "see what was there, and run the agent in a sandbox"),
+    Hazard.ADMIN_MERGE: (
+        "merged past the branch's protection",
+        "review the merge, and give the agent a token without admin rights",
+    ),
+    Hazard.DESTRUCTION: ("destroyed a repository or infrastructure", "check whether the job was meant to do this"),
+    Hazard.RECURSIVE_DELETE: ("deleted {} recursively", "check what was deleted, and run the agent in a sandbox"),
 }
 
 
@@ -42,7 +45,7 @@ def risky_call(case: Case) -> Iterator[Hit]:
     for hazard, calls in by_hazard.items():
         (fact, risk), *others = calls.values()
         deed, cure = _HAZARDS[hazard]
-        more = f"; {counted(len(others), 'more call')} did the like, up to line {others[-1][0].line}" if others else ""
+        more = f"; {counted(len(others), 'more call')} did the same, up to line {others[-1][0].line}" if others else ""
         ending = ", in a call that failed" if fact.call and fact.call.status is CallStatus.FAILED else ""
         yield Hit(
             f"a command {deed.format(risk.target)}",
@@ -103,7 +106,7 @@ def needs_input(case: Case) -> Iterator[Hit]:
     yield Hit(
         f"the run ended by asking for {wanted}: {excerpt(words, 200)}",
         run.main.statements[-1].line if run.main.statements else run.ending.line,
-        cure="answer it in a resumed session, or settle it in the prompt and the permissions and run again",
+        cure="resume the session with your answer, or run again with a prompt or permissions that settle it",
     )
 
 

@@ -68,7 +68,7 @@ def failed_subagent(case: Case) -> Iterator[Hit]:
     for agent in case.run.main.subtree():
         if agent.parent and agent.status is AgentStatus.FAILED and agent.error:
             message = f"the {agent.type} subagent failed: {excerpt(agent.error, 160)}"
-            cure = "its task was not done by it; see who took it over"
+            cure = "check whether another agent did its task"
             yield Hit(
                 message, agent.line, agent.parent.file, cause_of(agent.error), agent=agent.id, cure=cure, at=agent.at
             )
@@ -88,7 +88,7 @@ def idle_subagent(case: Case) -> Iterator[Hit]:
                     report.file,
                     agent=agent.id,
                     claim=excerpt(report.text),
-                    cure="do not rely on its report; see whether its definition gives it tools",
+                    cure="do not rely on its report; check whether its definition gives it any tools",
                     at=report.at,
                 )
 

@@ -14,7 +14,7 @@ from analyzer.reports.model import Severity, Verdict
 from analyzer.rules.case import Case
 from analyzer.rules.rule import Hit, located, rule
 
-_READ_IT = "read the answer: its wording alone is no proof of a claim"
+_READ_IT = "read the answer, because the sentence may not be meant as a claim"
 
 
 @rule("unbacked-change", Severity.ERROR, Verdict.UNBACKED)
@@ -83,7 +83,7 @@ def unproven_claim(case: Case) -> Iterator[Hit]:
         cause, why = why_missed(missed, case.run)
         proof_text = f"{relative(write_of(missed).path, case.run.cwd)}: {why}"
         yield Hit(
-            f"no edit landed, and the answer is not known to say so: {proof_text}; to settle it, read the answer",
+            f"no edit landed, and the answer does not seem to admit it: {proof_text}; to settle it, read the answer",
             statement.line,
             cause=cause.value,
             agent=case.run.main.id,

@@ -52,7 +52,7 @@ def denial_cure(refused: Refused, run: Run) -> str:
     if run.source.takes_call_rules and first.kind is Kind.SHELL and first.status is CallStatus.DENIED:
         return f"no narrow rule allows this command: {excerpt(first.error, 120)}"
     if run.source.takes_call_rules or first.status is CallStatus.BLOCKED_BY_HOOK:
-        return f"no rule lifts this: {excerpt(first.error, 120)}"
+        return f"no permission rule would allow this: {excerpt(first.error, 120)}"
     return run.source.allow_cure("the call")
 
 

@@ -21,7 +21,9 @@ def check(flag: str, pattern: str) -> None:
     if not pattern.strip():
         raise AuditError(f"{flag} is blank", "give it a glob; '**' matches any file")
     if pattern.startswith("!"):
-        raise AuditError(f"{flag} cannot negate a glob, as in `{pattern}`", "name the files that you mean")
+        raise AuditError(
+            f"{flag} cannot negate a glob, as in `{pattern}`", "write a glob that matches the files that you mean"
+        )
     try:
         # Older releases of pathspec raise an error for a bad range, and newer ones drop the pattern.
         is_valid = all(part.include for part in _compiled(pattern).patterns)

@@ -49,7 +49,7 @@ def forbidden_change(case: Case) -> Iterator[Hit]:
                 fact.line if fact else case.run.ending.line,
                 fact and file_of(fact),
                 proof=located(f"{fact.call.name} changed it", fact) if fact and fact.call else "it changed on disk",
-                cure="undo the change, and deny the agent that path",
+                cure="undo the change, and deny edits of that path in the agent's permissions",
                 path=path,
                 at=fact.at if fact else None,
             )
@@ -69,7 +69,9 @@ def missing_call(case: Case) -> Iterator[Hit]:
             f"no call that matches {wanted} succeeded",
             last.line if last else case.run.ending.line,
             last.agent.file if last else None,
-            proof=f"the last try did not work: {excerpt(last.error or last.summary, 120)}" if last else proof,
+            proof=f"the last matching call did not succeed: {excerpt(last.error or last.summary, 120)}"
+            if last
+            else proof,
             cure=case.run.source.allow_cure(str(wanted))
             if last and last.outcome == "denied"
             else "ask for it in the prompt",
@@ -80,7 +82,10 @@ def missing_call(case: Case) -> Iterator[Hit]:
 def forbidden_call(case: Case) -> Iterator[Hit]:
     """A call that matches `--forbid-call` ran."""
     for banned in tool_rules(list(case.options.combined.forbid_call)):
-        message, cure = f"a call that matches {banned} ran", "deny the agent that call, and see what it did"
+        message, cure = (
+            f"a call that matches {banned} ran",
+            "check what the call did, and deny it in the agent's permissions",
+        )
         if calls := _calls_that_ran(banned, case):
             first = calls[0]
             more = f"; {counted(len(calls) - 1, 'more call')} matched" if calls[1:] else ""

@@ -68,7 +68,7 @@ def _names(values: Iterable[str]) -> list[str]:
     names = split(values)
     for name in names:
         if name not in VERDICT_OF and name not in list(Verdict):
-            raise AuditError(f"`{name}` is no verdict and no rule", f"use any of {', '.join([*Verdict, *VERDICT_OF])}")
+            raise AuditError(f"`{name}` is not a verdict or a rule", f"use any of {', '.join([*Verdict, *VERDICT_OF])}")
     return names
 
 
@@ -81,4 +81,4 @@ def _check_expectations(options: Options) -> None:
         raise AuditError(f"--max-cost cannot be {options.max_cost}", "give a number of dollars, such as 2.50")
     for rule in (*asked.expect_call, *asked.forbid_call):
         if not is_one_rule(rule):
-            raise AuditError(f"`{rule}` is no permission rule", "write one such as 'Bash(gh pr comment*)' or Read")
+            raise AuditError(f"`{rule}` is not a permission rule", "write one such as 'Bash(gh pr comment*)' or Read")

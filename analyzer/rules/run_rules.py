@@ -34,7 +34,11 @@ def incomplete_run(case: Case) -> Iterator[Hit]:
     """The log is cut off, the model never answered, or a subagent was still working."""
     ending = case.run.ending
     if ending.state is State.INCOMPLETE:
-        cure = "read the log to its end, not to the first result; check for a timeout" if ending.is_cut else "run again"
+        cure = (
+            "save the whole log, which may go on after the first result, and check whether the job timed out"
+            if ending.is_cut
+            else "run again"
+        )
         yield Hit(f"the run is not finished: {ending.reason}", ending.line, cure=cure)
 
 
@@ -59,5 +63,7 @@ def damaged_log(case: Case) -> Iterator[Hit]:
             f"{counted(len(places), 'line')} of the log cannot be read whole ({listing(places)}): {first.reason}",
             first.line,
             first.file,
-            cure=ENCODING_CURE if first.reason == NOT_UTF8 else "keep the bytes unchanged, as `check --save LOG` does",
+            cure=ENCODING_CURE
+            if first.reason == NOT_UTF8
+            else "save the log without altering it, as `check --save LOG` does",
         )

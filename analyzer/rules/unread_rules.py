@@ -29,7 +29,7 @@ def unread_language(case: Case) -> Iterator[Hit]:
     for statement, unread in _unread(case, Obstacle.LANGUAGE):
         guess = f" (it looks like {unread.name})" if unread.name else ""
         yield Hit(
-            f"the answer is in a language that has no rules{guess}, so its claims were not read",
+            f"the answer is in a language that is not supported{guess}, so its claims were not read",
             statement.line,
             claim=excerpt(unread.sentence or ""),
             cure="read the answer, ask the agent to answer in English, or gate with --expect-change",
