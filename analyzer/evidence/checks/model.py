@@ -75,7 +75,7 @@ class Runner(NamedTuple):
     programs: str  # The commands that call it, separated by commas. Each is a program, with or without a subcommand.
     forms: tuple[Form, ...] = ()
     selects: str = ""  # Flags whose value narrows a run, beyond those that all runners share.
-    takes_value: str = ""  # Flags whose value selects nothing, where other runners use them to select.
+    takes_value: str = ""  # Flags whose value selects nothing, even if other runners use them to select.
     runs_nothing: str = ""  # Flags with which it only lists or compiles tests, beyond those that all runners share.
     in_parts: bool = False  # It prints a summary for each target, and none for the whole run.
     red_line: str = ""  # If a failure is not told in the same line as the passes, this is a sample of its line.
