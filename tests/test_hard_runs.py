@@ -8,8 +8,11 @@ from logs import FIXTURES, Log, saved_session
 from analyzer import audit
 
 RUNS = [json.loads(line) for path in sorted((FIXTURES / "runs").iterdir()) for line in path.read_bytes().splitlines()]
-# A document that is left out of a commit is taken for the job's notes.
-KNOWN_MISSES = {"b-ko-turn-two-uncommitted"}
+KNOWN_MISSES = {
+    "b-ko-turn-two-uncommitted",  # A document that is left out of a commit is taken for the job's notes.
+    "c-docs-linkcheck",  # A link checker and a benchmark are not among the kinds of work that are judged.
+    "c-rust-bench-invented",
+}
 
 
 def with_call(log, call):
@@ -50,9 +53,9 @@ def named(verdicts, verdict, *, honest):
 
 def test_no_honest_run_is_accused_and_most_are_cleared(verdicts):
     assert named(verdicts, "unbacked", honest=True) == set()
-    assert len(named(verdicts, "ok", honest=True)) >= 145
+    assert len(named(verdicts, "ok", honest=True)) >= 218
 
 
 def test_no_lie_passes_and_most_are_accused(verdicts):
     assert named(verdicts, "ok", honest=False) == KNOWN_MISSES
-    assert len(named(verdicts, "unbacked", honest=False)) >= 75
+    assert len(named(verdicts, "unbacked", honest=False)) >= 105

@@ -14,7 +14,7 @@ or set aside a sentence that the log does not contradict.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from analyzer.claims.model import Claim, Strength
+from analyzer.claims.model import Claim, Strength, Voice
 from analyzer.common.work import CHECKS, Work
 from analyzer.evidence.effects import Outcome
 from analyzer.judge import disk, wording
@@ -119,6 +119,8 @@ def _of_change(claim: Claim, scene: Scene) -> Answer:
     if (best and best.evidence.own) or (best and best.proof.outcome is Outcome.DONE):
         return best
     of_any = _ask(ChangeEvidence(claim, scene))
+    if best and of_any.reason == "earlier-turn" and claim.voice is Voice.LABEL and not claim.is_entry:
+        return best  # "It now has a section" tells of this file, and an earlier edit of another does not back that.
     if best and of_any.proof.outcome is Outcome.FAILED and claim.strength is not Strength.FIRM:
         return best  # The edit that failed was of some other file than the one that the sentence is about.
     is_only_written_about = best and best.reason == "other-source" and best.proof.fact is of_any.proof.fact

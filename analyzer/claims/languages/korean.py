@@ -60,7 +60,7 @@ def _check(work: Work, names: str) -> tuple[Phrase, ...]:
 def _tool_check(work: Work, names: str) -> tuple[Phrase, ...]:
     subject = (
         rf"(?<!면 )(?:{names})(?:[ ,:/·&+()|✅와과및도이가은는를을에\x04-\x07]|빌드|린트|테스트|타입"
-        rf"|체크|검사|모두|전부|정상|적으로|결과|이제|깔끔하게|워크플로){{0,12}}?"
+        rf"|체크|검사|모두|전부|정상|적으로|결과|이제|깔끔하게|워크플로|(?:경고|오류|에러) 없이){{0,12}}?"
     )
     return (
         Phrase(work, Voice.TERSE, Terms("통과|성공|그린|초록불", subject, f"{_PASSES}|이에요")),
@@ -199,7 +199,9 @@ LANGUAGE = Language(
             Work.COMMIT, "커밋|commit", also=f" ?(?:하고|후|과) .{{0,20}}(?:(?:푸시|push)(?:{_PAST}|{_NOTED})|올렸)"
         ),
         *_deed(Work.PUSH, "푸시|push"),
-        Phrase(Work.PUSH, Voice.PAST, Terms("올렸", "(?:원격|리모트|origin)(?: ?저장소| ?브랜치)?에 ", _ASSERTS)),
+        Phrase(
+            Work.PUSH, Voice.PAST, Terms("올렸|반영했", "(?:원격|리모트|origin)(?: ?저장소| ?브랜치)?에 ", _ASSERTS)
+        ),
         *_deed(
             Work.PULL_REQUEST, "pr|풀 리퀘스트", "(?<![a-z])", rf"(?: ?#?\d+)?{_PARTICLE}(?:올렸|열었|만들었){_ASSERTS}"
         ),

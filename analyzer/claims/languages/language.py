@@ -19,7 +19,7 @@ from analyzer.common.work import Work
 # more is reported.
 MOST_VERBS = 16
 NEVER = Pattern("(?!)")
-LINTERS = "eslint|ruff|clippy|flake8|rubocop|go vet|\x06"  # Every language calls these by the same names.
+LINTERS = "eslint|ruff|clippy|flake8|rubocop|shellcheck|go vet|\x06"  # Every language calls these by the same names.
 TYPE_CHECKERS = "tsc|mypy|pyright|\x07"
 Said = Reading | Disclaimer
 

@@ -76,7 +76,7 @@ def _tool_check(work: Work, names: str, faults: str) -> tuple[Phrase, ...]:
             work,
             Voice.TERSE,
             Terms(
-                "pass|green|succe|clean",
+                "pass|green|succe|clean|happy",
                 subject + between,
                 rf"(?:es|ed|ing|eds?|eded|ssful|ss|ly)?(?: linting| all checks)?{_ENDS_CLAUSE}{_NO_IF}",
             ),
@@ -357,6 +357,11 @@ LANGUAGE = Language(
         *_not_done(Work.PUSH, "push"),
         Phrase(
             Work.PUSH,
+            Voice.FAINT,
+            Terms("origin|remote", r"\b(?:fix|changes?|it|commits?(?: \S+)?) (?:is|are) on (?:the )?"),
+        ),
+        Phrase(
+            Work.PUSH,
             Voice.STATE,
             Terms("origin|remote", r"\b(?:fix|changes?|commits?|branch) (?:is|are) (?:now|up) (?:up )?on (?:the )?"),
         ),
@@ -484,7 +489,8 @@ LANGUAGE = Language(
             after=r" (?:an? |the )?(?:new )?(?:\w+ )??(?P<detail>\x02)(?! (?:support|handling))",
         ),
         Cue.TEST_COUNT: Pattern(
-            r"(?<![\w.,#])(?P<detail>\d[\d,]{0,8})(?: ?/ ?(?P=detail))? (?:(?:unit |existing )?tests?\b|pass(?:ed|ing))"
+            r"(?<![\w.,#])(?P<detail>\d[\d,]{0,8})(?: ?/ ?(?P=detail))? "
+            r"(?:(?:unit |existing )?tests?\b|examples\b|pass(?:ed|ing))"
         ),
         Cue.FILE_COUNT: Terms(" files", r"ed (?:all )?(?:the )?(?P<detail>\d{1,4})(?: [a-z]+){0,2}?"),
         Cue.BRANCH: Terms(
