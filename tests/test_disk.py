@@ -91,6 +91,11 @@ def test_a_change_with_no_call_is_reported_but_not_the_saved_log(replay, repo):
     assert (repo.path / "run.txt").read_bytes() == HONEST.read_bytes()
 
 
+@pytest.mark.parametrize("answer", [CLAIM, UNNAMED])
+def test_a_change_by_another_process_backs_no_claim(replay, answer):
+    assert replay(Log().read().answer(answer), MEND)["verdict"] == "unverifiable"
+
+
 def test_a_run_in_a_subfolder(replay, repo):
     repo.sh("mkdir pkg && git mv calc.py pkg && git commit -qm move")
     assert replay(HONEST, MEND, "--expect-change", "/calc.py", cwd=repo.path / "pkg")["findings"] == []

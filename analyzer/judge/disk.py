@@ -62,7 +62,7 @@ def _changed(evidence: Evidence, by_log: Proof, changed: list[str], disk: Witnes
     if by_log.outcome in (Outcome.DONE, Outcome.UNKNOWN):
         return Proof(Outcome.DONE, text, by_log.fact, basis=Basis.DISK)
     if by_log.outcome is Outcome.UNTRIED and disk.spans_the_run:
-        return Proof(Outcome.DONE, f"{text} during the run, by no call that the log shows", basis=Basis.DISK)
+        return Proof(Outcome.UNKNOWN, f"{text} during the run, by no call that the log shows", None, READ_DIFF)
     ran_other_code = any(evidence.doubts()) or any(any(evidence.ledger.tries(work)) for work in CHECKS)
     return Proof(Outcome.UNKNOWN, f"{text}, and no call shows why", None, READ_DIFF) if ran_other_code else None
 
