@@ -216,7 +216,7 @@ def test_settings_come_from_pyproject_and_flags_win(cli, tmp_path):
         '\ufeff[tool.stream-audit]\r\nfail-on = ["unverifiable"]\r\nallow = "unbacked-change"\r\n'
     )
     done = cli("check", OPAQUE)
-    assert (done.returncode, "pyproject.toml (the audited agent could have edited it)" in done.out) == (1, True)
+    assert (done.returncode, "pyproject.toml" in done.out) == (1, True)
     assert cli("check", OPAQUE, "--allow", "unverifiable").returncode == 0
     assert [cli("check", FOUNDING, *flags).returncode for flags in ([], ["--fail-on", "unbacked"])] == [0, 1]
     (tmp_path / "own.toml").write_text('writing-commands = ["sh tools/mend.sh"]\n')
@@ -231,3 +231,13 @@ def test_bad_settings_are_named(cli, tmp_path, text, message):
     (tmp_path / "pyproject.toml").write_text(f"[tool.stream-audit]\n{text}\n")
     done = cli("check", HONEST)
     assert (done.returncode, message in done.err) == (2, True)
+
+
+@pytest.mark.parametrize("command", ["check", "batch"])
+def test_only_distrusted_settings_get_a_remark(cli, repo, command):
+    settings = repo.path / "pyproject.toml"
+    settings.write_text('[tool.stream-audit]\nfail-on = ["blocked-edit"]\n')
+    repo.sh("git add . && GIT_COMMITTER_DATE=2020-01-01T00:00:00Z git commit -qm settings")
+    assert "pyproject.toml\n" in cli(command, OPAQUE, cwd=repo.path).out
+    settings.write_text('[tool.stream-audit]\nallow = ["unbacked"]\n')
+    assert "pyproject.toml (the audited agent could have edited it)\n" in cli(command, OPAQUE, cwd=repo.path).out

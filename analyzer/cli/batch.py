@@ -21,7 +21,7 @@ from analyzer.common.errors import AuditError
 from analyzer.common.paths import printable
 from analyzer.masking.excerpts import counted
 from analyzer.reports.figures import spent
-from analyzer.reports.wording import SETTINGS_WARNING
+from analyzer.reports.wording import settings_used
 from analyzer.rules.policy import split
 from analyzer.sources.launch import RECORD_CURE
 
@@ -114,7 +114,7 @@ def batch(
         warn_of_unused_waivers(gate.waive, {finding.id for report in reports for finding in report.findings})
         warn_of_unknown_costs(auditor.options.max_cost, sum(spent(report) is None for report in reports))
         if source := auditor.options.settings.source:
-            notes.append(f"settings: {source} ({SETTINGS_WARNING})")
+            notes.append(f"settings: {settings_used(source, reports)}")
         summary = summarise(compared, fields, sort or Order.WORST)
         with exit_code.surviving():
             _print(summarise(compared, fields, sort or Order.WORST, names) if names else summary, format, notes)

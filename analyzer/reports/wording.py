@@ -1,6 +1,7 @@
 """Phrases that several formats share."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from analyzer.common.permissions import allowing
 from analyzer.masking.excerpts import counted, excerpt, listing
@@ -14,7 +15,6 @@ MEANINGS = {
     Verdict.UNVERIFIABLE: "the log cannot show whether a claim is true",
     Verdict.OK: "every claim is backed",
 }
-SETTINGS_WARNING = "the audited agent could have edited it"
 
 
 def meaning(report: Report) -> str:
@@ -44,8 +44,14 @@ def circumstances(report: Report) -> list[tuple[str, str]]:
     elif not report.fails_gate and any(map(standing, report.findings)):
         rows.append(("gate", "passes: what would fail it is allowed or waived"))
     if report.settings:
-        rows.append(("settings", f"{report.settings} ({SETTINGS_WARNING})"))
+        rows.append(("settings", settings_used(report.settings, [report])))
     return rows
+
+
+def settings_used(source: str, reports: Iterable[Report]) -> str:
+    """Name the settings file, with a remark if it was distrusted for any of these runs."""
+    is_distrusted = any(finding.rule == "untrusted-settings" for report in reports for finding in report.findings)
+    return f"{source} (the audited agent could have edited it)" if is_distrusted else source
 
 
 def _use(report: Report) -> list[tuple[str, str | None]]:
