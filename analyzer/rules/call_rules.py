@@ -57,7 +57,7 @@ def failing_check(case: Case) -> Iterator[Hit]:
                 file_of(last.fact),
                 agent=last.fact.agent.id,
                 proof=located(f"`{last.command}` failed{since}", last.fact),
-                cure=f"read its output with `stream-audit calls --line {last.fact.line}`",
+                cure=f"read its output with `stream-audit calls LOG --line {last.fact.line}`",
                 at=last.fact.at,
             )
 
