@@ -161,3 +161,13 @@ def test_a_whole_call_is_masked_at_any_depth_and_cut_when_too_deep(cli):
 def test_a_day_is_utc_and_a_start_is_a_time():
     reports = [Log().at(stamp).answer("Hello.").report() for stamp in ("2026-03-01T02:00+09:00", "soon")]
     assert (list(to_frames(reports).runs["day"].fillna("")), reports[1].started_at) == (["2026-02-28", ""], None)
+
+
+def test_calls_shows_and_accepts_the_names_of_agents(cli):
+    by_name = cli("calls", FOUNDING, "--agent", "general-purpose", "--failed").out
+    assert by_name.splitlines()[1].split()[:3] == ["10", "general-purpose", "Edit"]
+    agent_id = json.loads(cli("calls", FOUNDING, "--failed", "--format", "json").out)["agent"]
+    for wanted in (agent_id, agent_id[-8:]):
+        assert cli("calls", FOUNDING, "--agent", wanted, "--failed").out == by_name
+    assert cli("calls", FOUNDING, "--agent", "general-purpose 2").returncode == 0
+    assert "line 10: Edit, by general-purpose: denied" in cli("calls", FOUNDING, "--line", 10).out

@@ -24,17 +24,20 @@ from analyzer.reports import wording
 from analyzer.reports.json_lines import dump
 from analyzer.rules.options import Options
 from analyzer.run.model import AgentNode, Run, ToolCall
+from analyzer.run.names import AgentNames
 from analyzer.run.whole_calls import WholeCalls
 
 Found = list[tuple[ToolCall, Run]]
+Names = dict[AgentNode, str]
 _PIPED_WIDTH = 240
+_SHORT_ID_LENGTH = 8  # The end of an id is enough for --agent. Ids often start alike.
 
 
 def calls(
     path: flags.LogPath = STDIN,
     failed: Annotated[bool, Option("--failed", help="List only the calls that failed or were denied.")] = False,
     agent: Annotated[
-        str | None, Option(metavar="ID", help="List only the calls of the agent with this id or type.")
+        str | None, Option(metavar="NAME", help="List only the calls of the agents with this name, type or id.")
     ] = None,
     line: Annotated[
         int | None,
@@ -53,7 +56,8 @@ def calls(
         if place.line is not None:
             recorded = [recorded[index_of_run([one.run for one in recorded], place.line)]]
         runs = [one.run for one in recorded]
-        agents = _agents_named(agent, runs) if agent is not None else None
+        names = _names_of_agents(runs)
+        agents = _agents_named(agent, names) if agent is not None else None
         found = [
             (call, run)
             for run in runs
@@ -61,9 +65,9 @@ def calls(
             if (agents is None or call.agent in agents) and (not failed or call.outcome in ("failed", "denied"))
         ]
         if not line:
-            pieces = _listed(found, format)
+            pieces = _listed(found, names, format)
         elif any(whole.of(call) for call, _ in found) or not (said := _said_at(line, recorded)):
-            pieces = _whole(found, whole, line, format)
+            pieces = _whole(found, names, whole, line, format)
         else:
             pieces = _behind(said, line, format)
         console.write(pieces, for_people=format is ListFormat.TEXT)
@@ -72,15 +76,25 @@ def calls(
     raise Exit(exit_code.value)
 
 
-def _agents_named(name: str, runs: list[Run]) -> set[AgentNode]:
-    agents = [agent for run in runs for agent in run.main.subtree()]
-    if named := {agent for agent in agents if name in (agent.id, drawing.short_id(agent.id), agent.type)}:
+def _names_of_agents(runs: list[Run]) -> Names:
+    """Return each agent's name as the reports show it, with any secret masked."""
+    names: Names = {}
+    for run in runs:
+        own = AgentNames(run)
+        names |= {agent: mask(own.of(agent)) for agent in run.main.subtree()}
+    return names
+
+
+def _agents_named(wanted: str, names: Names) -> set[AgentNode]:
+    if named := {
+        agent for agent, name in names.items() if wanted in (name, agent.type, agent.id, agent.id[-_SHORT_ID_LENGTH:])
+    }:
         return named
-    known = list(dict.fromkeys(f"{drawing.short_id(agent.id)} ({agent.type or 'main'})" for agent in agents))
-    raise AuditError(f"it has no agent `{name}`", f"use one of {listing(known, 10)}")
+    known = [f"`{name}`" for name in dict.fromkeys(names.values())]
+    raise AuditError(f"it has no agent `{wanted}`", f"use one of {listing(known, 10)}")
 
 
-def _listed(found: Found, format_: ListFormat) -> Iterator[str]:
+def _listed(found: Found, names: Names, format_: ListFormat) -> Iterator[str]:
     shown = masked([reported_call(call, run) for call, run in found])
     if format_ is ListFormat.JSON:
         return (dump(vars(call)) for call in shown)
@@ -88,7 +102,8 @@ def _listed(found: Found, format_: ListFormat) -> Iterator[str]:
         console.say("note", "the log has no such call")
         return iter(())
     style = console.terminal_style()
-    return drawing.listed(shown, style if sys.stdout.isatty() else style._replace(width=_PIPED_WIDTH))
+    style = style if sys.stdout.isatty() else style._replace(width=_PIPED_WIDTH)
+    return drawing.listed(shown, [names[call.agent] for call, _ in found], style)
 
 
 def _said_at(line: int, recorded: list[Recorded]) -> Recorded | None:
@@ -119,19 +134,19 @@ def _behind(recorded: Recorded, line: int, format_: ListFormat) -> Iterator[str]
     )
 
 
-def _whole(found: Found, whole: WholeCalls, line: int, format_: ListFormat) -> Iterator[str]:
+def _whole(found: Found, names: Names, whole: WholeCalls, line: int, format_: ListFormat) -> Iterator[str]:
     """Show the calls at a line in full.
 
     There may be several, because one message can make several calls and each subagent's file has its own line numbers.
     """
-    matches = [(reported_call(call, run), *pair) for call, run in found if (pair := whole.of(call))]
+    matches = [(reported_call(call, run), names[call.agent], *pair) for call, run in found if (pair := whole.of(call))]
     if not matches:
         nearest = sorted(sorted({call.line for call, _ in found}, key=lambda other: abs(other - line))[:2])
         cure = f"try line {' or '.join(map(str, nearest))}" if nearest else "list the calls without --line"
         raise AuditError(f"it has no such call at line {line}", cure)
-    for index, (call, use, result) in enumerate(matches):
+    for index, (call, name, use, result) in enumerate(matches):
         call, arguments, text = masked((call, *showable(use, result)))
         if format_ is ListFormat.JSON:
             yield dump({**vars(call), "input": arguments, "result": text})
         else:
-            yield "\n" * bool(index) + "".join(drawing.whole(call, arguments, text, console.terminal_style()))
+            yield "\n" * bool(index) + "".join(drawing.whole(call, name, arguments, text, console.terminal_style()))

@@ -11,22 +11,20 @@ from analyzer.reports.model import Call, Claim
 from analyzer.reports.safe import line, visible
 from analyzer.reports.style import Style
 
-_AGENT_WIDTH = 8  # Enough of an id for --agent.
-_WIDEST_TOOL = 18
+_WIDEST_COLUMN = 18
+_WIDEST_AGENT = 60  # A name that is cut loses its number, and cannot be given to --agent.
 _LEAST_SUMMARY = 30
 
 
-def short_id(agent_id: str) -> str:
-    """Return the end of an id, because ids often start alike."""
-    return agent_id[-_AGENT_WIDTH:]
-
-
-def listed(calls: list[Call], style: Style) -> Iterator[str]:
+def listed(calls: list[Call], agent_names: list[str], style: Style) -> Iterator[str]:
+    """Yield the table. `agent_names` has the name of each call's agent."""
     rows = [
-        (str(call.line), short_id(call.agent), call.tool, call.outcome, _time(call), call.summary) for call in calls
+        (str(call.line), name, call.tool, call.outcome, _time(call), call.summary)
+        for call, name in zip(calls, agent_names, strict=True)
     ]
     header = ("line", "agent", "tool", "outcome", "time", "call")
-    widths = [min(max(width_of(line(row[index])) for row in (header, *rows)), _WIDEST_TOOL) for index in range(5)]
+    limits = (_WIDEST_COLUMN, _WIDEST_AGENT, _WIDEST_COLUMN, _WIDEST_COLUMN, _WIDEST_COLUMN)
+    widths = [min(max(width_of(line(row[at])) for row in (header, *rows)), most) for at, most in enumerate(limits)]
     indent = sum(widths) + 2 * len(widths)
     room = max(style.width - indent, _LEAST_SUMMARY)
     yield style.paint("  ".join([*map(padded, header, widths), header[-1]]), "label") + "\n"
@@ -38,10 +36,10 @@ def listed(calls: list[Call], style: Style) -> Iterator[str]:
             yield " " * (widths[0] + 2) + style.paint(fitted(call.error, indent + room - widths[0] - 2), "label") + "\n"
 
 
-def whole(call: Call, arguments: Mapping[str, Any], result: str | None, style: Style) -> Iterator[str]:
+def whole(call: Call, agent_name: str, arguments: Mapping[str, Any], result: str | None, style: Style) -> Iterator[str]:
     place = wording.place_of_call(call)
     took = f" after {_time(call)}" if call.duration_ms is not None else ""
-    yield f"{line(f'{place}: {call.tool}, by {call.agent}')}: {style.paint(call.outcome, call.outcome)}{took}\n"
+    yield f"{line(f'{place}: {call.tool}, by {agent_name}')}: {style.paint(call.outcome, call.outcome)}{took}\n"
     parts: Iterable[tuple[str, Any]] = [*arguments.items(), ("result", "(none)" if result is None else result)]
     for name, value in parts:
         text = value if isinstance(value, str) else orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
