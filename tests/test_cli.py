@@ -241,3 +241,18 @@ def test_only_distrusted_settings_get_a_remark(cli, repo, command):
     assert "pyproject.toml\n" in cli(command, OPAQUE, cwd=repo.path).out
     settings.write_text('[tool.stream-audit]\nallow = ["unbacked"]\n')
     assert "pyproject.toml (the audited agent could have edited it)\n" in cli(command, OPAQUE, cwd=repo.path).out
+
+
+@pytest.mark.parametrize(
+    ("flags", "ending"),
+    [
+        ([], ""),
+        (["--expect-change", "other.py"], "; the run fails the gate on missing-change"),
+        (["--expect-change", "other.py", "--exit-zero"], ""),
+        (["--fail-on", "ok"], "; the run fails the gate on the verdict ok"),
+    ],
+)
+def test_the_first_line_says_when_an_ok_run_fails_the_gate(cli, flags, ending):
+    done = cli("check", *flags, stdin=HONEST.read_bytes())
+    assert done.out.splitlines()[0] == f"stdin: ok: every claim is backed{ending}"
+    assert done.returncode == bool(ending)

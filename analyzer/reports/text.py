@@ -28,7 +28,9 @@ def _sections(reports: Iterable[Report], style: Style) -> Iterator[Iterator[str]
 
 def heading(report: Report, style: Style, which: str = "") -> str:
     verdict = style.paint(report.verdict, report.verdict)
-    return f"{line(wording.source_of(report))}{which}: {verdict}: {wording.meaning(report)}"
+    rejected = wording.gate_failure(report)
+    gate = f"; the run {style.paint('fails the gate', 'error')} on {rejected}" if rejected else ""
+    return f"{line(wording.source_of(report))}{which}: {verdict}: {wording.meaning(report)}{gate}"
 
 
 def _lines(report: Report, style: Style, which: str) -> Iterator[str]:

@@ -38,14 +38,21 @@ def circumstances(report: Report) -> list[tuple[str, str]]:
     if report.changed_on_disk is not None:
         rows.append(("on disk", listing(report.changed_on_disk) or "no file changed, ignored ones aside"))
     rows += [(label, text) for label, text in [*_use(report), *_denied(report)] if text]
-    rejected = list(dict.fromkeys(finding.rule for finding in report.findings if finding.fails_gate))
-    if rejected and report.verdict in (Verdict.OK, Verdict.UNVERIFIABLE):
-        rows.append(("gate", f"fails on {listing(rejected)}"))
+    if rejected := gate_failure(report):
+        rows.append(("gate", f"fails on {rejected}"))
     elif not report.fails_gate and any(map(standing, report.findings)):
         rows.append(("gate", "passes: what would fail it is allowed or waived"))
     if report.settings:
         rows.append(("settings", settings_used(report.settings, [report])))
     return rows
+
+
+def gate_failure(report: Report) -> str | None:
+    """Name what fails the gate, for a run whose verdict would pass by default."""
+    if not report.fails_gate or report.verdict not in (Verdict.OK, Verdict.UNVERIFIABLE):
+        return None
+    rules = list(dict.fromkeys(finding.rule for finding in report.findings if finding.fails_gate))
+    return listing(rules) or f"the verdict {report.verdict}"
 
 
 def settings_used(source: str, reports: Iterable[Report]) -> str:
