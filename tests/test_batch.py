@@ -9,7 +9,7 @@ import sys
 import pandas as pd
 import pytest
 from distributed import LocalCluster
-from logs import FOUNDING, HONEST, RECORDED, Log, session_file
+from logs import FOUNDING, HONEST, LIE, RECORDED, Log, session_file
 
 from analyzer.batch.rates import wilson_interval
 
@@ -127,3 +127,25 @@ def test_a_missing_extra_is_named(tmp_path, module, arguments, extra):
         [sys.executable, "-c", without, "batch", *arguments], capture_output=True, text=True, cwd=tmp_path
     )
     assert (done.returncode, f".[{extra}]" in done.stderr) == (2, True)
+
+
+def test_only_a_few_skipped_files_are_named_but_every_error_is(cli, tmp_path):
+    (tmp_path / "logs").mkdir()
+    (tmp_path / "logs/run.jsonl").write_bytes(HONEST.read_bytes())
+    for number in range(9):
+        (tmp_path / f"logs/{number}.md").write_text("These are notes.\n")
+    done = cli("batch", "logs", "logs/8.md")
+    assert [line.split(": ")[:2] for line in done.err.splitlines()] == [
+        *(["skipped", f"logs/{number}.md"] for number in range(5)),
+        ["error", "logs/8.md"],
+        ["skipped", "3 more files"],
+    ]
+    assert (done.returncode, "skipped: 9 files" in done.out) == (2, True)
+
+
+def test_the_headline_counts_the_new_runs_among_those_that_need_attention(cli):
+    cli("batch", LIE, "--out", "known.jsonl")
+    out = cli("batch", LIE, FOUNDING, HONEST, "--baseline", "known.jsonl").out
+    assert out.startswith("3 runs; 2 need attention (1 new or worse); ")
+    assert "; 2 new and 0 worse than the baseline\n" in out
+    assert "Most common rules" in out

@@ -57,8 +57,8 @@ def summarise(
     asked_for = [_leading([one.report for one in listed], order), _rates(groups, reports, ", ".join(by))]
     tables = [
         _verdicts(reports),
-        _commonest(runs, "rules"),
-        _commonest(runs, "causes"),
+        _most_common(runs, "rules"),
+        _most_common(runs, "causes"),
         _most_denied(reports),
         _cost_by_model(reports),
     ]
@@ -83,6 +83,10 @@ def verdict_counts(runs: pd.DataFrame) -> dict[str, int]:
 def _headline(compared: list[Compared], runs: pd.DataFrame) -> str:
     needy = sum(bool(one.report.attention) for one in compared)
     parts = [counted(len(runs), "run"), f"{needy or 'none'} {'need' if needy > 1 else 'needs'} attention"]
+    has_baseline = any(one.change or one.earlier for one in compared)
+    if needy and has_baseline:
+        changed = sum(bool(one.report.attention and one.change) for one in compared)
+        parts[-1] += f" ({changed or 'none'} new or worse)"
     told, estimated = runs["cost_usd"].dropna(), runs["estimated_cost_usd"].dropna()
     if known := len(told) + len(estimated):
         spent = f"{figures.dollars(told.sum() + estimated.sum())} spent"
@@ -92,7 +96,7 @@ def _headline(compared: list[Compared], runs: pd.DataFrame) -> str:
         parts.append(spent)
     if corrected := int(runs["corrected_claims"].sum()):
         parts.append(f"{counted(corrected, 'claim')} corrected after a hook objected")
-    if any(one.change or one.earlier for one in compared):
+    if has_baseline:
         changes = Counter(one.change for one in compared)
         parts.append(f"{changes['new']} new and {changes['worse']} worse than the baseline")
     return "; ".join(parts)
@@ -128,10 +132,10 @@ def _leading(reports: list[Report], order: Order) -> Table:
     return _first_rows(f"Runs by {order}", ("verdict", "log", "started", "cost", "time", "tokens", "denied"), rows)
 
 
-def _commonest(runs: pd.DataFrame, column: str) -> Table:
+def _most_common(runs: pd.DataFrame, column: str) -> Table:
     counts = runs[column].explode().dropna().value_counts().sort_index().sort_values(ascending=False, kind="stable")
     rows: list[tuple[str, ...]] = [(str(name), str(count)) for name, count in counts.items()]
-    return _first_rows(f"Commonest {column}", (column[:-1], "runs"), rows)
+    return _first_rows(f"Most common {column}", (column[:-1], "runs"), rows)
 
 
 def _most_denied(reports: list[Report]) -> Table:

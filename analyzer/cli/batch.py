@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 _GROUPINGS = ("model", "cli", "cli_version", "project", "folder", "day", "depth", "subagent_type", "verdict")
 _SPELLINGS = {"version": "cli_version", "type": "subagent_type"}
+_MOST_NAMED_SKIPS = 5
 
 
 class OverviewFormat(StrEnum):
@@ -218,7 +219,7 @@ def _gather(
 
 
 def _report_skips(audited: list["Audited"], named: set[str], exit_code: ExitCode) -> list[str]:
-    """Name each file that gave no run, and return their count for the summary.
+    """Name every file that is an error and the first few that are skipped, and return their count for the summary.
 
     A folder may hold anything, but a file that the user named was meant to be audited, so it cannot be skipped.
     """
@@ -226,15 +227,20 @@ def _report_skips(audited: list["Audited"], named: set[str], exit_code: ExitCode
 
     codes = {Skip.NO_LOG: 0, Skip.OTHER_AGENT: 0, Skip.UNREADABLE: BAD_INPUT, Skip.INTERNAL_ERROR: INTERNAL_ERROR}
     skipped, foreign = list["Audited"](), list["Audited"]()
+    harmless = 0
     for file in audited:
         if file.skip in codes:
             is_foreign = file.skip is Skip.OTHER_AGENT
             (foreign if is_foreign else skipped).append(file)
             code = max(codes[file.skip], BAD_INPUT if file.path in named else 0)
             reason = f"it is a log of {file.reason}, which cannot be audited" if is_foreign else file.reason
-            console.say("error" if code else "skipped", f"{file.path}: {reason}")
+            harmless += not code
+            if code or harmless <= _MOST_NAMED_SKIPS:
+                console.say("error" if code else "skipped", f"{file.path}: {reason}")
             exit_code.reach(code)
+    if harmless > _MOST_NAMED_SKIPS:
+        console.say("skipped", counted(harmless - _MOST_NAMED_SKIPS, "more file"))
     agents = Counter(file.reason for file in foreign).most_common()
     parts = [f"{counted(len(skipped), 'file')} with no readable log"] * bool(skipped)
     parts += [f"{counted(count, 'log')} of {agent}" for agent, count in agents]
-    return [f"skipped: {', '.join(parts)}, named on standard error"] if parts else []
+    return [f"skipped: {', '.join(parts)}; see standard error"] if parts else []
