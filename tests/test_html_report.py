@@ -168,3 +168,8 @@ def test_a_long_pause_does_not_squeeze_the_timeline():
     [report] = Auditor(Options(lists_calls=True)).reports(read_chunks([log.answer().to_bytes()], Settings()), "-")
     timeline = timeline_of(report, dict(enumerate(report.calls)))
     assert ([span.left for _, span in timeline.lanes[0].marks], timeline.shortened_pauses) == ([0, 33.33, 100], 1)
+
+
+def test_a_finding_labels_the_agent_that_first_made_the_claim(cli):
+    page = cli("check", FOUNDING, "--format", "html").out
+    assert 'log line 10</a>\n· first claimed by <a href="#agent-1-3">general-purpose 2</a>' in page
