@@ -71,7 +71,9 @@ def _lists(definition: Definition, tool: str) -> bool:
 
 def _session_limit(session: PlannedSession, tool: str) -> Answer | None:
     if session.tools is not None and not names(session.tools, tool):
-        return Answer(False, f"the session's --tools lacks {tool}, and caps every agent", f"add {tool} to --tools")
+        return Answer(
+            False, f"the session's --tools lacks {tool}, and that flag limits every agent", f"add {tool} to --tools"
+        )
     if rule := names(session.deny, tool):
         return Answer(False, f"{rule.source} denies {tool} to every agent", f"remove {rule} from {rule.source}")
     return None

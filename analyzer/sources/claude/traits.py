@@ -16,8 +16,8 @@ SAVED = Source(
     denial_cure="allow {call} with --allowedTools",
     change_cures={
         "left-in-worktree": "merge the subagent's worktree, or start it without `isolation: worktree`",
-        "edit-tool-disabled": "add Edit and Write to --tools (or drop them from --disallowedTools): it caps "
-        "every subagent",
+        "edit-tool-disabled": "add Edit and Write to --tools (or drop them from --disallowedTools); "
+        "--tools also limits every subagent",
         "blocked-by-hook": "let the PreToolUse hook in the Claude Code settings allow this edit",
         "permission-denied": "run with --permission-mode acceptEdits",
         "edit-failed": "run again; `stream-audit hook` makes the agent retry or admit the failure",
