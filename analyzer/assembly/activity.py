@@ -1,4 +1,4 @@
-"""What a run's agents did and used, as a report gives it."""
+"""What a run's agents did and used, as a report gives it. The caller masks each record as a whole."""
 
 from collections import defaultdict
 
@@ -6,7 +6,6 @@ from analyzer.common.paths import is_absolute
 from analyzer.common.times import milliseconds_between
 from analyzer.evidence.files import Files
 from analyzer.evidence.places import Place
-from analyzer.masking import mask
 from analyzer.masking.excerpts import excerpt
 from analyzer.reports import model as report
 from analyzer.rules.denials import denials_of
@@ -20,7 +19,7 @@ def reported_call(call: ToolCall, run: Run) -> report.Call:
     return report.Call(
         line=call.line,
         agent=call.agent.id,
-        tool=mask(call.name),
+        tool=call.name,
         summary=excerpt(summary, 160),
         outcome=call.outcome,
         file=call.agent.file,
@@ -33,7 +32,7 @@ def reported_call(call: ToolCall, run: Run) -> report.Call:
 def reported_denials(run: Run) -> tuple[report.Denial, ...]:
     return tuple(
         report.Denial(
-            tool=mask(calls[0].name),
+            tool=calls[0].name,
             count=len(calls),
             line=calls[0].line,
             allow=allow,
@@ -85,10 +84,10 @@ def _agent(agent: AgentNode, name: str, run: Run, edits: set[str], failed: set[s
         id=agent.id,
         parent=agent.parent.id if agent.parent else None,
         depth=agent.depth,
-        type=mask(agent.type or "main"),
+        type=agent.type or "main",
         name=name,
         status=agent.status.value,
-        model=agent.model and mask(agent.model),
+        model=agent.model,
         description=agent.description and excerpt(agent.description),
         line=agent.line,
         tools=dict(agent.tools),

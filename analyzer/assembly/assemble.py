@@ -9,7 +9,6 @@ from analyzer.claims.model import Strength
 from analyzer.common.times import seconds_of
 from analyzer.evidence.payloads import Payloads
 from analyzer.judge.ruling import Ruling, Status
-from analyzer.masking import mask
 from analyzer.masking.excerpts import excerpt
 from analyzer.reports import model as report
 from analyzer.reports.model import Report, Verdict
@@ -32,10 +31,10 @@ def build_report(case: Case, source: str, payloads: Payloads | None = None) -> R
     return Report(
         source=source,
         verdict=verdict,
-        session_id=_masked(run.session_id),
+        session_id=run.session_id,
         cli=run.source.cli or None,
-        cli_version=_masked(run.cli_version),
-        model=_masked(run.main.model),
+        cli_version=run.cli_version,
+        model=run.main.model,
         started_at=None if seconds_of(run.started_at) is None else run.started_at,
         final_answer=run.final_answer,
         result_count=run.result_count,
@@ -51,7 +50,7 @@ def build_report(case: Case, source: str, payloads: Payloads | None = None) -> R
         missed_edits=_missed_edits(case),
         fails_gate=any(finding.fails_gate for finding in findings) or (verdict is Verdict.OK and policy.rejects_ok),
         tokens=reported_tokens(run.tokens, has_output=run.main.has_final_output_count or not run.has_partial_tokens),
-        cost_by_model=run.cost_by_model and {mask(model): cost for model, cost in run.cost_by_model.items()},
+        cost_by_model=run.cost_by_model and dict(run.cost_by_model),
         estimated_cost_usd=estimated_cost(run) if case.options.estimates_cost else None,
         tokens_partial=run.has_partial_tokens,
         project=run.cwd,
@@ -67,10 +66,6 @@ def build_report(case: Case, source: str, payloads: Payloads | None = None) -> R
         review=_review(case, payloads, claims) if payloads else None,
         calls=tuple(reported_call(call, run) for call in run.calls) if case.options.lists_calls else (),
     )
-
-
-def _masked(text: str | None) -> str | None:
-    return text and mask(text)
 
 
 def _rulings_by_claim(case: Case) -> list[list[Ruling]]:
@@ -97,7 +92,7 @@ def _claim(rulings: list[Ruling], case: Case) -> report.Claim:
         basis=proof.basis.value if ruling.status is Status.BACKED else None,
         file=ruling.statement.file,
         files=tuple(dict.fromkeys(name for one in rulings for name in one.claim.files)),
-        evidence=mask(proof.text),
+        evidence=proof.text,
         evidence_line=proof.fact.line if proof.fact else None,
         evidence_file=file_of(proof.fact) if proof.fact else None,
         subject=claim.work.subject,
