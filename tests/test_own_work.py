@@ -23,6 +23,11 @@ CHANGES = {
         "unverifiable",
     ),
     "a link, in Korean": (READ.edit("README.md", new="[안내](docs/a.md)"), "`docs/a.md` 링크를 추가했습니다.", "ok"),
+    "a change from one thing to another": (
+        ONE_REFUSED,
+        "I improved it.\n\n- Upgraded logging from `debug` to `info` in both `calc.py` and `api.py`",
+        "unbacked",
+    ),
     "a file that only the notes name": (EDITED.edit("progress.md", new="Fixed api.py"), "I fixed api.py.", "unbacked"),
     "a story that is complete in the notes alone": (
         NOTES,

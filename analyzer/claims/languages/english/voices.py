@@ -60,7 +60,8 @@ def _terse(tokens: Tokens, verb: Verb, rest: Tokens) -> Voice:
     if following in words.PREPOSITIONS | words.BOUNDARIES or not following:
         return _without_object(word, names_file=is_labelled or FILE in rest[:3])
     is_subject = not words.FINITE.isdisjoint(noun_phrase(rest)) or ":" in rest[:3]
-    return Voice.TERSE if word in _TERSE_VERBS | _LASTING and not is_subject else Voice.FAINT
+    is_transition = word in words.EDITING and "from" in rest[:4] and "to" in rest  # "Upgraded logging from A to B"
+    return Voice.TERSE if (is_transition or word in _TERSE_VERBS | _LASTING) and not is_subject else Voice.FAINT
 
 
 def _without_object(word: str, *, names_file: bool) -> Voice:
