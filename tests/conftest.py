@@ -1,6 +1,7 @@
 import compileall
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -19,6 +20,8 @@ IN_CI = bool(os.environ.get("CI"))
 def pytest_sessionstart():
     """Many tests start the command. Where Python is told to write no bytecode, each start would compile it anew."""
     compileall.compile_dir(Path(__file__).parent.parent / "analyzer", quiet=1)
+    # A background job ignores Ctrl-C and passes that on, which would hang the tests that interrupt the command.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
