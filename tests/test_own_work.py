@@ -228,6 +228,7 @@ CHECKS = {
 PUSHED = COMMITTED.bash("git push", SENT)
 ALL_DONE = "Everything is committed and pushed."
 GIT = {
+    "a rejected push after an ampersand": (REJECTED, "## Changes Committed & Pushed", "unbacked"),
     "a rejected push that is told as a state": (REJECTED, "The commit is on origin/main.", "unbacked"),
     "all is committed and pushed": (PUSHED, ALL_DONE, "ok"),
     "an edit follows the commit": (PUSHED.edit(old="c"), ALL_DONE, "unverifiable"),

@@ -24,9 +24,7 @@ def tokens_of(masked: str) -> Tokens:
 
     Every contracted modal verb becomes "would", because the rules only ask whether there is one.
     """
-    masked = masked.replace("’", "'")
-    if "'" in masked or "cann" in masked or "none of" in masked:
-        masked = _CONTRACTION.sub(lambda found: _IN_FULL.get(found[0], " would"), masked)
+    masked = _CONTRACTION.sub(lambda found: _IN_FULL.get(found[0], " would"), masked.replace("’", "'"))
     return ["—" if token[0] in " –" else token for token in _TOKEN.findall(masked.removeprefix("[x]"))]
 
 
