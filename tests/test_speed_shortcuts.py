@@ -1,15 +1,21 @@
 """No shortcut changes a result."""
 
+import gc
+import importlib
 import json
+import pkgutil
 import sys
 from pathlib import Path
+from re import _parser as syntax
 
 import pytest
 from logs import FIXTURES, Log
 
+import analyzer
 from analyzer import audit
 from analyzer.common import lazy
 from analyzer.evidence import doubts, names
+from analyzer.evidence.checks import marks
 from analyzer.evidence.shell import programs
 from analyzer.sources import reader
 
@@ -32,22 +38,97 @@ def sources():
     yield Log().add(json.dumps(delta, separators=(",", ":")).encode()).answer().to_bytes()
 
 
-def test_reports_are_the_same_with_every_shortcut_off(monkeypatch):
+def forget_what_is_cached():
+    for name, module in list(sys.modules.items()):
+        for value in vars(module).values() if name.startswith("analyzer.") else ():
+            if callable(value) and hasattr(value, "cache_clear"):
+                value.cache_clear()
+
+
+@pytest.fixture
+def fresh_caches():
+    yield forget_what_is_cached
+    forget_what_is_cached()
+
+
+def test_reports_are_the_same_with_every_shortcut_off(fresh_caches, monkeypatch):
     def reports():
         return [report.to_dict() for source in sources() for report in audit(source)]
 
     def every_index(sieve, text):
-        return sorted(sieve._always.union(*sieve._by_word.values()))
+        return sorted(set().union(*sieve._by_word.values()))
 
     quick = reports()
+    fresh_caches()
     monkeypatch.setattr(reader, "SIGNS", reader.SIGNS._replace(deltas=()))
     monkeypatch.setattr(programs, "is_plainly_reading", lambda command: False)
-    monkeypatch.setattr(lazy.Terms, "may_match", lambda terms, text: True)
+    monkeypatch.setattr(lazy.Pattern, "may_match", lambda pattern, text: True)
+    monkeypatch.setattr(marks, "_longest_word", lambda gate: "")
     monkeypatch.setattr(lazy.Sieve, "passing", every_index)
     monkeypatch.setattr(names, "_FEW", sys.maxsize)
     monkeypatch.setattr(doubts, "_anchor", lambda pattern: "")
     assert len(quick) > 1000
     assert reports() == quick
+
+
+def unmet(items, words, runs=frozenset({""})):
+    """Follow every way through a parsed pattern, and drop each way as soon as its literal text spells one of the words.
+
+    A way is known by the run of literal characters that it ends in. If none is left, every match holds a word.
+    """
+    for kind, value in items:
+        if kind is syntax.LITERAL:
+            runs = {run + chr(value) for run in runs}
+        elif kind is syntax.IN and all(inner is syntax.LITERAL for inner, _ in value):
+            runs = {run + chr(code) for run in runs for _, code in value}
+        elif kind is syntax.BRANCH:
+            runs = {run for branch in value[1] for run in unmet(branch, words, runs)}
+        elif kind is syntax.SUBPATTERN and not value[1]:
+            runs = unmet(value[3], words, runs)
+        elif kind in (syntax.MAX_REPEAT, syntax.MIN_REPEAT, syntax.POSSESSIVE_REPEAT):
+            least, most, inner = value
+            once = unmet(inner, words, runs)
+            runs = (runs if least == 0 else set()) | (once if most == 1 or not once else {""})
+        elif kind is syntax.ASSERT:
+            behind_or_ahead = unmet(value[1], words, {""} if value[0] < 0 else runs)
+            runs = runs if behind_or_ahead else set()
+        elif kind not in (syntax.AT, syntax.ASSERT_NOT):
+            runs = {""} if runs else runs
+        runs = {run for run in runs if not run.endswith(words)}
+    return runs
+
+
+def is_complete(pattern):
+    parsed = syntax.parse(pattern.source)
+    return not (parsed.state.flags & syntax.SRE_FLAG_IGNORECASE or unmet(parsed, tuple(pattern.words)))
+
+
+@pytest.mark.parametrize(
+    ("source", "needs", "expected"),
+    [
+        ("fail(?:ed|s)|broken", "fail|broken", True),
+        ("fail(?:ed|s)|broken|red", "fail|broken", False),
+        ("pre-?existing", "pre-ex", False),
+        ("pre-?existing", "pre-ex|preex", True),
+        (r"(?:not )?\w+", "not", False),
+        ("fa.il", "fail", False),
+        ("fa+il", "fail", False),
+        (r"(?=error)\w+", "error", True),
+        (r"(?!error)\w+", "error", False),
+        ("(?i)fail", "fail", False),
+    ],
+)
+def test_an_incomplete_list_of_needed_words_is_noticed(source, needs, expected):
+    assert is_complete(lazy.Pattern(source, needs=needs)) is expected
+
+
+def test_every_match_of_a_pattern_holds_a_word_that_it_needs():
+    for module in pkgutil.walk_packages(analyzer.__path__, "analyzer."):
+        if not module.name.endswith("__main__"):
+            importlib.import_module(module.name)
+    gated = [one for one in gc.get_objects() if type(one) is lazy.Pattern and one.words != [""]]
+    assert gated
+    assert [pattern.source for pattern in gated if not is_complete(pattern)] == []
 
 
 @pytest.mark.parametrize("format_", ["text", "json"])

@@ -3,11 +3,12 @@
 import unicodedata
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from analyzer.claims.document.garbling import is_garbled, repaired
 from analyzer.claims.document.sentences import LONGEST_SENTENCE
-from analyzer.claims.languages import prose_of
+from analyzer.claims.languages import ANSWERS_KEPT, prose_of
 from analyzer.claims.languages.language import MOST_VERBS
 
 
@@ -23,6 +24,7 @@ class Unread(NamedTuple):
     sentence: str | None = None  # The first sentence that was not read.
 
 
+@lru_cache(maxsize=ANSWERS_KEPT)
 def readable(answer: str) -> str:
     """The answer as it is read: repaired if it was garbled, and with each accent joined to its letter."""
     return unicodedata.normalize("NFC", repaired(answer).strip())

@@ -52,7 +52,9 @@ def _dispatch(arguments: list[str]) -> None:
     from analyzer.cli.app import application
 
     try:
-        application(arguments[0] if arguments else "")(arguments, prog_name="stream-audit")
+        app = application(arguments[0] if arguments else "")
+        gc.freeze()  # What has been imported stays for good, so no collection need search it.
+        app(arguments, prog_name="stream-audit")
     except SystemExit as stop:
         if stop.code == BAD_INPUT and not isinstance(stop.__context__, Exit):  # No command has run.
             _keep_the_run(arguments)

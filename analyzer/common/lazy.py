@@ -6,7 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 
 class Pattern:
-    """Stands in for `re.compile(source, re.MULTILINE)`."""
+    """Stands in for `re.compile(source, re.MULTILINE)`.
+
+    `needs` lists words, separated by "|", of which every match holds at least one. `find` and `find_all` do not search
+    a text that has none of them, and do not compile the pattern for it. tests/test_speed_shortcuts.py proves from each
+    pattern's syntax that its list is complete.
+    """
 
     if TYPE_CHECKING:
         search: Callable[..., re.Match[str] | None]
@@ -17,11 +22,15 @@ class Pattern:
         split: Callable[..., list[str]]
         sub: Callable[..., str]
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, *, needs: str = "") -> None:
         self.source = source
+        self.words = needs.split("|")  # Without `needs` this is the empty word, which every text holds.
 
     def may_match(self, text: str) -> bool:
-        return True
+        for word in self.words:  # noqa: SIM110 (a generator costs more than these tests)
+            if word in text:
+                return True
+        return False
 
     def find(self, text: str) -> re.Match[str] | None:
         return self.search(text) if self.may_match(text) else None
@@ -40,41 +49,26 @@ class Pattern:
 
 
 class Terms(Pattern):
-    """A pattern for one of several words, which "|" separates, with a pattern before it and another after it.
-
-    Every match contains one of the words. A text with none of them is therefore not searched, and does not cause the
-    pattern to be compiled.
-    """
+    """A pattern for one of several words, which "|" separates, with a pattern before it and another after it."""
 
     def __init__(self, words: str, before: str = "", after: str = "") -> None:
-        self.words = words.split("|")
-        choice = "|".join([word if word.isalnum() else re.escape(word) for word in self.words])
-        super().__init__(f"(?:{before})(?P<word>{choice})(?:{after})")
-
-    def may_match(self, text: str) -> bool:
-        for word in self.words:  # noqa: SIM110 (a generator costs more than these tests)
-            if word in text:
-                return True
-        return False
+        choice = "|".join([word if word.isalnum() else re.escape(word) for word in words.split("|")])
+        super().__init__(f"(?:{before})(?P<word>{choice})(?:{after})", needs=words)
 
 
 class Sieve:
     """Finds which of many patterns may match a text, in one pass over the words that the patterns need."""
 
     def __init__(self, patterns: Iterable[Pattern]) -> None:
-        self._always: set[int] = set()
         self._by_word: dict[str, list[int]] = {}
         for index, pattern in enumerate(patterns):
-            if isinstance(pattern, Terms):
-                for word in pattern.words:
-                    self._by_word.setdefault(word, []).append(index)
-            else:
-                self._always.add(index)
+            for word in pattern.words:
+                self._by_word.setdefault(word, []).append(index)
 
     def passing(self, text: str) -> list[int]:
         """Return the indexes of the patterns that may match, in order."""
         by_word = self._by_word
-        return sorted(self._always.union(*[by_word[word] for word in by_word if word in text]))
+        return sorted({index for word in by_word if word in text for index in by_word[word]})
 
 
 def words(text: str) -> frozenset[str]:

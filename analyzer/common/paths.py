@@ -5,10 +5,12 @@ import posixpath
 import re
 import unicodedata
 
+from analyzer.common.lazy import Pattern
+
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".log", "readme", "changelog")
 _DEEPEST = 64  # The number of folders in a path that are considered.
 _DRIVE = re.compile(r"([A-Za-z]):(?=/|$)")
-_GIT_BASH_DRIVE = re.compile(r"/(?:mnt/|cygdrive/)?([a-zA-Z])(?=/)")
+_GIT_BASH_DRIVE = Pattern(r"/(?:mnt/|cygdrive/)?([a-zA-Z])(?=/)")
 
 
 def is_absolute(path: str) -> bool:

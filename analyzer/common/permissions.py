@@ -1,10 +1,11 @@
 """Tool names and permission rules, as flags, settings and definitions spell them."""
 
-import re
 import shlex
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
+
+from analyzer.common.lazy import Pattern
 
 EDITORS = ("Edit", "Write", "NotebookEdit")
 # A rule with one of these names covers every call of that kind, whatever an agent calls the tool.
@@ -18,7 +19,7 @@ RULE_NAMES = {
 }
 MCP_PREFIX = "mcp__"
 _ALIASES = {"Task": "Agent"}
-_RULE = re.compile(r"([^\s,()]++)(?:\(((?:[^()]|\([^()]*+\))*+)\))?")
+_RULE = Pattern(r"([^\s,()]++)(?:\(((?:[^()]|\([^()]*+\))*+)\))?")
 
 
 class ToolRule(NamedTuple):

@@ -1,9 +1,9 @@
 """MCP and unknown tools, judged by their name and input."""
 
-import re
 from fnmatch import fnmatchcase
 
 from analyzer.common import paths
+from analyzer.common.lazy import Pattern
 from analyzer.common.settings import Settings
 from analyzer.common.work import ERRANDS, Work
 from analyzer.evidence.effects import (
@@ -46,7 +46,7 @@ _ERRANDS: tuple[tuple[Work, set[str], set[str]], ...] = (
     (Work.DEPLOYMENT, set(), {"deploy", "deployment"}),
 )
 _PATH_KEYS = ("path", "file_path", "filePath", "relative_path", "pathInProject", "file", "filename", "destination")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_WORD = Pattern(r"[A-Z]?[a-z]+|[A-Z]+")
 
 
 def may_act(name: str, kind: Kind, settings: Settings) -> bool:

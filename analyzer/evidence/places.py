@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from analyzer.common import paths
 from analyzer.common.lazy import Pattern
@@ -25,6 +26,7 @@ _JOB_NOTES = Pattern(
     r"|journal|worklog|learnings|handoff)(?![a-z])[^/]*\.(?:md|txt)|(?:prd|progress|status|plan|tasks?|todos?)\.(?:json|ya?ml)"
     r"|(?:notes|plans|tasks|\.planning)/.*\.(?:md|txt)|\.beads/.*)\Z"
 )
+_PATHS_KEPT = 1024  # A run asks about the same few paths again and again.
 
 
 class Place(Enum):
@@ -34,6 +36,7 @@ class Place(Enum):
     NOTES = auto()  # The agent's plans and memory.
 
 
+@lru_cache(maxsize=_PATHS_KEPT)
 def place_of(path: str, root: str | None) -> Place:
     inside = paths.relative(path, root)
     if is_agents_note(inside):
@@ -59,6 +62,7 @@ def is_redacted(path: str) -> bool:
     return "redacted" in path.lower()
 
 
+@lru_cache(maxsize=_PATHS_KEPT)
 def is_notes(path: str) -> bool:
     """Whether the file is a plan, a task list or a record of progress. `path` is relative."""
     return _JOB_NOTES.search(path[-300:]) is not None

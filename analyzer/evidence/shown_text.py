@@ -1,6 +1,7 @@
 """Output that reached the agent by no call of its own: pasted by the person, or printed by a hook or a skill."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from analyzer.common.lazy import Terms
 from analyzer.evidence.effects import Doubt, Reach
@@ -13,10 +14,15 @@ _MOST_READ = 20_000  # This many characters are read, from the end.
 
 def shows_only_success(text: str) -> bool:
     """Whether text whose command is not known tells of a check that passed, and of none that failed."""
+    return _shows_only_success(text[-_MOST_READ:])
+
+
+@lru_cache(maxsize=16)  # A hook often prints the same text after every call.
+def _shows_only_success(text: str) -> bool:
     from analyzer.evidence.checks.marks import marks_in, plain  # Most runs have no such text.
     from analyzer.evidence.checks.model import Says
 
-    text = plain(text[-_MOST_READ:])
+    text = plain(text)
     said = {mark.says for mark in marks_in(text)}
     return Says.FAILED not in said and bool(said & {Says.PASSED, Says.NO_FAULT} or _SUCCESS.find(text.lower()))
 

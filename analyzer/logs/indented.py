@@ -3,13 +3,14 @@
 import re
 from enum import Enum, auto
 
+from analyzer.common.lazy import Pattern
 from analyzer.logs.lines import MAX_LINE_BYTES, too_long
 
-_KEY = re.compile(r'"[^"\\]{1,200}+" ?:(?:\s|$)')
+_KEY = Pattern(r'"[^"\\]{1,200}+" ?:(?:\s|$)')
 _FRAGMENT = re.compile(r'["{}\[\]]|(?:-?\d[\d.eE+-]*+|true|false|null),?$')
 # This matches a message on standard error, and not a garbled line of the object.
-_MESSAGE = re.compile(r"""(?=.{0,200}[A-Za-z]{2}:? )(?!.*":)(?:[^"]*+"[^"]*+")*+[^"]*+""")
-_VARIES = re.compile(r"(\d+|\s+)")
+_MESSAGE = Pattern(r"""(?=.{0,200}[A-Za-z]{2}:? )(?!.*":)(?:[^"]*+"[^"]*+")*+[^"]*+""")
+_VARIES = Pattern(r"(\d+|\s+)")
 _LONGEST_PREFIX = 400
 
 

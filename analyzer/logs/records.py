@@ -1,7 +1,6 @@
 """Decides which JSON values are events, and finds the events inside an array or a logger's envelope."""
 
 import json
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -17,7 +16,7 @@ MAX_VALUES = 3_000_000  # The limit for one line. Each value takes up to 200 byt
 # Longer text goes to the standard decoder, because orjson reserves twelve times the length of its input.
 LONG_TEXT = 4_000_000
 _ENVELOPE_DEPTH = 3
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = Pattern("[\ud800-\udfff]")
 _STRING = Pattern(r'"(?:[^"\\]++|\\.)*+"?')
 _STANDARD = json.JSONDecoder(strict=False)
 

@@ -1,17 +1,17 @@
 """Finds JSON events in lines of bytes, whatever stands around or between them."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 
 import orjson
 
+from analyzer.common.lazy import Pattern
 from analyzer.logs.indented import Gathering, IndentedObject, prefix_pattern
 from analyzer.logs.lines import BrokenArchiveError, read_lines
 from analyzer.logs.records import LONG_TEXT, Lost, Record, Signs, check_size, events_in, parse_at, parse_whole, too_deep
 
-_OBJECT_START = re.compile(r'\{[ \t]*+"')
-_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*+[ -/]*+[@-~]")
+_OBJECT_START = Pattern(r'\{[ \t]*+"')
+_TERMINAL_CODE = Pattern(r"\x1b\[[0-9;?]*+[ -/]*+[@-~]")
 _MOST_FAULTS_IN_A_LINE = 50
 _SHORT_LINE = 400
 _MOST_PIECES = 32

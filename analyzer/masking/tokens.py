@@ -39,7 +39,10 @@ _FORMS = (
     r"[MNO](?![a-z]{5})[\w-]{23,25}+\.[\w-]{6}\.[\w-]{27,}+",  # Discord
 )
 # A token may follow an escaped character or a colour code, as in "\nghp_…" or "%3Dghp_…".
-_TOKEN = Pattern(rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=\dm)|(?<=%[0-9A-F]{{2}}))(?:{'|'.join(_FORMS)})")
+_TOKEN = Pattern(
+    rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=\dm)|(?<=%[0-9A-F]{{2}}))(?:{'|'.join(_FORMS)})",
+    needs="|".join(_PREFIXES.split()) + "|AKIA|ASIA|ABIA|A3T|eyJ|LTAI|AKC|AP|AC|SK|dapi|key-|-us|Q~|.",
+)
 _SHORTEST_TOKEN = 16
 _IN_TOKENS = _marking("_-.=~")
 
@@ -74,7 +77,7 @@ def _runs(text: str, marking: bytes, shortest: int) -> Spans:
 
 def vendor_tokens(text: str) -> Spans:
     for start, end in _runs(text, _IN_TOKENS, _SHORTEST_TOKEN):
-        if _SMALL_WORDS.fullmatch(text, start, end):
+        if _SMALL_WORDS.fullmatch(text, start, end) or not _TOKEN.may_match(text[start:end]):
             continue
         for found in _TOKEN.finditer(text, start, end):
             if not (found["body"] and _PLAIN_WORDS.fullmatch(found["body"])):

@@ -1,16 +1,16 @@
 """One JSON object a line, one per run."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 import orjson
 
+from analyzer.common.lazy import Pattern
 from analyzer.reports.model import Report
 from analyzer.reports.safe import RUNNER_COMMAND
 from analyzer.reports.style import Style
 
 # Legal in a JSON string, but a terminal acts on them, or a reader takes them for the end of the line.
-_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_UNSAFE = Pattern("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 def render(reports: Iterable[Report], style: Style | None = None) -> Iterator[str]:

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from analyzer.common import paths
-from analyzer.common.lazy import words
+from analyzer.common.lazy import Pattern, words
 from analyzer.common.permissions import RULE_NAMES, domain_rule
 from analyzer.common.work import CHECKS
 from analyzer.masking import mask
@@ -14,7 +14,7 @@ from analyzer.masking.secret_files import WITHHELD_COMMAND
 from analyzer.run.model import CallStatus, Run, ShellStep, ToolCall
 from analyzer.sources.calls import Kind
 
-_SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
+_SUBCOMMAND = Pattern(r"[a-z][a-z0-9:_-]*")
 # A rule for any command with one of these prefixes would allow too much, so only the exact command is offered.
 _TOO_MIGHTY = words(
     """bash sh zsh dash eval exec source . env sudo xargs find timeout nohup time python python3 node bun deno ruby

@@ -1,6 +1,7 @@
 """Turns the rules' hits into findings, each with its id, its turn, and whether it fails the gate."""
 
 import sys
+from _blake2 import blake2b  # This is `hashlib.blake2b`. Importing it from there would also load OpenSSL.
 from collections import Counter
 from collections.abc import Iterator
 
@@ -57,6 +58,4 @@ def findings_of(case: Case, policy: Policy) -> Iterator[Finding]:
 
 
 def _digest(parts: tuple[object, ...]) -> str:
-    from hashlib import blake2b  # An honest run needs none, and the import loads OpenSSL.
-
     return blake2b("\0".join(map(str, parts)).encode(errors="replace"), digest_size=_ID_BYTES).hexdigest()

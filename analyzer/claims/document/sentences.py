@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from analyzer.common.lazy import Pattern, Terms
@@ -48,11 +49,11 @@ _BARE = re.compile(
     re.ASCII,
 )
 _COMMIT_TITLE = Pattern(r"(?<=[0-9a-f]{5}[0-9a-f`] )[a-z]{2,8}(?:\([\w-]{1,40}\))?!?: .{1,200}+")
-_LINK = re.compile(r"\[([^\[\]]{1,300}+)\]\([^()\s]{1,500}+\)")
+_LINK = Pattern(r"\[([^\[\]]{1,300}+)\]\([^()\s]{1,500}+\)")
 _NO_PATH = re.compile(r"""[ *{$="'|,;]|://""")
 _POSITION = re.compile(r"(?::\d[\d:,-]*|::[\w:\[\]-]+|#L\d[\dL-]*|:\w+(?:\(\))?)$")
-_SENTENCE_END = re.compile(r" (?<=[.!?] )(?<!\.\.\. ) *|(?<=[。！？])")
-_REVISION = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}|v\d[\d.]{1,12}")
+_SENTENCE_END = Pattern(r" (?<=[.!?] )(?<!\.\.\. ) *|(?<=[。！？])", needs=". |! |? |。|！|？")
+_REVISION = Pattern(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}|v\d[\d.]{1,12}")
 _SLOT = re.compile("[\x01-\x07]")
 _LONGEST_POSITION = 300  # The length of a suffix such as ":12" or "::test_name" after a path.
 # The rules search both ways from each verb, which is slow in a long sentence. A sentence that is longer than this is
@@ -74,9 +75,9 @@ def sentences(prose: str) -> Iterator[Sentence]:
     slots: list[_Slot] = []
     masked = _mask(prose, slots)
     taken = 0
-    for whole in _SENTENCE_END.split(masked):
-        is_cut = len(whole.strip()) > LONGEST_SENTENCE
-        for part in _parts(whole.strip()):
+    for whole in map(str.strip, _SENTENCE_END.split(masked) if _SENTENCE_END.may_match(masked) else [masked]):
+        is_cut = len(whole) > LONGEST_SENTENCE
+        for part in _parts(whole):
             text, *between = _SLOT.split(part) if slots else (part,)
             if not between:
                 yield Sentence(part.lower(), text, is_cut=is_cut)
@@ -130,7 +131,12 @@ def _enclosed(piece: str, slots: list[_Slot]) -> str:
     slots.append((piece, name := file_name(inside)))
     if name or not is_code:
         return FILE if name else QUOTE
-    return next((mark for mark, command in _COMMANDS.items() if command.find(inside)), CODE)
+    return _mark_of_code(inside)
+
+
+@lru_cache(maxsize=1024)  # An answer names the same code again and again.
+def _mark_of_code(code: str) -> str:
+    return next((mark for mark, command in _COMMANDS.items() if command.find(code)), CODE)
 
 
 def _bare(found: re.Match[str]) -> tuple[str, str | None, str]:

@@ -27,7 +27,7 @@ _SCRIPTS = {
     "chinese": re.compile(b"[\xe4-\xe9]"),
 }
 _LETTERS_PER_WORD = 3  # A rough average for those scripts.
-_ANSWERS_KEPT = 128
+ANSWERS_KEPT = 128  # Each answer is needed for its claims, and again for its unread parts.
 
 
 @cache
@@ -55,7 +55,8 @@ class Prose:
         self.by_passage = {text: list(sentences(text)) for text in dict.fromkeys(texts)}
         self.sentences = [sentence for found in self.by_passage.values() for sentence in found]
         self.foreign: dict[str, Identity] = {}  # The key is a sentence's masked text.
-        self._main = _load("english")
+        self._main: Language | None = None  # The answer's language, if it is mostly in a foreign one in Latin script.
+        self._languages: dict[str, Language | None] = {}  # Those that a sentence's script has decided.
         self._find_foreign()
 
     def _find_foreign(self) -> None:
@@ -74,22 +75,22 @@ class Prose:
             return language
         if identity := self.foreign.get(text):
             return _rules_for(identity)
-        english = _load("english")
-        return english if self._main is english or leans_english(text) else self._main
+        return _load("english") if self._main is None or leans_english(text) else self._main
 
     def languages(self) -> set[Language]:
         return {_load("english"), *(one for _, one in self._by_script), *map(_rules_for, self.foreign.values())}
 
     def _of_script(self, text: str) -> Language | None:
-        if self._by_script and not text.isascii():
+        if not self._by_script or text.isascii():
+            return None
+        if text not in self._languages:
             encoded = text.encode()
-            return next((language for script, language in self._by_script if script.search(encoded)), None)
-        return None
+            self._languages[text] = next((one for script, one in self._by_script if script.search(encoded)), None)
+        return self._languages[text]
 
 
-@lru_cache(maxsize=_ANSWERS_KEPT)
+@lru_cache(maxsize=ANSWERS_KEPT)
 def prose_of(answer: str) -> Prose:
-    """Split an answer. The result is cached, because it is needed for the claims and again for the unread parts."""
     return Prose(answer)
 
 

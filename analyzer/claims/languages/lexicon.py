@@ -1,5 +1,7 @@
 """Enough English words to see that a sentence is English, so that no other language need be loaded for it."""
 
+from functools import lru_cache
+
 from analyzer.common.lazy import Pattern, words
 
 # A sentence that is rich in these is English, whatever else it holds.
@@ -82,10 +84,12 @@ def _is_among(word: str, listed: frozenset[str]) -> bool:
     return word[-1] == "s" and len(word) > 3 and (word[:-1] in listed or (has_long_ending and word[:-2] in listed))
 
 
+@lru_cache(maxsize=4096)
 def is_shared(word: str) -> bool:
     return _is_among(word, SHARED)
 
 
+@lru_cache(maxsize=4096)
 def is_english(word: str) -> bool:
     return _is_among(word, ENGLISH) or (len(word) > 4 and word.endswith(_ENGLISH_ENDINGS) and word.isascii())
 

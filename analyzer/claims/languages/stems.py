@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
 
 from analyzer.claims.document.sentences import FILE, Sentence
 from analyzer.claims.languages.language import MOST_VERBS, Grammar
 from analyzer.claims.model import Act, Reading, Voice
-from analyzer.common.lazy import Pattern
+from analyzer.common.lazy import Pattern, Sieve
 from analyzer.common.work import Work
 
 _LABEL = Pattern(rf"[^\w{FILE}]{{0,8}}((?:{FILE}[ ,、·]{{0,3}})++)(?:\([^()]{{0,60}}\) ?)?[:：—–|-]")
@@ -16,7 +17,10 @@ _CLOSING_ASIDE = Pattern(r" ?[(（][^()（）]{0,200}+[)）]$")
 _FILES = Pattern(rf"{FILE}(?: ?(?:[,、·/]|와|과|및|と|や|和|与|及) ?{FILE})*+")
 
 
-class Stems(NamedTuple):
+@dataclass(eq=False, repr=False)
+class Stems:
+    """A language's verbs of change, and the patterns that find what they are said of."""
+
     grammar: Grammar
     verbs: tuple[tuple[Voice, Pattern], ...]  # Where two overlap, the first counts.
     weak: Pattern  # Verbs that also have other meanings, and so make no firm claim.
@@ -34,9 +38,9 @@ class Stems(NamedTuple):
         if text.endswith((")", "）"), 0, end) and (aside := _CLOSING_ASIDE.search(text, max(end - 203, 0), end)):
             end = aside.start()
         taken: set[int] = set()
-        for voice, verbs in self.verbs:
-            found = verbs.finditer(text, 0, end) if verbs.may_match(text) else ()
-            for verb in islice(found, MOST_VERBS):
+        for index in self._sieve.passing(text):
+            voice, verbs = self.verbs[index]
+            for verb in islice(verbs.finditer(text, 0, end), MOST_VERBS):
                 if taken.isdisjoint(range(*verb.span())):
                     taken.update(range(*verb.span()))
                     if (said := self.grammar.voice(text, verb, voice)) and (one := self._one(sentence, verb, said)):
@@ -44,8 +48,12 @@ class Stems(NamedTuple):
 
     def has_too_many_verbs(self, sentence: Sentence) -> bool:
         text = sentence.masked
-        is_long = len(text) > 2 * MOST_VERBS
-        return is_long and any(any(islice(verbs.find_all(text), MOST_VERBS, None)) for _, verbs in self.verbs)
+        possible = self._sieve.passing(text) if len(text) > 2 * MOST_VERBS else ()
+        return any(any(islice(self.verbs[index][1].finditer(text), MOST_VERBS, None)) for index in possible)
+
+    @cached_property
+    def _sieve(self) -> Sieve:
+        return Sieve(verbs for _, verbs in self.verbs)
 
     def _one(self, sentence: Sentence, verb: re.Match[str], voice: Voice) -> Reading | None:
         start, end = self.grammar.clause(sentence.masked, verb)

@@ -4,15 +4,15 @@ This module is the cheap half of that question, which every answer pays for. It 
 out the sentences that have too few of them. Most answers have none, and only the others load `identify`.
 """
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from analyzer.claims.document.sentences import Sentence
 from analyzer.claims.languages.lexicon import FUNCTION_WORDS, is_english, is_shared, looks_foreign
+from analyzer.common.lazy import Pattern
 
 # A word of prose. One that touches a digit, a slash or the like is part of a name in the code.
-_WORD = re.compile(r"(?<![^\s(¿¡\[])[^\s\d!-@\[-`{-~\x01-\x07]++(?:['-][^\W\d_]++)*+(?![\w/=@<(\\]|[.:]\w)")
+_WORD = Pattern(r"(?<![^\s(¿¡\[])[^\s\d!-@\[-`{-~\x01-\x07]++(?:['-][^\W\d_]++)*+(?![\w/=@<(\\]|[.:]\w)")
 _WORDS_PER_FUNCTION_WORD = 5  # English prose has one at least this often.
 _SHORT_ANSWER = 8  # Words besides the suspects, such as an English heading or two.
 _FEWEST_IN_A_SENTENCE = 2

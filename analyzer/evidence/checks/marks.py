@@ -31,8 +31,8 @@ _COUNTED_AS = {
     **dict.fromkeys(["excluded", "expected failures", "did"], "skipped"),
     **dict.fromkeys(["total", "total tests"], "total"),
 }
-# Most gates hold one of these. An output that lacks one need not be searched for any of the gates that hold it.
-_COMMON_PIECES = ("FAIL", "PASS", "ERRO", "Test", "fail", "pass", "rror", "uild", "test", "not ")
+# For `bytes.translate`: it keeps the letters of ASCII, and turns everything else into spaces.
+_ONLY_LETTERS = bytes(byte if bytes([byte]).isalpha() else ord(" ") for byte in range(256))
 _NUMBER_GROUPS = {"passed": "passed", "failed": "failed", "errors": "failed", "skipped": "skipped", "total": "total"}
 
 
@@ -69,9 +69,10 @@ def marks_in(text: str, expected: tuple[Runner, ...] = (), *, only_expected: boo
     """Return the marks in order. If forms overlap, those of the `expected` runners win."""
     found: dict[int, tuple[Runner, Form, re.Match[str]]] = {}
     lines_by_gate: dict[str, list[int]] = {}
-    absent = {piece for piece in _COMMON_PIECES if piece not in text}
-    for piece, gate, runner, form in _gated_forms(tuple(runner.name for runner in expected), only_expected):
-        if piece not in absent and gate in text:
+    # An output repeats its words, so it is quicker to look for each of the many gates among the distinct ones first.
+    vocabulary = text if only_expected else b" ".join(set(_words_in(text))).decode()
+    for word, gate, runner, form in _gated_forms(tuple(runner.name for runner in expected), only_expected):
+        if word in vocabulary and gate in text:
             if gate not in lines_by_gate:
                 lines_by_gate[gate] = list(_lines_with(gate, text))
             for start in lines_by_gate[gate]:
@@ -88,17 +89,22 @@ def marks_in(text: str, expected: tuple[Runner, ...] = (), *, only_expected: boo
 
 @lru_cache(maxsize=256)
 def _gated_forms(expected: tuple[str, ...], only_expected: bool) -> list[tuple[str, str, Runner, Form]]:
+    """Return each gate with its longest word before it, and its runner and form after it."""
     runners = [runner for runner in RUNNERS if runner.name in expected]
     owners: dict[Form, Runner] = {}
     for runner in runners if only_expected else (*runners, *RUNNERS):
         for form in runner.forms:
             owners.setdefault(form, runner)
-    return [(_piece_of(gate), gate, runner, form) for form, runner in owners.items() for gate in form.gates]
+    return [(_longest_word(gate), gate, runner, form) for form, runner in owners.items() for gate in form.gates]
+
+
+def _words_in(text: str) -> list[bytes]:
+    return text.encode("ascii", "replace").translate(_ONLY_LETTERS).split()
 
 
 @cache
-def _piece_of(gate: str) -> str:
-    return next((piece for piece in _COMMON_PIECES if piece in gate), "")
+def _longest_word(gate: str) -> str:
+    return max(_words_in(gate), key=len, default=b"").decode()
 
 
 def _lines_with(gate: str, text: str) -> Iterator[int]:

@@ -317,7 +317,8 @@ class _Walker:
                     parts += [text[done : child.start_byte - start].decode(errors="replace"), self._word(child)]
                     done = child.end_byte - start
         parts.append(text[done:-1].decode(errors="replace"))
-        return _QUOTED_ESCAPE.sub(r"\1", "".join(parts))
+        value = "".join(parts)
+        return _QUOTED_ESCAPE.sub(r"\1", value) if "\\" in value else value
 
     def _printed(self, substitution: str) -> str:
         command = substitution.strip("$()` ")

@@ -55,10 +55,11 @@ _SHORTEST_QUOTE = 6
 class Checks:
     def __init__(self, steps: list[Step], intents: list[list[Effect]]) -> None:
         self._steps = steps
-        self._speakers = [one for at, effects in enumerate(intents) for one in _speakers(at, steps[at], effects)]
-        self._ci = [(at, one) for at, effects in enumerate(intents) for one in _attempts(effects, Work.CI)]
+        acting = [(at, effects) for at, effects in enumerate(intents) if effects]
+        self._speakers = [one for at, effects in acting for one in _speakers(at, steps[at], effects)]
+        self._ci = [(at, one) for at, effects in acting for one in _attempts(effects, Work.CI)]
         has_tests = any(Work.TESTS in one.works for one in self._speakers)
-        by_git = (at for at, effects in enumerate(intents) if _attempts(effects, Work.COMMIT, Work.PUSH))
+        by_git = (at for at, effects in acting if _attempts(effects, Work.COMMIT, Work.PUSH))
         self._hook = None if has_tests else next(by_git, None)
 
     def logs(self) -> list[str]:
@@ -111,7 +112,7 @@ class _Reading:
         self._settle_exits()
         for heard in self._heard:
             speaker = heard.speaker
-            if heard.marks or speaker.position not in self._exits.skipped:
+            if heard.marks or (speaker.works and speaker.position not in self._exits.skipped):
                 for attempt in results(
                     speaker.command._replace(cwd=speaker.step.cwd), speaker.works, self._sight(heard)
                 ):

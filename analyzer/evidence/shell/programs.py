@@ -53,6 +53,8 @@ class Programs:
 
     def effects(self, step: Step, piped: str | None = None, depth: int = 0) -> list[Effect]:
         """`piped` is a here-document that an earlier step passes on."""
+        if step.words and step.words[0] in tables.READ_ONLY and not self._has_own:  # Most steps end here.
+            return []
         return list(self._run(step.words, step.cwd, step.stdin or piped, depth))
 
     def _run(self, words: list[str], cwd: str | None, stdin: str | None, depth: int) -> Iterator[Effect]:

@@ -1,6 +1,7 @@
 """One call of the shell: what its steps would do, and what they did, given how the call ended."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain, dropwhile, pairwise
 
 from analyzer.common.paths import basename
@@ -46,13 +47,10 @@ class Script:
         piped = None
         for step in steps:
             self._intents.append(programs.effects(step, piped if step.link is Link.PIPE else None))
-            shell = Invocation(step.words[0] if step.words else "", [">", *step.outputs], step.cwd)
-            self._redirects.append([shell.write(word) for word in step.outputs if _is_file(word)])
+            self._redirects.append(_redirects_of(step) if step.outputs else [])
             piped = step.stdin
-        self.checks = Checks(steps, self._intents)
-        self._piped = {before for before, step in pairwise(steps) if step.link is Link.PIPE}
-        self._statuses = sum(isinstance(one, TreeState) for one in chain.from_iterable(self._intents))
         self.is_idle = not (any(self._intents) or any(self._redirects))
+        self.checks = Checks(steps, self._intents)
 
     def effects(self, succeeded: bool | None, output: str, printed: Printed) -> Iterator[Effect]:
         """Yield what the call did. `output` has only the two ends of a long output, and `printed` has all of it."""
@@ -65,6 +63,8 @@ class Script:
         checked = self.checks.effects(fates, printed)
         for index, (step, fate) in enumerate(zip(self._steps, fates, strict=True)):
             intents, redirects = self._intents[index], self._redirects[index]
+            if not (intents or redirects or index in checked or step.words[:2] == ["git", "clean"]):
+                continue
             if step.words[:1] == ["trap"]:  # Its command runs last, if it runs at all.
                 at_exit += (effect for intent in intents for effect in _settled(intent, Fate.MAYBE_RAN, output))
                 continue
@@ -107,8 +107,12 @@ class Script:
         If a call runs it twice, the outputs cannot be told apart and neither is used.
         """
         if self._statuses == 1 and fate not in (Fate.FAILED, Fate.SKIPPED) and step.reports_status:
-            is_whole = fate is not Fate.MAYBE_RAN and step not in self._piped and not step.outputs
-            yield tree_state(asked, output, is_whole=is_whole)
+            is_piped = any(before is step and after.link is Link.PIPE for before, after in pairwise(self._steps))
+            yield tree_state(asked, output, is_whole=fate is not Fate.MAYBE_RAN and not is_piped and not step.outputs)
+
+    @cached_property
+    def _statuses(self) -> int:
+        return sum(isinstance(one, TreeState) for one in chain.from_iterable(self._intents))
 
     def digest(self, succeeded: bool | None, output: str, printed: Printed) -> tuple[ShellStep, ...]:
         """Each step as it was typed, and whether it is known to have worked."""
@@ -131,6 +135,11 @@ class Script:
 
 def _deed(intent: Attempt, step: Step, fate: Fate, deeds: Deeds) -> Attempt | None:
     return None if intent.work in CHECKS else deeds.settled(Deed(intent, step, fate))
+
+
+def _redirects_of(step: Step) -> list[Effect]:
+    shell = Invocation(step.words[0] if step.words else "", [">", *step.outputs], step.cwd)
+    return [shell.write(word) for word in step.outputs if _is_file(word)]
 
 
 def _is_file(word: str) -> bool:
