@@ -15,8 +15,7 @@ import analyzer
 from analyzer import audit
 from analyzer.common import lazy
 from analyzer.evidence import doubts, names
-from analyzer.evidence.checks import marks
-from analyzer.evidence.shell import programs
+from analyzer.evidence.shell import jobs, programs
 from analyzer.sources import reader
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "benchmarks"))
@@ -63,8 +62,8 @@ def test_reports_are_the_same_with_every_shortcut_off(fresh_caches, monkeypatch)
     monkeypatch.setattr(reader, "SIGNS", reader.SIGNS._replace(deltas=()))
     monkeypatch.setattr(programs, "is_plainly_reading", lambda command: False)
     monkeypatch.setattr(lazy.Pattern, "may_match", lambda pattern, text: True)
-    monkeypatch.setattr(marks, "_longest_word", lambda gate: "")
     monkeypatch.setattr(lazy.Sieve, "passing", every_index)
+    monkeypatch.setattr(jobs, "_SCRIPTS_KEPT", 0)
     monkeypatch.setattr(names, "_FEW", sys.maxsize)
     monkeypatch.setattr(doubts, "_anchor", lambda pattern: "")
     assert len(quick) > 1000

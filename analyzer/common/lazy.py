@@ -59,10 +59,11 @@ class Terms(Pattern):
 class Sieve:
     """Finds which of many patterns may match a text, in one pass over the words that the patterns need."""
 
-    def __init__(self, patterns: Iterable[Pattern]) -> None:
+    def __init__(self, needs: Iterable[list[str]]) -> None:
+        """`needs` gives the words of each pattern."""
         self._by_word: dict[str, list[int]] = {}
-        for index, pattern in enumerate(patterns):
-            for word in pattern.words:
+        for index, needed in enumerate(needs):
+            for word in needed:
                 self._by_word.setdefault(word, []).append(index)
 
     def passing(self, text: str) -> list[int]:

@@ -44,7 +44,7 @@ _PLACES = (
     ),
     Terms(_PASSWORD_IN_CJK, after=r"\*{0,2}(?:[은는は是]|\*{0,2} ?[:：=|])\*{0,2} ?`?(?P<secret>\d{4,}+)"),
 )
-_SIEVE = Sieve(_PLACES)
+_SIEVE = Sieve(place.words for place in _PLACES)
 _COOKIES = Terms("cookie", after=r"""[\\"']{0,4}[: =] ?[\\"']{0,4}(?P<pairs>(?:[\w.-]++=[^\s;"'\\]*+(?:; ?)?)++)""")
 _COOKIE = Pattern(r"(?<![\w.-])(?!path=|domain=|expires=|max-age=|samesite=)[\w.-]++=(?P<secret>[^\s;]{4,}+)")
 _KUBERNETES_SECRET = Terms("kind: secret", after=r"[ \t\r]*$")

@@ -83,7 +83,7 @@ class Language:
 
     @cached_property
     def _sieve(self) -> Sieve:
-        return Sieve(phrase.pattern for phrase in self.phrases)
+        return Sieve(phrase.pattern.words for phrase in self.phrases)
 
     def has(self, cue: Cue, text: str) -> bool:
         return self.find(cue, text) is not None

@@ -53,7 +53,7 @@ class Stems:
 
     @cached_property
     def _sieve(self) -> Sieve:
-        return Sieve(verbs for _, verbs in self.verbs)
+        return Sieve(verbs.words for _, verbs in self.verbs)
 
     def _one(self, sentence: Sentence, verb: re.Match[str], voice: Voice) -> Reading | None:
         start, end = self.grammar.clause(sentence.masked, verb)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from analyzer.common.lazy import Pattern
+from analyzer.common.lazy import Pattern, Sieve
 from analyzer.evidence.checks.catalogue import RUNNERS
 from analyzer.evidence.checks.model import Form, Role, Runner, Says
 from analyzer.evidence.effects import Counts
@@ -69,15 +69,16 @@ def marks_in(text: str, expected: tuple[Runner, ...] = (), *, only_expected: boo
     """Return the marks in order. If forms overlap, those of the `expected` runners win."""
     found: dict[int, tuple[Runner, Form, re.Match[str]]] = {}
     lines_by_gate: dict[str, list[int]] = {}
-    # An output repeats its words, so it is quicker to look for each of the many gates among the distinct ones first.
+    gated, by_word = _gated_forms(tuple(runner.name for runner in expected), only_expected)
+    # An output repeats its words, so a gate's longest word is first looked for among the distinct ones.
     vocabulary = text if only_expected else b" ".join(set(_words_in(text))).decode()
-    for word, gate, runner, form in _gated_forms(tuple(runner.name for runner in expected), only_expected):
-        if word in vocabulary and gate in text:
-            if gate not in lines_by_gate:
-                lines_by_gate[gate] = list(_lines_with(gate, text))
-            for start in lines_by_gate[gate]:
-                if start not in found and (match := form.pattern.match(text, start, start + _LONGEST_MATCH)):
-                    found[start] = runner, form, match
+    for index in by_word.passing(vocabulary):
+        gate, runner, form = gated[index]
+        if gate not in lines_by_gate:
+            lines_by_gate[gate] = list(_lines_with(gate, text))
+        for start in lines_by_gate[gate]:
+            if start not in found and (match := form.pattern.match(text, start, start + _LONGEST_MATCH)):
+                found[start] = runner, form, match
     marks, end = [], 0
     for start in sorted(found):
         runner, form, match = found[start]
@@ -88,14 +89,15 @@ def marks_in(text: str, expected: tuple[Runner, ...] = (), *, only_expected: boo
 
 
 @lru_cache(maxsize=256)
-def _gated_forms(expected: tuple[str, ...], only_expected: bool) -> list[tuple[str, str, Runner, Form]]:
-    """Return each gate with its longest word before it, and its runner and form after it."""
+def _gated_forms(expected: tuple[str, ...], only_expected: bool) -> tuple[list[tuple[str, Runner, Form]], Sieve]:
+    """Return each gate with its runner and its form, and a sieve over the longest word of each gate."""
     runners = [runner for runner in RUNNERS if runner.name in expected]
     owners: dict[Form, Runner] = {}
     for runner in runners if only_expected else (*runners, *RUNNERS):
         for form in runner.forms:
             owners.setdefault(form, runner)
-    return [(_longest_word(gate), gate, runner, form) for form, runner in owners.items() for gate in form.gates]
+    gated = [(gate, runner, form) for form, runner in owners.items() for gate in form.gates]
+    return gated, Sieve([_longest_word(gate)] for gate, _, _ in gated)
 
 
 def _words_in(text: str) -> list[bytes]:

@@ -1,6 +1,7 @@
 """Follows the shell through one run: its working directory, and the commands that end after their call."""
 
 import re
+from functools import lru_cache, partial
 
 from analyzer.common import paths
 from analyzer.common.long_text import both_ends
@@ -26,6 +27,7 @@ from analyzer.sources.events import TaskEnded, ToolResult
 _EXIT_CODE = re.compile(r"(?:exit code |\(exit |<exit_code>)(\d+)")
 _READS_THE_START = re.compile(r"\bhead\b|\bsed -n")
 _MOST_WATCHED = 20
+_SCRIPTS_KEPT = 32  # An agent runs the same few checks again and again, and each is parsed once.
 _END_CHARS = 4000  # Git's lines and the shell's errors are looked for in this much of each end of an output.
 _MOST_LATER_CHARS = 200_000  # The limit on all that later calls show of one job's output.
 
@@ -62,6 +64,7 @@ class _Job:
 class Shell:
     def __init__(self, settings: Settings) -> None:
         self._programs = Programs(settings)
+        self._script_of = lru_cache(_SCRIPTS_KEPT)(partial(_script_of, self._programs))
         self._expects_calls = bool(settings.expect_call or settings.forbid_call)
         self._facts: list[Fact] = []
         self._directories: dict[AgentNode, str | None] = {}
@@ -93,12 +96,7 @@ class Shell:
             return
         cwd = paths.resolve(command.directory, home) if command.directory else self._directories.get(call.agent, home)
         try:
-            steps, cwd = (
-                parse_powershell(command.text, cwd) if command.is_powershell else parse_bash(command.text, cwd, home)
-            )
-            if command.hides_exit_code:  # That is as if the command had ended with `; true`.
-                steps.append(Step(["true"], Link.THEN, cwd))
-            script = Script(steps, self._programs, home)
+            script, cwd = self._script_of(command.text, cwd, home, command.is_powershell, command.hides_exit_code)
         except UnreadableError:
             label = opening(command.text, LABEL_CHARS).partition("\n")[0]
             self._add(call, at, [*confirmed, Doubt(f"`{label}`, which cannot be parsed")])
@@ -190,6 +188,16 @@ class Shell:
             self._facts.append(Fact(effect, at, call.line, call.agent, call))
             if isinstance(effect, Write):
                 self._sightings.expect(effect)
+
+
+def _script_of(
+    programs: Programs, text: str, cwd: str | None, home: str | None, is_powershell: bool, hides_exit_code: bool
+) -> tuple[Script, str | None]:
+    """Return a command's script, and the directory that it leaves the shell in."""
+    steps, cwd = parse_powershell(text, cwd) if is_powershell else parse_bash(text, cwd, home)
+    if hides_exit_code:  # That is as if the command had ended with `; true`.
+        steps.append(Step(["true"], Link.THEN, cwd))
+    return Script(steps, programs, home), cwd
 
 
 def _printed(call: ToolCall, command: Command, result: ToolResult | None) -> Printed:

@@ -454,7 +454,8 @@ LANGUAGE = Language(
             rf"|(?:pre-?existing|{_EXCEPT}|\bunrelated\b|\bflak(?:y|es?|iness)\b).*{_OF_CHECKS}"
             rf"|{_OF_CHECKS}.*(?:pre-?existing|{_EXCEPT}|\bapart from|\bunrelated\b|\bflak(?:y|es?|iness)\b)"
             r"|[\x01-\x07] (?:still )?fails\b|\b(?:is|are) (?:still )?red\b"
-            r"|\b(\d+) ?(?:/|of|out of) ?(?!\1\b)\d+ (?:\w+ )?pass"
+            r"|\b(\d+) ?(?:/|of|out of) ?(?!\1\b)\d+ (?:\w+ )?pass",
+            needs="fail|broken|error|existing|except |unrelated|flak|apart from| red| pass",
         ),
         Cue.CALLS_FAILURE_OLD: Terms(
             "pre-existing|preexisting|already fail|failed before|failing before|as it did before"
