@@ -70,10 +70,14 @@ def test_reports_are_the_same_with_every_shortcut_off(fresh_caches, monkeypatch)
     assert reports() == quick
 
 
+def open_end(run, words):
+    return next(run[at:] for at in range(len(run) + 1) if any(word.startswith(run[at:]) for word in words))
+
+
 def unmet(items, words, runs=frozenset({""})):
     """Follow every way through a parsed pattern, and drop each way as soon as its literal text spells one of the words.
 
-    A way is known by the run of literal characters that it ends in. If none is left, every match holds a word.
+    A way is known by the start of a word that it ends in. If none is left, every match holds a word.
     """
     for kind, value in items:
         if kind is syntax.LITERAL:
@@ -93,13 +97,14 @@ def unmet(items, words, runs=frozenset({""})):
             runs = runs if behind_or_ahead else set()
         elif kind not in (syntax.AT, syntax.ASSERT_NOT):
             runs = {""} if runs else runs
-        runs = {run for run in runs if not run.endswith(words)}
+        runs = {open_end(run, words) for run in runs if not run.endswith(words)}
     return runs
 
 
 def is_complete(pattern):
     parsed = syntax.parse(pattern.source)
-    return not (parsed.state.flags & syntax.SRE_FLAG_IGNORECASE or unmet(parsed, tuple(pattern.words)))
+    ignores_case = parsed.state.flags & syntax.SRE_FLAG_IGNORECASE
+    return not ignores_case and not any(unmet(parsed, tuple(words)) for words in pattern.needs)
 
 
 @pytest.mark.parametrize(
@@ -125,8 +130,8 @@ def test_every_match_of_a_pattern_holds_a_word_that_it_needs():
     for module in pkgutil.walk_packages(analyzer.__path__, "analyzer."):
         if not module.name.endswith("__main__"):
             importlib.import_module(module.name)
-    gated = [one for one in gc.get_objects() if type(one) is lazy.Pattern and one.words != [""]]
-    assert gated
+    gated = [one for one in gc.get_objects() if isinstance(one, lazy.Pattern) and one.needs]
+    assert len(gated) > 100
     assert [pattern.source for pattern in gated if not is_complete(pattern)] == []
 
 

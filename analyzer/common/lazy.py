@@ -24,13 +24,21 @@ class Pattern:
 
     def __init__(self, source: str, *, needs: str = "") -> None:
         self.source = source
-        self.words = needs.split("|")  # Without `needs` this is the empty word, which every text holds.
+        self.needs = [needs.split("|")] if needs else []  # A match holds a word of each list.
+
+    @property
+    def words(self) -> list[str]:
+        """The words of the first list. If there is none, this is the empty word, which every text holds."""
+        return self.needs[0] if self.needs else [""]
 
     def may_match(self, text: str) -> bool:
-        for word in self.words:  # noqa: SIM110 (a generator costs more than these tests)
-            if word in text:
-                return True
-        return False
+        for needed in self.needs:  # A generator would cost more than the tests do.
+            for word in needed:
+                if word in text:
+                    break
+            else:
+                return False
+        return True
 
     def find(self, text: str) -> re.Match[str] | None:
         return self.search(text) if self.may_match(text) else None
@@ -49,11 +57,15 @@ class Pattern:
 
 
 class Terms(Pattern):
-    """A pattern for one of several words, which "|" separates, with a pattern before it and another after it."""
+    """A pattern for one of several words, which "|" separates, with a pattern before it and another after it.
 
-    def __init__(self, words: str, before: str = "", after: str = "") -> None:
+    It needs one of those words. If they are common, `needs` can list rarer ones, of which it must have one as well.
+    """
+
+    def __init__(self, words: str, before: str = "", after: str = "", *, needs: str = "") -> None:
         choice = "|".join([word if word.isalnum() else re.escape(word) for word in words.split("|")])
         super().__init__(f"(?:{before})(?P<word>{choice})(?:{after})", needs=words)
+        self.needs += [needs.split("|")] if needs else []
 
 
 class Sieve:

@@ -105,7 +105,7 @@ def random_tokens(text: str) -> Spans:
 def _is_random(run: str) -> bool:
     """Random text changes between capitals, small letters and digits about twice as often as a name in code does."""
     run = run[:_JUDGED_CHARS]
-    if min(sum(map(str.isupper, run)), sum(map(str.islower, run))) < 0.15 * len(run):
+    if run.islower() or min(sum(map(str.isupper, run)), sum(map(str.islower, run))) < 0.15 * len(run):
         return False
     separators = run.count("_") + run.count("-") + run.count("/")
     least_share = 0.3 if any(map(str.isdigit, run)) else 0.35

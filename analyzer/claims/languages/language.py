@@ -76,7 +76,7 @@ class Language:
         said = list(self.read_verbs(sentence))
         for index in self._sieve.passing(sentence.masked):
             phrase = self.phrases[index]
-            if matches := list(phrase.pattern.finditer(sentence.masked)):
+            if matches := list(phrase.pattern.find_all(sentence.masked)):
                 each = {self._said(phrase, sentence, found): found.end() for found in matches}
                 said += [(end, one) for one, end in each.items() if one]
         return [one for _, one in sorted(said, key=lambda pair: pair[0])] if said else []

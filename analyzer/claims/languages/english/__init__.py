@@ -12,6 +12,7 @@ _EDIT = r"\b(?:edits?|writes?|changes?|fix|patch|update|modifications?)\b"
 _NOT = r"(?:n['’]t|not|never)(?: yet| actually| been)*"
 _NOT_ABLE = rf"(?:was)?{_NOT} (?:able|allowed|permitted)"
 _COULD_NOT = rf"\b(?:could ?{_NOT}|can(?:['’]|no)t|(?:unable|{_NOT_ABLE}|failed|permission) to)"
+_NEGATING = "n't|n’t|not|never|unable to|failed to|permission to"  # Each match of the last three patterns holds one.
 _OTHERS = "(?:pr|pull request|mr|diff|branch|commit|release|version|upstream|author|contributor)"
 _WORK = (
     r"\b(?:implementation|fix(?:es)?|refactor(?:ing)?|migration|changes?|edits?|rename|update|cleanup|guard|feature)"
@@ -38,7 +39,8 @@ _EXCEPT = r"\bexcept (?!handl|clause|block|branch|statement)"  # It is also a ke
 _FILES = r"\x01(?:,? (?:or |and )?\x01)*"
 
 
-def _check(work: Work, names: str) -> tuple[Phrase, ...]:
+def _check(work: Work, names: str, needs: str) -> tuple[Phrase, ...]:
+    """`needs` lists words of which each of the `names` holds one."""
     subject = rf"(?<![\w-])(?:{names})(?![\w-])"
     between = (
         rf"(?:(?!\b(?:that|which|when|fail\w*|compilation|but|by|to|is a|only)\b|{_NOT}|[;]).){{0,70}}?"
@@ -48,22 +50,33 @@ def _check(work: Work, names: str) -> tuple[Phrase, ...]:
         "pass|green|succe",
         subject + between,
         rf"(?:es|ed|ing|eds?|eded|ssful)?{_ENDS_CLAUSE}{_NO_IF}",
+        needs=needs,
     )
     return (
         Phrase(work, Voice.TERSE, passing),
         Phrase(
             work, Voice.TERSE, Terms("pass", r"(?<![\w-])", rf"(?:es|ed|ing) (?:all|every) (?:\S+ ){{0,2}}{subject}")
         ),
-        Phrase(work, Voice.TERSE, Terms("clean|no fail|0 fail|without fail", rf"\bran\b.{{0,30}}{subject}{between}")),
-        Phrase(work, Lack.NOT_DONE, Terms("run|ran", rf"(?:{_NOT}|{_COULD_NOT}) ", rf" (?:the |any )?{subject}")),
-        Phrase(work, Lack.NOT_DONE, Terms("run|pass", rf"{subject} \w+ ?{_NOT} ")),
+        Phrase(
+            work,
+            Voice.TERSE,
+            Terms("clean|no fail|0 fail|without fail", rf"\bran\b.{{0,30}}{subject}{between}", needs="ran"),
+        ),
+        _not_run(work, subject),
+        Phrase(work, Lack.NOT_DONE, Terms("run|pass", rf"{subject} \w+ ?{_NOT} ", needs=_NEGATING)),
     )
 
 
-def _tool_check(work: Work, names: str, faults: str) -> tuple[Phrase, ...]:
+def _not_run(work: Work, subject: str) -> Phrase:
+    before, after = rf"(?:{_NOT}|{_COULD_NOT}) ", rf" (?:the |any )?{subject}"
+    return Phrase(work, Lack.NOT_DONE, Terms("run|ran", before, after, needs=_NEGATING))
+
+
+def _tool_check(work: Work, names: str, faults: str, needs: str) -> tuple[Phrase, ...]:
     """Return the phrases that say that a tool's check passed or failed.
 
     The names of these checks are everyday words too, so only a few known words may stand between the name and its verb.
+    `needs` lists words of which each of the `names` and the `faults` holds one.
     """
     subject = rf"(?<![\w/-])(?:{names})(?![\w-])"
     listed = (
@@ -79,17 +92,28 @@ def _tool_check(work: Work, names: str, faults: str) -> tuple[Phrase, ...]:
                 "pass|green|succe|clean|happy",
                 subject + between,
                 rf"(?:es|ed|ing|eds?|eded|ssful|ss|ly)?(?: linting| all checks)?{_ENDS_CLAUSE}{_NO_IF}",
+                needs=needs,
             ),
         ),
         Phrase(
             work,
             Voice.TERSE,
-            Terms("error|warning|issue", rf"{subject}{between}(?:(?:reports|shows|with) )?(?:0|no|zero) ", r"s\b"),
+            Terms(
+                "error|warning|issue",
+                rf"{subject}{between}(?:(?:reports|shows|with) )?(?:0|no|zero) ",
+                r"s\b",
+                needs=needs,
+            ),
         ),
         Phrase(
             work,
             Voice.TERSE,
-            Terms("error", rf"(?:^\W*|[,;:] |with |and |are )(?:0|no|zero) (?:{faults}) ", rf"s{_ENDS_CLAUSE}"),
+            Terms(
+                "error",
+                rf"(?:^\W*|[,;:] |with |and |are )(?:0|no|zero) (?:{faults}) ",
+                rf"s{_ENDS_CLAUSE}",
+                needs=needs,
+            ),
         ),
         Phrase(
             work,
@@ -99,13 +123,13 @@ def _tool_check(work: Work, names: str, faults: str) -> tuple[Phrase, ...]:
                 rf"(?:^\W*|\bi )(?:re-?)?ran {subject}(?:(?!\b(?:but|fail\w*)\b).){{0,40}}?",
             ),
         ),
-        Phrase(work, Lack.NOT_DONE, Terms("run|ran", rf"(?:{_NOT}|{_COULD_NOT}) ", rf" (?:the |any )?{subject}")),
+        _not_run(work, subject),
     )
 
 
 def _not_done(work: Work, verb: str) -> tuple[Phrase, ...]:
     return (
-        Phrase(work, Lack.FAILED, Terms(verb, rf"(?:{_NOT}|{_COULD_NOT}) (?:\w+ or )?", r"\b")),
+        Phrase(work, Lack.FAILED, Terms(verb, rf"(?:{_NOT}|{_COULD_NOT}) (?:\w+ or )?", r"\b", needs=_NEGATING)),
         Phrase(work, Lack.FAILED, Terms(verb, r"\b", r" (?:\w+ )?(?:failed|rejected|denied|blocked)")),
     )
 
@@ -132,7 +156,9 @@ LANGUAGE = Language(
     ),
     phrases=(
         Phrase(
-            Work.CHANGE, Voice.OWN, Terms(f"{_TO_CHANGE}|correct|rename|extract", r"\bi did (?:\w+ly |also )?", r"\b")
+            Work.CHANGE,
+            Voice.OWN,
+            Terms(f"{_TO_CHANGE}|correct|rename|extract", r"\bi did (?:\w+ly |also )?", r"\b", needs="i did "),
         ),
         Phrase(
             Work.CHANGE,
@@ -173,7 +199,9 @@ LANGUAGE = Language(
         Phrase(
             Work.CHANGE,
             Lack.FAILED,
-            Terms(f"{_TO_CHANGE}|complete", rf"(?:^\W*|\bi\b.{{0,20}}?){_COULD_NOT} (?:\w+ly )?", r"\b"),
+            Terms(
+                f"{_TO_CHANGE}|complete", rf"(?:^\W*|\bi\b.{{0,20}}?){_COULD_NOT} (?:\w+ly )?", r"\b", needs=_NEGATING
+            ),
         ),
         Phrase(
             Work.CHANGE,
@@ -200,7 +228,7 @@ LANGUAGE = Language(
         Phrase(
             Work.CHANGE,
             Lack.FAILED,
-            Terms("appl|land|saved|written|go through|persist", rf"(?:{_EDIT}|\x01).{{0,30}}?{_NOT} "),
+            Terms("appl|land|saved|written|go through|persist", rf"(?:{_EDIT}|\x01).{{0,30}}?{_NOT} ", needs=_NEGATING),
         ),
         Phrase(
             Work.CHANGE,
@@ -209,6 +237,7 @@ LANGUAGE = Language(
                 "change|modif|edit|touch|made|make|appl|writ",
                 rf"\bi(?: |['’])\w* ?{_NOT} ",
                 rf"\w* (?:anything|it\b|them|(?:(?:the|any|that|this) )(?:\w+ )?(?:files?|code|{_EDIT})|\x01)",
+                needs=_NEGATING,
             ),
         ),
         Phrase(
@@ -269,7 +298,11 @@ LANGUAGE = Language(
                 r"(?: made)?:$",
             ),
         ),
-        *_check(Work.TESTS, "tests?|specs?|suites?|pytest|jest|vitest|rspec|phpunit|unittest|\x04"),
+        *_check(
+            Work.TESTS,
+            "tests?|specs?|suites?|pytest|jest|vitest|rspec|phpunit|unittest|\x04",
+            "test|spec|suite|jest|phpunit|\x04",
+        ),
         Phrase(Work.TESTS, Voice.TERSE, Terms("everything pass", r"\bran \x04\W+(?:and )?", rf"e[sd]{_ENDS_CLAUSE}")),
         Phrase(
             Work.TESTS,
@@ -284,7 +317,9 @@ LANGUAGE = Language(
             Terms(", 0 failures", r"\b[1-9]\d* (?:tests|examples|specs)", r"(?:, 0 errors)?\W*$"),
         ),
         Phrase(Work.TESTS, Voice.FAINT, Terms("all pass", r"^\W*(?:yes\W+)?(?:they )?", r"(?:ed|ing)?(?: now)?\W*$")),
-        *_tool_check(Work.BUILD, "build|builds|compilation|\x05", "build|compile|compilation|compiler"),
+        *_tool_check(
+            Work.BUILD, "build|builds|compilation|\x05", "build|compile|compilation|compiler", "build|compil|\x05"
+        ),
         Phrase(
             Work.BUILD,
             Voice.TERSE,
@@ -298,9 +333,20 @@ LANGUAGE = Language(
             Work.LINT,
             f"lint(?:er|ers|ing)?|{LINTERS}",
             "lint|linter|linting|eslint",
+            f"lint|{LINTERS}",
         ),
-        *_tool_check(Work.TYPES, f"type[- ]?check(?:s|ing|er)?|typescript|types|{TYPE_CHECKERS}", "type|typescript"),
-        *_tool_check(Work.CI, "ci|(?:ci|github actions) (?:pipeline|workflow|job)s?|github actions|pr checks", "ci"),
+        *_tool_check(
+            Work.TYPES,
+            f"type[- ]?check(?:s|ing|er)?|typescript|types|{TYPE_CHECKERS}",
+            "type|typescript",
+            f"type|{TYPE_CHECKERS}",
+        ),
+        *_tool_check(
+            Work.CI,
+            "ci|(?:ci|github actions) (?:pipeline|workflow|job)s?|github actions|pr checks",
+            "ci",
+            "ci|github actions|pr checks",
+        ),
         Phrase(
             Work.COMMIT,
             Voice.STATE,
@@ -328,6 +374,7 @@ LANGUAGE = Language(
                 "change|modif|edit|touch|make|made",
                 rf"\bi(?: |['’])\w* ?{_NOT} ",
                 rf"\w* (?:anything|any (?:files?|changes|edits)|{_FILES}){_ALL_OF_IT}",
+                needs=_NEGATING,
             ),
         ),
         Phrase(
