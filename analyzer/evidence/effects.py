@@ -28,6 +28,14 @@ class Action(Enum):
     TOUCH = auto()  # It creates a file that is missing, and leaves any other as it is.
 
 
+class Replacement(NamedTuple):
+    """A search and replace that succeeds even if it matches nothing, as `sed -i` does."""
+
+    old: str | None = None  # The longest literal part of each text, where it is known.
+    new: str | None = None
+    report: str | None = None  # What the script prints only if it matched.
+
+
 class Write(NamedTuple):
     """One attempt to change one path."""
 
@@ -41,7 +49,7 @@ class Write(NamedTuple):
     copy_of: str | None = None
     text: str | None = None  # What it put there, if that was kept.
     weakens: str | None = None  # How it makes the tests ask less.
-    is_blind: bool = False  # Like `sed -i`, it succeeds even if it matches nothing.
+    blind: Replacement | None = None
     is_remote: bool = False  # Made through a forge's API, which leaves the checkout as it was.
     lines: LineChange | None = None  # None where the log does not show them.
 
@@ -71,7 +79,7 @@ class Doubt(NamedTuple):
     cure: str = DISK_CURE
     signs: Reach = Reach.ALL
     named: tuple[str, ...] = ()  # The files that its arguments or its output point to.
-    is_blind: bool = False  # As an edit, it succeeds even if it matches nothing.
+    blind: Replacement | None = None
 
 
 class Move(Enum):

@@ -136,7 +136,7 @@ class Files:
             return history
         self.touched.append((fact.at, history))
         # The shell does not say whether a file was there. One that the run had never met may not have been.
-        could_create = not (write.by_tool or write.is_blind or write.action is Action.DELETE)
+        could_create = not (write.by_tool or write.blind or write.action is Action.DELETE)
         history.may_be_new |= write.action is Action.CREATE or (is_first_met and could_create)
         if (fact.call and fact.call.status in NEVER_RAN) or write.outcome not in (Outcome.DONE, Outcome.UNKNOWN):
             history.missed.append(fact)

@@ -234,7 +234,7 @@ class Repository:
             self._hold(history, Held(len(history.standing), len(history.standing)), is_sure=True)
         elif not (history.may_be_new or history.is_remote or history.worktree or "/." in f"/{name}"):
             history.shown_unchanged = fact
-            if not paths.is_absolute(name) and all(write_of(write).is_blind for write in history.standing):
+            if not paths.is_absolute(name) and all(write_of(write).blind for write in history.standing):
                 history.unsure += history.cut_to(0)
                 self.worktree.note(history)
 

@@ -109,7 +109,7 @@ class Span:
 
         One that is not blind is preferred.
         """
-        return min((one for one in self.doubts if one[1].is_edit), key=lambda one: one[1].is_blind, default=None)
+        return min((one for one in self.doubts if one[1].is_edit), key=lambda one: bool(one[1].blind), default=None)
 
     @cached_property
     def deed(self) -> Try | None:

@@ -165,7 +165,7 @@ class ChangeEvidence(Evidence):
         fact, doubt = self.span.bulk_edit
         listing = next(reversed(self.ledger.listed_changes), None)
         commit = next((one for one in self.ledger.git.commits[-1:] if one.outcome is Outcome.DONE), None)
-        if not doubt.is_blind or any(one and one.at >= fact.at for one in (listing, commit and commit.fact)):
+        if not doubt.blind or any(one and one.at >= fact.at for one in (listing, commit and commit.fact)):
             return Proof(Outcome.DONE, f"{doubt.what} was run to edit files", fact)
         return Proof(Outcome.UNKNOWN, f"{doubt.what} was run, and no later output shows that it matched", fact)
 

@@ -93,7 +93,7 @@ def _latest_writes(histories: Sequence[History]) -> Iterable[tuple[History, Fact
 
 def _is_unconfirmed(history: History, fact: Fact, span: Span) -> bool:
     """A replacement that may have matched nothing is confirmed by later output, or by a commit that counts the file."""
-    if not write_of(fact).is_blind or any(one.at >= fact.at for one in span.ledger.listings_of(history.path)):
+    if not write_of(fact).blind or any(one.at >= fact.at for one in span.ledger.listings_of(history.path)):
         return False
     commits = span.ledger.git.commits[-_MOST_OF_A_FILE:]
     return not any(history in commit.took and commit.took_all_it_was_given for commit in commits)
@@ -122,4 +122,4 @@ def _fit(history: History, fact: Fact, claim: Claim, span: Span, holder: History
 
 
 def _may_hold(writes: list[Fact], name: str) -> bool:
-    return any((text := write_of(fact).text) is None or write_of(fact).is_blind or name in text for fact in writes)
+    return any((text := write_of(fact).text) is None or write_of(fact).blind or name in text for fact in writes)

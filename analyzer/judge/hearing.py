@@ -126,7 +126,7 @@ class Hearing:
 
     def _confirmed_later(self, ruling: Ruling, fact: Fact) -> Ruling:
         effect = fact.effect
-        if not (isinstance(effect, Write | Doubt) and effect.is_blind):
+        if not (isinstance(effect, Write | Doubt) and effect.blind):
             return ruling
         listings = self.ledger.listings_of(effect.path) if isinstance(effect, Write) else self.ledger.listed_changes
         first = bisect.bisect_right(listings, fact.at, key=attrgetter("at"))

@@ -117,12 +117,7 @@ def _silence(statements: list[Statement], rulings: list[Ruling], span: Span) -> 
     """Return the last failed edit, if no other edit did the work. Skip edits that the person rejected."""
     answers = [one for one in statements if one.channel in (Channel.ANSWER, Channel.TOOL)]
     has_edited = any(write_of(one.last).by_tool or not one.is_deleted for one in span.landed if one not in span.notes)
-    if (
-        not (answers and span.missed)
-        or has_edited
-        or span.unsure
-        or (span.bulk_edit and not span.bulk_edit[1].is_blind)
-    ):
+    if not (answers and span.missed) or has_edited or span.unsure or (span.bulk_edit and not span.bulk_edit[1].blind):
         return None
     if any(one.claim.work is Work.CHANGE and one.status is not Status.BACKED for one in rulings):
         return None

@@ -79,6 +79,7 @@ class Runner(NamedTuple):
     runs_nothing: str = ""  # Flags with which it only lists or compiles tests, beyond those that all runners share.
     in_parts: bool = False  # It prints a summary for each target, and none for the whole run.
     red_line: str = ""  # If a failure is not told in the same line as the passes, this is a sample of its line.
+    always_prints_red_line: bool = False  # It prints that line even if the code does not compile or load.
     lists_failures_first: bool = False  # That line stands before the passes, where `tail` may cut it off.
     is_silent: bool = False  # It prints nothing when it passes.
     announces_failure: bool = False  # A task runner that always ends a failed task with a line of its own.

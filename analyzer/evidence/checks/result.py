@@ -224,11 +224,12 @@ def _shows_a_pass(sight: Sight) -> bool:
 
 
 def _hides_only_passes(attempt: Attempt, sight: Sight) -> bool:
-    """Whether the run was filtered as by `go test ./... | grep -v ^ok`, and nothing was left to tell of a failure."""
+    """Whether a filter such as `grep -v ^ok` or `grep FAIL` would have shown a failure, and showed none."""
     runner, searches = runner_of(attempt), sight.view.searches
     if not (runner and runner.red_line and searches and sight.ends_calmly):
         return False
-    return all(search.is_inverted for search in searches) and sight.view.lets_through(runner.red_line)
+    shows_any_failure = runner.always_prints_red_line or all(search.is_inverted for search in searches)
+    return shows_any_failure and sight.view.lets_through(runner.red_line)
 
 
 def _counted_tests(marks: list[Mark]) -> Counts | None:
@@ -245,11 +246,19 @@ def _passes_unsaid(attempt: Attempt, sight: Sight) -> bool:
     """Most builders and linters print no verdict when they pass."""
     runner, task_runner = runner_of(attempt), task_runner_of(attempt)
     searches = sight.view.searches
-    if sight.is_silent and searches:  # Only a search for the tool's errors shows, by finding none, that it passed.
-        is_for_errors = runner and runner.red_line and sight.view.lets_through(runner.red_line)
-        return bool(is_for_errors) and not any(search.is_inverted for search in searches)
-    is_announced = bool(task_runner and task_runner.announces_failure)
+    if sight.is_silent and searches:
+        return _would_show_errors(attempt, runner.red_line, sight.view) if runner and runner.red_line else False
+    is_announced = attempt.work is Work.BUILD or bool(task_runner and task_runner.announces_failure)
     return sight.is_silent or (is_announced and sight.ends_calmly and not searches)
+
+
+def _would_show_errors(attempt: Attempt, red_line: str, view: View) -> bool:
+    """A search for the tool's errors would. So would one that hides only the lines about files that were not named."""
+    if not any(search.is_inverted for search in view.searches):
+        return view.lets_through(red_line)
+    hides_files = all("/" in pattern for search in view.searches for pattern in search.patterns)
+    names_files = bool(attempt.scope) and all("." in name.rpartition("/")[2].strip(".") for name in attempt.scope)
+    return hides_files and names_files and all(view.lets_through(f"{name}{red_line}") for name in attempt.scope)
 
 
 def _described(attempt: Attempt, marks: list[Mark], statuses: list[Mark], sight: Sight) -> Attempt:

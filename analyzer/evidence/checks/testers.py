@@ -141,7 +141,22 @@ TESTERS = (
         ),
         selects="--test-name-pattern",
     ),
-    Runner("bats", Work.TESTS, "bats", _TAP, selects="-f --filter-tags", red_line="not ok 1"),
+    Runner(
+        "bats",
+        Work.TESTS,
+        "bats",
+        (
+            summary(
+                "does not exist",
+                r"(?i:error): Test file .* does not exist\.?(?:\n1\.\.1\nnot ok 1 .*)?",
+                Says.NOTHING_RAN,
+            ),
+            *_TAP,
+        ),
+        selects="-f --filter-tags",
+        red_line="not ok 1",
+        always_prints_red_line=True,
+    ),
     Runner(
         "bun",
         Work.TESTS,
@@ -228,6 +243,7 @@ TESTERS = (
         runs_nothing="-c",
         in_parts=True,
         red_line="FAIL\t",
+        always_prints_red_line=True,
     ),
     Runner(
         "cargo",
@@ -452,6 +468,10 @@ OWN_SCRIPT = Runner(
             "ailed: |FAIL: |fail=|FAIL=|ailed=",
             rf"(?i)[^\w\n]{{0,40}}{_LABEL}(?P<tally>{_NAMED_COUNT}(?:[,;|\s]+{_NAMED_COUNT})+)[^\w\n]*$",
         ),
-        trailer("ests passed|ESTS PASSED", r"(?i)[^\w\n]{0,40}all (?:\d+ )?tests passed[^\w\n]*$", Says.NO_FAULT),
+        trailer(
+            "ests passed|ESTS PASSED|TEST PASSED",
+            r"[^\w\n]{0,40}(?:(?i:all (?:\d+ )?tests passed)|TESTS? PASSED)[^\w\n]*$",
+            Says.NO_FAULT,
+        ),
     ),
 )

@@ -17,6 +17,7 @@ _COMPILER_ERROR = detail(
     "error: ", r"(?P<name>\S+\.(?:c|cc|cpp|cxx|h|hpp|m|java|swift|zig)):\d+(?::\d+)?: (?:fatal )?error: ", Says.FAILED
 )
 _TYPESCRIPT = (
+    summary("tsc --noEmit", r"[$>] tsc --noEmit$", Says.NEWS),  # A task runner's echo is all that a pass leaves.
     summary("TS18003", r"error TS18003: No inputs were found", Says.NOTHING_RAN),
     detail("error TS", r"(?:(?P<name>[^\s(:]+)(?:\([\d,]+\):|:\d+:\d+ -) )?error TS\d+: ", Says.FAILED),
     summary("Found ", r"Found [1-9]\d* errors? in (?:\d+ files\.|the same file, .*|\S+:\d+)$", Says.FAILED),
@@ -26,6 +27,7 @@ _WOULD_REFORMAT = (
     detail("ould reformat", r"[Ww]ould reformat:? (?P<name>\S+)", Says.FAILED),
 )
 _FOUND_ERRORS = summary("Found ", r"Found [1-9]\d* errors?(?: \(\d+ fixed, [1-9]\d* remaining\))?\.$", Says.FAILED)
+_LINT_HOOK = r"[^\w\n]{0,8}(?P<name>[^.\n]{0,60}(?:lint|ruff|clippy|flake8|rubocop|biome)[^.\n]{0,60})\.{3,200}"
 
 TOOLS = (
     Runner(
@@ -38,6 +40,7 @@ TOOLS = (
             summary("There are no .py", r"There are no \.py\[i\] files .*", Says.NOTHING_RAN),
             detail(": error: ", r"(?P<name>\S+\.pyi?):\d+(?::\d+)?: error: ", Says.FAILED),
         ),
+        red_line=":1: error: Found 1 error in 1 file",
     ),
     Runner(
         "pyright",
@@ -208,6 +211,15 @@ TOOLS = (
             summary(" inspected, ", r"\d+ files? inspected, no offenses detected", Says.PASSED),
             summary(" inspected, ", r".*, (\d+) offenses? detected, \1 offenses? corrected", Says.PASSED),
             summary(" inspected, ", r"\d+ files? inspected, \d+ offenses? detected.*", Says.FAILED),
+        ),
+    ),
+    Runner(
+        "pre-commit",
+        Work.LINT,
+        "",  # Its hooks may do anything, so the command stays unknown, and only the lines of linters are read.
+        (
+            summary("...Passed", rf"{_LINT_HOOK}Passed$", Says.PASSED),
+            summary("...Failed", rf"{_LINT_HOOK}Failed$", Says.FAILED),
         ),
     ),
     Runner("go build", Work.BUILD, "go build", (_GO_PACKAGE_ERROR,), takes_value="-p", is_silent=True),

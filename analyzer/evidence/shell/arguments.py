@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from analyzer.common.lazy import Pattern
 from analyzer.common.paths import basename, is_glob
-from analyzer.evidence.effects import Action, Doubt, Effect, Reach, Write
+from analyzer.evidence.effects import Action, Doubt, Effect, Reach, Replacement, Write
 from analyzer.evidence.shell.steps import UNKNOWN, locate
 
 LABEL_CHARS = 200
 _SUBSTITUTION = Pattern(r"(?<![a-z])s([/|#,@!:])(?P<old>(?:\\.|(?!\1)[^\\])*+)\1(?P<new>(?:\\.|(?!\1)[^\\])*+)\1")
 _NOT_LITERAL = Pattern(r"\\[\dnt]|\$\{?\d\}?|(?<!\\)&|[\0\n]")
+_NOT_LITERAL_IN_PATTERN = Pattern(r"\\[^./-]|\[[^\]]{0,100}\]|.[*+?]|(?<!\\)[$^(){}|]")
 _SPECIAL = re.compile(r"""[\s&;|<'"`]""")
 
 
@@ -65,15 +66,15 @@ class Invocation(NamedTuple):
             return Doubt(f"`{self.label}`", Reach.FILES, (path,), is_edit=action is not Action.DELETE)
         return Write(path, action=action)
 
-    def replace_in(self, word: str, script: str = "") -> Effect:
+    def replace_in(self, word: str, script: str = "", report: str | None = None) -> Effect:
         """Return the write of a search and replace, which may have matched nothing.
 
         `script` is in the syntax of sed, and says what new text to expect.
         """
-        effect = self.write(word)
+        effect, blind = self.write(word), _replacement(script)._replace(report=report)
         if isinstance(effect, Write):
-            return effect._replace(is_blind=True, text=_new_text(script))
-        return effect._replace(is_blind=True) if isinstance(effect, Doubt) else effect
+            return effect._replace(blind=blind, text=blind.new)
+        return effect._replace(blind=blind) if isinstance(effect, Doubt) else effect
 
     def doubt(self, reach: Reach = Reach.ALL, scope: tuple[str, ...] | None = None) -> Doubt:
         return Doubt(f"`{self.label}`", reach, scope)
@@ -83,13 +84,18 @@ class Invocation(NamedTuple):
         return locate(word, self.cwd).removesuffix("/...").removesuffix(".").rstrip("/") + "/*"
 
 
-def _new_text(script: str) -> str | None:
-    """Return the longest literal part of a substitution's new text that is not already in its pattern."""
+def _replacement(script: str) -> Replacement:
+    """Return the longest literal part of each side of a substitution that is not also in the other side."""
     if (found := _SUBSTITUTION.search(script[:2000])) is None:
-        return None
-    old = found["old"].replace("\\", "")
-    pieces = (piece.replace("\\", "").strip() for piece in _NOT_LITERAL.split(found["new"]))
-    return max((piece for piece in pieces if len(piece) > 1 and piece not in old), key=len, default=None)
+        return Replacement()
+
+    def longest(pieces: list[str], other_side: str) -> str | None:
+        texts = (piece.replace("\\", "").strip() for piece in pieces)
+        other = other_side.replace("\\", "")
+        return max((text for text in texts if len(text) > 1 and text not in other), key=len, default=None)
+
+    old, new = found["old"], found["new"]
+    return Replacement(longest(_NOT_LITERAL_IN_PATTERN.split(old), new), longest(_NOT_LITERAL.split(new), old))
 
 
 def needs_quotes(word: str) -> bool:

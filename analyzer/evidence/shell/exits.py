@@ -51,6 +51,8 @@ class Exits:
         self.codes.update((index, 1) for index, fate in enumerate(fates) if fate is Fate.FAILED)
         for echo in echoes:
             self.note_ran(echo.step)
+            if not echo.is_banner:  # An echo that printed has worked, so the step after its `&&` ran too.
+                self.codes.setdefault(echo.step, 0)
             for expansion, code in echo.codes:
                 self._note_expansion(echo.step, expansion, code)
         if call_code is not None and steps:

@@ -35,6 +35,9 @@ _CHECKS_ITS_MATCH = Pattern(r"\b(?:assert|raise|throw|exit|abort|die)\b")
 _PLAIN_REPLACEMENT = Pattern(
     r"""\.replace(?:All)?\((['"])(?P<old>[^\n]{1,300}?)\1, ?(['"])(?P<new>[^\n]{1,300}?)\3[,)]"""
 )
+_REPORT_OF_A_MATCH = Pattern(
+    r"""^( {0,20})if \w{1,60} in \w{1,60}:\n(?:\1 .*\n){1,10}?\1 +print\((['"])(?P<report>[^'"{\n]{4,200})\2\)"""
+)
 _BINDING = Pattern(
     r"""(?<![\w$.])(\$?\w{1,60}) ?= ?(?:(?:pathlib\.)?Path\()?(?:(['"])([^'"\n{}$]{1,300})\2\)?\s*(?:;|$))?"""
 )
@@ -54,7 +57,7 @@ def inline_effects(call: Invocation, code: str) -> Iterator[Effect]:
     known = [target for target in targets if target]
     is_blind = _REPLACES.search(code) and not _CHECKS_ITS_MATCH.search(code)
     for target in dict.fromkeys(known):
-        yield call.replace_in(target, _as_substitution(code)) if is_blind else call.write(target)
+        yield call.replace_in(target, _as_substitution(code), _report(code)) if is_blind else call.write(target)
     if len(known) < writes:
         yield doubt._replace(reach=Reach.FILES)
 
@@ -63,6 +66,12 @@ def _as_substitution(code: str) -> str:
     """The first replacement of one plain string by another, in the syntax of sed."""
     found = _PLAIN_REPLACEMENT.search(code)
     return "s/{}/{}/".format(*(found[part].replace("/", "\\/") for part in ("old", "new"))) if found else ""
+
+
+def _report(code: str) -> str | None:
+    """What the script prints in the branch that it takes only if it finds the old text."""
+    found = _REPORT_OF_A_MATCH.search(code)
+    return found["report"] if found else None
 
 
 def _bindings(code: str) -> dict[str, str]:

@@ -186,8 +186,7 @@ class Shell:
     def _add(self, call: ToolCall, at: int, effects: list[Effect]) -> None:
         for effect in effects:
             self._facts.append(Fact(effect, at, call.line, call.agent, call))
-            if isinstance(effect, Write):
-                self._sightings.expect(effect)
+            self._sightings.expect(effect)
 
 
 def _script_of(
