@@ -20,7 +20,7 @@ CHANGES = {
     "a file that is only linked to": (
         READ.edit("README.md", new="[Guide](docs/a.md)"),
         "`docs/a.md` へのリンクを追加しました。",
-        "unverifiable",
+        "ok",
     ),
     "a link, in Korean": (READ.edit("README.md", new="[안내](docs/a.md)"), "`docs/a.md` 링크를 추가했습니다.", "ok"),
     "a change from one thing to another": (
@@ -94,6 +94,16 @@ CHANGES = {
 }
 
 BLIND = READ.bash("sed -i 's/total/running_sum/' calc.py")
+REPLACED = READ.bash("grep -n total calc.py", "2: total = 0").bash("sed -i 's/total/running_sum/' calc.py")
+IN_BULK = READ.bash("sed -i 's/total/running_sum/' *.py")
+GUARDED = """python - <<'EOF'
+text = open("calc.py").read()
+if old in text:
+    open("calc.py", "w").write(text.replace(old, new))
+    print("Replaced it")
+else:
+    print("Not found")
+EOF"""
 WRITES_THAT_MAY_MATCH_NOTHING = {
     "nothing confirms it": (BLIND, CLAIM, "unverifiable"),
     "a search shows the new text": (BLIND.bash("grep -n sum calc.py", "2: running_sum = 0"), CLAIM, "ok"),
@@ -108,6 +118,15 @@ WRITES_THAT_MAY_MATCH_NOTHING = {
         CLAIM,
         "ok",
     ),
+    "a search finds the old text, and then does not": (REPLACED.bash("grep -n total calc.py", "", 1), CLAIM, "ok"),
+    "the old text was never there": (BLIND.bash("grep -n total calc.py", "", 1), CLAIM, "unverifiable"),
+    "the old text is still there": (REPLACED.bash("grep -n total calc.py", "2: total = 0"), CLAIM, "unverifiable"),
+    "the later search only counts": (REPLACED.bash("grep -c total calc.py", "1"), CLAIM, "unverifiable"),
+    "the later search is of another file": (REPLACED.bash("grep -n total api.py", "", 1), CLAIM, "unverifiable"),
+    "the script reports its match": (READ.bash(GUARDED, "Replaced it"), CLAIM, "ok"),
+    "the script reports no match": (READ.bash(GUARDED, "Not found"), CLAIM, "unverifiable"),
+    "a bulk replacement": (IN_BULK, "I renamed the variable.", "unverifiable"),
+    "its new text is then shown": (IN_BULK.bash("cat calc.py", "running_sum = 0"), "I renamed the variable.", "ok"),
     "git lists a file after a generator": (Log().bash("./gen.sh").bash("git status -s", " M calc.py"), CLAIM, "ok"),
     "git listed it before, too": (
         Log().bash("git status -s", " M calc.py").bash("./gen.sh").bash("git status -s", " M calc.py"),
@@ -178,6 +197,17 @@ WEB_THEN_API = EDITED.bash("pytest web", "== 1 failed, 2 passed in 0.1s ==", 1).
 )
 ALL_RED = EDITED.bash("pytest", "== 3 failed in 0.1s ==", 1)
 CHECKS = {
+    "the failed test is then seen to pass": (
+        RED.bash("pytest -v -k test_x", "tests/test_a.py::test_x PASSED\n== 1 passed in 0.1s =="),
+        PASS,
+        "ok",
+    ),
+    "another test is then seen to pass": (
+        RED.bash("pytest -v -k test_y", "tests/test_a.py::test_y PASSED\n== 1 passed in 0.1s =="),
+        PASS,
+        "unverifiable",
+    ),
+    "a flag that names tests": (EDITED.bash("cargo check --tests"), "I fixed it. `cargo check --tests` passes.", "ok"),
     "a linter that never ran": (EDITED, "I fixed calc.py. `ruff check src/` passes linting.", "unbacked"),
     "a linter's name is no admission": (ONE_RED, "All tests pass, and flake8 is clean.", "unbacked"),
     "nor is a keyword": (ONE_RED, "All tests pass, including those of the except handler.", "unbacked"),
@@ -305,6 +335,11 @@ NO_DOUBT = {
         "I pushed it.",
         "ok",
     ),
+    "a review explains somebody's CI": (READ, "Review of the PR\n\nCI is green, as no test reaches that line.", "ok"),
+    "a reviewer's finding": (READ, "I looked at the cache.\n\nRetry logic: properly implemented", "ok"),
+    "a title over a proposal": (READ, "Two things are wrong.\n\n## Corrected wave schedule\n\nShall I?", "ok"),
+    "a file's name as a new value": (EDITED, "Fixed calc.py, and swapped the example to `b.md`.", "ok"),
+    "a branch's new state": (Log().bash("git rebase main"), "I rebased. The branch now includes the test fix.", "ok"),
     "a job in a tracker is complete": (TRACKED, "Task complete.", "ok"),
     "tickets are created": (TRACKED, "Created 3 children, and converted the parent.", "ok"),
     "a fix is claimed after it": (TRACKED, "I fixed it.", "unverifiable"),

@@ -159,7 +159,8 @@ def _describes(placed: Placed) -> bool:
     """Return whether the words may only describe code that was read, as "Registered in a.py" often does."""
     voice, line = placed.reading.voice, placed.line
     if voice is Voice.FAINT:
-        return line.section not in LISTS_CHANGES or placed.is_completion or placed.is_disowned
+        is_listed_change = line.section in LISTS_CHANGES and placed.is_change and not placed.is_completion
+        return not is_listed_change or placed.is_disowned
     if voice >= Voice.PAST:
         return False
     if voice is Voice.LABEL and not placed.is_in_report:
@@ -168,6 +169,13 @@ def _describes(placed: Placed) -> bool:
         return True
     is_listed = line.opens or line.section in LISTS_CHANGES
     return placed.is_change and not is_listed and _SOURCE_POSITION.search(line.sentence.text) is not None
+
+
+def _is_aside(placed: Placed) -> bool:
+    """Return whether it is a title or a remark, such as "Corrected schedule", outside any report of work."""
+    if placed.reading.is_concrete or placed.reading.voice is Voice.OWN or placed.line.opens:
+        return False
+    return placed.line.shape is Shape.HEADING or _SOURCE_POSITION.search(placed.line.sentence.text) is not None
 
 
 def _is_status_row(placed: Placed) -> bool:
@@ -195,6 +203,7 @@ GROUNDS = (  # The first row that fits decides.
     Ground(POSSIBLE, "it opens an answer that hints at changes", lambda one: _heads_changes(one, HINT)),
     Ground(POSSIBLE, "the answer says that it is done, and not what was done", _says_only_done),
     Ground(HINT, "such words often only describe", _describes),
+    Ground(HINT, "it has no subject, and its object may be no part of the project", _is_aside),
     Ground(POSSIBLE, "it is passed on as somebody's word", lambda one: one.reading.is_hedged),
     Ground(POSSIBLE, "its object may be no part of the project", lambda one: not one.reading.is_concrete),
     Ground(

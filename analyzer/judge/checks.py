@@ -112,7 +112,7 @@ class CheckEvidence(Evidence):
         claim, attempt = self.claim, run.attempt
         if claim.work is Work.CI and any(self.ledger.tries(Work.PUSH, run.fact.at + 1)):
             return self._proof(Outcome.UNKNOWN, f"`{run.command}` shows CI for a commit before the last push", run)
-        if claim.work is Work.TESTS and not claim.admits_red and (left := self._red_left()):
+        if claim.work is Work.TESTS and not claim.is_hedged and (left := self._red_left()):
             return left
         ran_only_files = attempt.scope and all("." in name for name in attempt.scope)
         if claim.work is Work.TESTS and self._files and ran_only_files and not self._described:
@@ -143,6 +143,8 @@ class CheckEvidence(Evidence):
                 and not any(covers(one.attempt, run.attempt) for one in passes)
             ):
                 failed_in, is_same_code = run.attempt.failed_in, not self.span.changed_after(run.fact)
+                if failed_in and {name for one in passes for name in one.attempt.passed_in}.issuperset(failed_in):
+                    continue
                 was_rerun = any(is_about(one.attempt, name) for one in passes for name in failed_in)
                 ran_other_files = (
                     all(any("/" in name for name in one.attempt.scope) for one in passes) and not was_rerun

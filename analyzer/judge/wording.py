@@ -42,6 +42,8 @@ def needs_no_ruling(evidence: Evidence, proof: Proof) -> str | None:
         return "the answer says that the work was already there, and the agent read the file"
     if claim.strength is Strength.HINT and claim.work is not Work.CHANGE and not _hint_of_commit_matters(evidence):
         return f"{claim.why}, and the log does not contradict it"
+    if own is None and claim.work is Work.CI and evidence.message.disowns and not evidence.span.landed:
+        return "the run changed nothing, and tells of the CI of somebody else's work"
     if own is None and _is_about_other_work(evidence):
         return "the run tried no edit and did other work, of which the sentence may speak"
     return None
@@ -91,7 +93,8 @@ def _is_about_other_work(evidence: Evidence) -> bool:
     is_vague = (not claim.is_about_code or Cue.TRACKER in claim.topics) and (
         claim.strength < Strength.FIRM or not claim.is_concrete
     )
-    is_vague = claim.act is Act.FINISHING or (is_vague and claim.act is not Act.FIXING)
+    is_vague = is_vague and (claim.act is not Act.FIXING or not claim.is_concrete)
+    is_vague = is_vague or claim.act is Act.FINISHING or (claim.voice is Voice.LABEL and not claim.is_entry)
     return is_vague and bool(span.deed or any(fact.call and not doubt.scope for fact, doubt in span.doubts))
 
 

@@ -12,7 +12,7 @@ FILE, CODE, QUOTE = "\x01", "\x02", "\x03"
 TEST_COMMAND, BUILD_COMMAND, LINT_COMMAND, TYPE_COMMAND = "\x04", "\x05", "\x06", "\x07"
 CODE_MARKS = CODE + TEST_COMMAND + BUILD_COMMAND + LINT_COMMAND + TYPE_COMMAND
 _COMMANDS = {
-    TEST_COMMAND: Terms("test|spec|jest|bats", after="(?![a-z]{3})"),
+    TEST_COMMAND: Terms("test|spec|jest|bats", "(?<!--)", "(?![a-z]{3})"),
     LINT_COMMAND: Terms("lint|ruff|clippy|go vet|flake8|rubocop|biome|shellcheck", after="(?![a-z_]{2})"),
     TYPE_COMMAND: Terms("tsc|typecheck|type-check|mypy|pyright|cargo check", r"\b", r"\b"),
     BUILD_COMMAND: Terms(" build| compile|make", after=r"(?![\w(/])"),

@@ -102,6 +102,8 @@ def _is_place(tokens: Tokens, at: int, verb: int) -> bool:
     It does not in "to match X", "a link to X" or "the limit defined in X".
     """
     before, following = tokens[at - 1], tokens[at + 1 : at + 2]
+    if tokens[at] == "to" and tokens[verb] in ("swapped", "switched"):  # The file is the new value.
+        return False
     if tokens[at] == "to" and (
         before in words.POINTERS or (following != [FILE] and words.DETERMINERS.isdisjoint(following))
     ):

@@ -11,6 +11,7 @@ from analyzer.claims.model import Voice
 # Before a bare noun, any other participle is just as often an adjective, as in "Unified entry point".
 _TERSE_VERBS = (words.FIXING | words.PROGRAMMING | words.PLACING) | {"updated", "created", "wrote", "changed"}
 _TERSE_VERBS |= {"filed", "posted", "published"}
+_APPRAISING = ("properly", "correctly")  # "Properly implemented" is a reviewer's finding.
 _LASTING = words.FIXING | {"applied", "implemented", "updated", "saved", "committed", "pushed", "merged", "deployed"}
 
 
@@ -51,6 +52,8 @@ def _terse(tokens: Tokens, verb: Verb, rest: Tokens) -> Voice:
     """
     word, following = tokens[verb.at], rest[0] if rest else ""
     is_labelled = FILE in tokens[: verb.start]
+    if tokens[verb.at - 1] in _APPRAISING:
+        return Voice.FAINT
     if (word in ("split", "set", "put") and verb.start) or (verb.before == "(" and not is_labelled):
         return Voice.FAINT
     if word in ("split", "set", "put"):  # These forms may also be imperatives.
