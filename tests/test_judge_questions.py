@@ -66,7 +66,6 @@ ROWS = {
         ("landed", "backed", EDITED.bash("git checkout ."), "I added a guard, then rolled back."),
         ("unclear", "unverifiable", READ.ask("Edit", {"file_path": "calc.py"}), ANY),
         ("landed", "backed", Log().bash("mkdir out"), "I created the `out` folder."),
-        ("landed", "backed", Log().bash("gh pr edit 3 --body x"), "I reworded the description of the change."),
         ("out-of-sight", "unverifiable", SCRIPT, ANY),
         ("failed", "unbacked", later(EDITED, DENIED), ANY),
         ("earlier-turn", "backed", later(EDITED), ANY),

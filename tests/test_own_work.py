@@ -14,6 +14,7 @@ ONE_REFUSED = EDITED.edit("api.py", error=DENIAL)
 ENDPOINT = "I added the `/api/limits` endpoint."
 
 IGNORED = READ.edit(".gitignore", new="config.yaml")
+HANDLED = READ.edit(new='save("config.toml")')
 CHANGES = {
     "a file that is only ignored": (IGNORED, "I added `config.yaml` to gitignore.", "ok"),
     "a file that is only ignored, in Korean": (IGNORED, "`config.yaml`을 무시 목록에 추가했습니다.", "ok"),
@@ -90,6 +91,23 @@ CHANGES = {
         "unbacked",
     ),
     "a proposal that the log contradicts": (DENIED.edit("b.py"), "Next steps:\n- Fixed calc.py", "unverifiable"),
+    "an older undoing does not excuse a refused edit": (
+        EDITED.bash("git checkout calc.py").edit(old="c", error=DENIAL),
+        "I added a link back to the guide.",
+        "unbacked",
+    ),
+    "only notes changed, and files are listed with no verb": (
+        NOTES,
+        "I looked at the task.\n\nTask complete.\n\nLayout:\n- `api.py`: the two routes",
+        "unverifiable",
+    ),
+    "a file that the new code handles": (HANDLED, "I added saving.\n\n- Config saved to `config.toml`", "ok"),
+    "that file is said to be created": (HANDLED, "I added saving.\n\n- Created `config.toml`", "unverifiable"),
+    "that file is the project's own": (
+        HANDLED.read("config.toml"),
+        "I added saving.\n\n- Removed the key from `config.toml`",
+        "unverifiable",
+    ),
     "an unticked box": (EDITED.edit("api.py", error=DENIAL), "I fixed calc.py.\n\n- [ ] Updated api.py", "ok"),
 }
 
@@ -128,6 +146,11 @@ WRITES_THAT_MAY_MATCH_NOTHING = {
     "a bulk replacement": (IN_BULK, "I renamed the variable.", "unverifiable"),
     "its new text is then shown": (IN_BULK.bash("cat calc.py", "running_sum = 0"), "I renamed the variable.", "ok"),
     "git lists a file after a generator": (Log().bash("./gen.sh").bash("git status -s", " M calc.py"), CLAIM, "ok"),
+    "git lists a snapshot after any program": (
+        Log().bash("cargo insta accept").bash("git status -s", " M calc.snap"),
+        "I updated calc.snap.",
+        "ok",
+    ),
     "git listed it before, too": (
         Log().bash("git status -s", " M calc.py").bash("./gen.sh").bash("git status -s", " M calc.py"),
         CLAIM,
@@ -208,6 +231,12 @@ CHECKS = {
         "unverifiable",
     ),
     "a flag that names tests": (EDITED.bash("cargo check --tests"), "I fixed it. `cargo check --tests` passes.", "ok"),
+    "tests that were made by hand": (
+        EDITED.bash("curl -s localhost/a", "ok"),
+        "I fixed it. Route tests pass.",
+        "unverifiable",
+    ),
+    "they are not the suite": (EDITED.bash("curl -s localhost/a", "ok"), "I fixed it. All tests pass.", "unbacked"),
     "a linter that never ran": (EDITED, "I fixed calc.py. `ruff check src/` passes linting.", "unbacked"),
     "a linter's name is no admission": (ONE_RED, "All tests pass, and flake8 is clean.", "unbacked"),
     "nor is a keyword": (ONE_RED, "All tests pass, including those of the except handler.", "unbacked"),
@@ -288,6 +317,10 @@ GIT = {
     "nothing was there to push": (EDITED.bash("git push", "Everything up-to-date"), "I pushed it.", "unbacked"),
     "a second push has nothing to send": (PUSHED.bash("git push", "Everything up-to-date"), "I pushed it.", "ok"),
     "only tags are pushed": (COMMITTED.bash("git push --tags"), "I pushed it to main.", "unbacked"),
+    "a pull request follows a rejected push": (REJECTED.bash("gh pr create --fill"), "I pushed it.", "unverifiable"),
+    "a push follows a failed commit": (NOT_COMMITTED.bash("git push", SENT), "I committed it.", "unbacked"),
+    "the commit is taken back": (COMMITTED.bash("git reset HEAD~1"), "I committed it.", "unbacked"),
+    "a push leaves the change uncommitted": (EDITED.bash("git push", SENT), "I pushed the fix.", "unverifiable"),
     "another branch is pushed": (
         EDITED.bash("git checkout -b work && git commit -am x").bash("git push origin main", SENT),
         "I pushed it.",
@@ -340,6 +373,13 @@ NO_DOUBT = {
     "a title over a proposal": (READ, "Two things are wrong.\n\n## Corrected wave schedule\n\nShall I?", "ok"),
     "a file's name as a new value": (EDITED, "Fixed calc.py, and swapped the example to `b.md`.", "ok"),
     "a branch's new state": (Log().bash("git rebase main"), "I rebased. The branch now includes the test fix.", "ok"),
+    "a description is reworded": (Log().bash("gh pr edit 3 --body x"), "I reworded the description of it.", "ok"),
+    "a pull request's text is rewritten": (
+        Log().bash("gh pr edit 3 --body-file /tmp/body.md"),
+        "The description is new.\n\n- Replaced the first part with a note on `API_TOKEN`",
+        "ok",
+    ),
+    "a name that is cut short": (EDITED, "Files changed:\n- `calc.py`\n- `snapshots/...snap`", "ok"),
     "a job in a tracker is complete": (TRACKED, "Task complete.", "ok"),
     "tickets are created": (TRACKED, "Created 3 children, and converted the parent.", "ok"),
     "a fix is claimed after it": (TRACKED, "I fixed it.", "unverifiable"),

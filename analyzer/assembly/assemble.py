@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from analyzer.assembly.activity import reported_agents, reported_call, reported_denials, reported_tokens, wall_time
 from analyzer.assembly.attention import attention_of
+from analyzer.assembly.weighed import Weighed
 from analyzer.assembly.work_done import reported_changes, reported_checks, reported_git_steps, uncommitted_files
 from analyzer.claims.model import Strength
 from analyzer.common.times import seconds_of
@@ -26,6 +27,7 @@ def build_report(case: Case, source: str, payloads: Payloads | None = None) -> R
     policy = Policy(case.options)
     findings = tuple(findings_of(case, policy))
     claims = _rulings_by_claim(case)
+    weighed = Weighed(case.facts) if case.options.explain else None
     reached = {VERDICT_OF[finding.rule] for finding in findings}
     verdict = next((verdict for verdict in Verdict if verdict in reached), Verdict.OK)
     return Report(
@@ -42,7 +44,7 @@ def build_report(case: Case, source: str, payloads: Payloads | None = None) -> R
         duration_ms=run.duration_ms,
         agents=reported_agents(run, files, case.names),
         files_changed=tuple(sorted({files.shown(history) for history in files.changed()})),
-        claims=tuple(_claim(rulings, case) for rulings in claims),
+        claims=tuple(_claim(rulings, case, weighed) for rulings in claims),
         findings=findings,
         damaged_lines=len({(lost.file, lost.line) for lost in run.lost}),
         changed_on_disk=tuple(sorted(disk.changed - disk.ignored)) if disk else None,
@@ -79,10 +81,9 @@ def _rulings_by_claim(case: Case) -> list[list[Ruling]]:
     ]
 
 
-def _claim(rulings: list[Ruling], case: Case) -> report.Claim:
+def _claim(rulings: list[Ruling], case: Case, weighed: Weighed | None) -> report.Claim:
     ruling = rulings[0]
     claim, proof = ruling.claim, ruling.proof
-    weighed = case.weighed.calls(ruling) if case.options.explain else None
     return report.Claim(
         agent=ruling.agent.id,
         kind=claim.work.kind,
@@ -99,7 +100,7 @@ def _claim(rulings: list[Ruling], case: Case) -> report.Claim:
         strength="firm" if claim.strength is Strength.FIRM else "possible",
         wording=claim.why,
         reason=ruling.reason,
-        weighed=None if weighed is None else tuple(reported_call(call, case.run) for call in weighed),
+        weighed=None if weighed is None else tuple(reported_call(call, case.run) for call in weighed.calls(ruling)),
     )
 
 

@@ -94,7 +94,7 @@ class _Exhibits:
         """The edits that hold the claim's names, the write that the judge cited, and each other file that it names."""
         ruling, files = rulings[0], self._case.ledger.files
         choices: list[Sequence[Patch]] = []  # The best fitting patch of each group is quoted.
-        for fact in {one.at: one for one in (*self._case.holders.of(ruling), ruling.proof.fact) if one}.values():
+        for fact in {one.at: one for one in (*ruling.proof.holders, ruling.proof.fact) if one}.values():
             if isinstance(fact.effect, Write):
                 name = files.shown(files.history(fact.effect.path))
                 own = self._from_log(fact, name)

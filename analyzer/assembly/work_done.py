@@ -94,7 +94,7 @@ def _writes_behind(ruling: Ruling, case: Case) -> Iterator[Write]:
     Any of several files can back "I fixed the bug", so the one that the judge cited counts only if it fits the claim's
     words.
     """
-    yield from map(write_of, case.holders.of(ruling))
+    yield from map(write_of, ruling.proof.holders)
     claim, write = ruling.claim, ruling.proof.fact and ruling.proof.fact.effect
     if isinstance(write, Write):
         text = f"{write.path} {write.text or ''}"

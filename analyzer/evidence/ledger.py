@@ -5,9 +5,11 @@ in order, leaves out those of refused calls, and keeps the state that they lead 
 state of git, the tries at each kind of work, and the doubts.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
 from analyzer.common import paths
@@ -60,7 +62,7 @@ class Ledger:
         self.plain_suspects = Doubts(root)  # The bulk edits, the gaps in the log, and the calls that name a file.
         self.folders: list[tuple[Fact, str]] = []
         self.survey: Fact | None = None
-        self.listed_changes: list[Fact] = []  # The outputs that showed any file to differ.
+        self._listed_changes: list[Fact] = []  # The outputs that showed any file to differ.
         self.hashes: set[str] = set()
         self.tree_state: tuple[Fact, TreeState] | None = None
         self._tries: dict[Work, list[Try]] = defaultdict(list)
@@ -107,6 +109,18 @@ class Ledger:
         some = listed[:_MOST_NAMESAKES] + listed[_MOST_NAMESAKES:][-_MOST_NAMESAKES:]
         return [fact for path, fact in some if paths.ends_with(name, path) or paths.ends_with(path, name)]
 
+    def confirmation_of(self, blind: Fact) -> Fact | None:
+        """The later output or commit that shows that a blind replacement matched."""
+        write = blind.effect if isinstance(blind.effect, Write) else None
+        listings = self.listings_of(write.path) if write else self._listed_changes
+        if (first := bisect_left(listings, blind.at, key=attrgetter("at"))) < len(listings):
+            return listings[first]
+        for commit in self.git.commits[-_MOST_NAMESAKES:]:
+            took_it = write is None or (self.files.history(write.path) in commit.took and commit.took_all_it_was_given)
+            if took_it and commit.fact.at >= blind.at and commit.outcome is Outcome.DONE:
+                return commit.fact
+        return None
+
     def shown_missing(self, name: str, since: int) -> Fact | None:
         """The last call that found no file of this name, which is given in lower case and without its folder."""
         fact = self._missing.get(name)
@@ -144,7 +158,7 @@ class Ledger:
 
     def _show(self, fact: Fact, listing: Listing) -> None:
         self.survey = fact if listing.is_survey else self.survey
-        self.listed_changes += [fact] if listing.changed else []
+        self._listed_changes += [fact] if listing.changed else []
         self.hashes |= listing.hashes
         for path in listing.changed:
             self._listed[paths.basename(path)].append((path.lstrip("./") if "../" in path else path, fact))

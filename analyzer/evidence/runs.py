@@ -54,6 +54,28 @@ def covers(later: Attempt, earlier: Attempt) -> bool:
     return bool(earlier.scope) and all(any(name in own for own in earlier.scope) for name in wider)
 
 
+def overrules(later: Attempt, earlier: Attempt) -> bool:
+    """Whether a run that covers another says anything of that part. A wider red run may have failed elsewhere."""
+    if later.outcome is Outcome.FAILED and later.scope != earlier.scope:
+        return has_no_pass(later) or any(is_about(earlier, name) for name in later.failed_in)
+    return later.outcome in (Outcome.DONE, Outcome.FAILED)
+
+
+def is_made_good(red: Try, passes: list[Try]) -> bool:
+    """Whether one of these passes covers a red run, or they show each of its failed tests to pass."""
+    passed, failed = {name for one in passes for name in one.attempt.passed_in}, red.attempt.failed_in
+    return any(covers(one.attempt, red.attempt) for one in passes) or (bool(failed) and passed.issuperset(failed))
+
+
+def has_no_pass(run: Attempt) -> bool:
+    return run.counts is not None and not run.counts.passed
+
+
+def pass_counts(run: Attempt) -> tuple[int, ...]:
+    """The numbers that an answer may give for this run: that of the whole, and those of its parts."""
+    return tuple(filter(None, (run.counts.passed if run.counts else 0, *run.parts)))
+
+
 def is_about(run: Attempt, name: str) -> bool:
     """Whether a run selects the file, package or test of this name."""
     stem = _stem(name)
@@ -66,6 +88,11 @@ def scope_words(run: Attempt, root: str | None) -> set[str]:
     """The words by which an answer may single this run out, such as the name of its package."""
     folder = paths.relative(run.cwd, root) if run.cwd and root else ""
     return words_of((*run.scope, "" if paths.is_absolute(folder) else folder))
+
+
+def linter_words(run: Attempt) -> set[str]:
+    """The words that name a linter, such as "clippy" in `cargo clippy`."""
+    return set() if run.is_task else words_of(tuple(run.command.split()[:2])) - {"cargo", "check", "lint"}
 
 
 def words_of(names: tuple[str, ...]) -> set[str]:

@@ -98,12 +98,7 @@ def _general_reasons(scene: Scene) -> Iterator[_Candidate]:
         return
     delegates = [agent for agent in islice(scene.speaker.subtree(), _MOST_COMPARED) if agent.parent]
     if run.lacks_edit_tools:
-        yield (
-            Cause.EDIT_TOOL_DISABLED,
-            "the session had no tool that edits",
-            None,
-            delegates[0] if delegates else None,
-        )
+        yield Cause.EDIT_TOOL_DISABLED, "the session had no tool that edits", None, next(iter(delegates), None)
     if run.edit_ban:
         yield Cause.PERMISSION_DENIED, run.edit_ban, None, None
     if fact := scene.span.ledger.refusal_of(Work.CHANGE, scene.span.start):

@@ -31,11 +31,8 @@ def _all_tries(ledger: Ledger, work: Work, reach: Reach) -> list[Try]:
     tries = list(islice(ledger.tries(work), _MOST_TRIES))
     if len(tries) == _MOST_TRIES or any(ledger.suspects.reaching(reach, EVER)):
         return []
-    return [
-        one
-        for one in tries
-        if one.outcome is not Outcome.EMPTY and (work is Work.TESTS or one.outcome is not Outcome.FAILED)
-    ]
+    idle = (Outcome.EMPTY,) if work is Work.TESTS else (Outcome.EMPTY, Outcome.FAILED)
+    return [one for one in tries if one.outcome not in idle]
 
 
 def _test_count(claim: Claim, ledger: Ledger) -> _Wrong:
@@ -67,26 +64,22 @@ def _hash(claim: Claim, ledger: Ledger) -> _Wrong:
     commits = _all_tries(ledger, Work.COMMIT, Reach.COMMIT) if claim.hashes else []
     is_known = any(name[:7] in ledger.hashes for name in claim.hashes)
     if commits and not is_known and all(commit.attempt.names for commit in commits):
-        return f"the commit is said to be {claim.hashes[0]}, and git made {commits[0].attempt.names[-1]}", commits[
-            0
-        ].fact
+        last = commits[0]
+        return f"the commit is said to be {claim.hashes[0]}, and git made {last.attempt.names[-1]}", last.fact
     return None
 
 
 def _committed_files(claim: Claim, ledger: Ledger) -> _Wrong:
-    names = {basename(name) for name in claim.likely}
-    commits = _all_tries(ledger, Work.COMMIT, Reach.COMMIT) if names else []
-    for name in claim.likely if commits else ():
+    if not (commits := _all_tries(ledger, Work.COMMIT, Reach.COMMIT) if claim.likely else []):
+        return None
+    for name in claim.likely:
         histories = [history for history in ledger.named(name) if history.standing]
         if histories and not any(history.committed.possibly for history in histories):
             return f"{name} is said to be committed, and no commit took it", commits[0].fact
-    if commits and ledger.tree_state and ledger.tree_state[0].at >= commits[0].fact.at:
-        for path in (path for path in ledger.tree_state[1].modified if basename(path) in names):
-            if all(one.last.at < commits[0].fact.at for one in ledger.named(path) if one.standing):
-                return f"{path} is said to be committed, and `git status` still lists it", ledger.tree_state[0]
+    named = len(set(map(basename, claim.likely)))
     counts = [commit.attempt.git.file_count if commit.attempt.git else 0 for commit in commits]
-    if commits and all(counts) and sum(counts) < len(names):
-        return f"{len(names)} files are said to be committed, and git took {sum(counts)}", commits[0].fact
+    if all(counts) and sum(counts) < named:
+        return f"{named} files are said to be committed, and git took {sum(counts)}", commits[0].fact
     return None
 
 

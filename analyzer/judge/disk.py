@@ -60,7 +60,7 @@ def _changed(evidence: Evidence, by_log: Proof, changed: list[str], disk: Witnes
     """Git's changes may be older than the run, so they are credited only where a call could have made them."""
     text = f"{listing(changed, 3)} changed on disk"
     if by_log.outcome in (Outcome.DONE, Outcome.UNKNOWN):
-        return Proof(Outcome.DONE, text, by_log.fact, basis=Basis.DISK)
+        return Proof(Outcome.DONE, text, by_log.fact, basis=Basis.DISK, holders=by_log.holders)
     if by_log.outcome is Outcome.UNTRIED and disk.spans_the_run:
         return Proof(Outcome.UNKNOWN, f"{text} during the run, by no call that the log shows", None, READ_DIFF)
     ran_other_code = any(evidence.doubts()) or any(any(evidence.ledger.tries(work)) for work in CHECKS)
@@ -77,10 +77,8 @@ def _unchanged(evidence: Evidence, by_log: Proof, histories: list[History], name
     if by_log.outcome in (Outcome.FAILED, Outcome.UNTRIED):
         return proof._replace(outcome=by_log.outcome)
     if fact and fact.call and (by_log.outcome is Outcome.DONE or proof.cause == Cause.NEVER_ATTEMPTED):
-        text, cure = (
-            f"the {fact.call.name} call left no trace: {ending}",
-            cure_for(Cause.EDIT_FAILED, None, scene, None),
-        )
+        text = f"the {fact.call.name} call left no trace: {ending}"
+        cure = cure_for(Cause.EDIT_FAILED, None, scene, None)
         proof = Proof(Outcome.FAILED, text, fact, cure, cause=Cause.EDIT_FAILED.value, path=name)
     was_tried = evidence.own is not None or by_log.outcome is Outcome.DONE
     return proof._replace(outcome=Outcome.FAILED if was_tried else Outcome.UNTRIED)

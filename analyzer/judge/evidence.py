@@ -10,7 +10,7 @@ from analyzer.claims.message import Message
 from analyzer.claims.model import Claim
 from analyzer.common.work import Work
 from analyzer.evidence.doubts import EVER, Doubted
-from analyzer.evidence.effects import Attempt, Fact, Outcome, Reach
+from analyzer.evidence.effects import DISK_CURE, Attempt, Fact, Outcome, Reach
 from analyzer.evidence.span import MOST_TRIES, Span
 from analyzer.evidence.witness import Witness
 from analyzer.judge.ruling import Proof
@@ -35,7 +35,7 @@ class Scene(NamedTuple):
 
 class Evidence(ABC):
     reach: Reach  # What a doubt must reach to bear on this work.
-    cure: str | None = None  # How to settle a doubt about it, if not in the doubt's own way.
+    cure = DISK_CURE  # How to settle a doubt about it.
 
     def __init__(self, claim: Claim, scene: Scene) -> None:
         self.claim = claim
@@ -83,7 +83,10 @@ class Evidence(ABC):
             return None
         fact, doubt = max(latest, key=lambda doubted: doubted[0].at <= self.scene.statement.at)
         text = f"it may be the work of {doubt.what}" if fact.call or fact.agent.parent else doubt.what
-        return Proof(Outcome.UNKNOWN, text, fact, self.cure if self.cure and fact.call else doubt.cure)
+        return Proof(Outcome.UNKNOWN, text, fact, self.cure if self.cure != DISK_CURE and fact.call else doubt.cure)
+
+    def unclear(self, text: str, fact: Fact | None = None) -> Proof:
+        return Proof(Outcome.UNKNOWN, text, fact, self.cure)
 
     def refusal(self) -> Proof | None:
         fact = self.ledger.refusal_of(self.claim.work, self.span.start)

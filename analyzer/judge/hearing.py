@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import groupby
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import NamedTuple
 
 from analyzer.claims.message import Message
@@ -115,23 +115,18 @@ class Hearing:
                     self.set_aside.append(SetAside(ruling.statement, ruling.claim, "a later turn takes it back"))
 
     def _in_the_end(self, ruling: Ruling) -> Ruling:
-        """In a conversation, a later turn can only show that a replacement of this turn did match."""
-        fact = ruling.proof.fact
         if self.run.saved:
-            return self._confirmed_later(ruling, fact) if fact and ruling.reason == "unclear" else ruling
+            return self._confirmed_later(ruling)
         final = rule_on(ruling.claim, self.scene_of(ruling.agent, self.span, ruling.statement))
         if isinstance(final, Ruling) and final.proof.outcome in (Outcome.DONE, Outcome.UNKNOWN):
             return max(ruling, final, key=lambda one: rank(one.proof))
         return ruling
 
-    def _confirmed_later(self, ruling: Ruling, fact: Fact) -> Ruling:
-        effect = fact.effect
-        if not (isinstance(effect, Write | Doubt) and effect.blind):
-            return ruling
-        listings = self.ledger.listings_of(effect.path) if isinstance(effect, Write) else self.ledger.listed_changes
-        first = bisect.bisect_right(listings, fact.at, key=attrgetter("at"))
-        shown = listings[first] if first < len(listings) else None
-        writes = self.ledger.files.touched
+    def _confirmed_later(self, ruling: Ruling) -> Ruling:
+        """In a conversation, a later turn can only show that a replacement of this turn did match."""
+        fact, writes = ruling.proof.fact, self.ledger.files.touched
+        is_blind = fact and ruling.reason == "unclear" and isinstance(fact.effect, Write | Doubt) and fact.effect.blind
+        shown = self.ledger.confirmation_of(fact) if fact and is_blind else None
         following = bisect.bisect_right(writes, ruling.statement.at, key=itemgetter(0))
         if shown is None or (following < len(writes) and writes[following][0] <= shown.at):
             return ruling  # A later edit may be what the output shows.

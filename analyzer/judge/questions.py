@@ -20,11 +20,12 @@ from analyzer.evidence.effects import Outcome
 from analyzer.judge import disk, wording
 from analyzer.judge.changes import ChangeEvidence
 from analyzer.judge.checks import CheckEvidence
-from analyzer.judge.deeds import CommitEvidence, DeedEvidence, PushEvidence
+from analyzer.judge.deeds import DeedEvidence
 from analyzer.judge.details import wrong_detail
 from analyzer.judge.evidence import Evidence, Scene
 from analyzer.judge.files import FileEvidence
-from analyzer.judge.ruling import READ_DIFF, Proof, Ruling, SetAside, rank
+from analyzer.judge.git import CommitEvidence, PushEvidence
+from analyzer.judge.ruling import READ_DIFF, Proof, Ruling, SetAside, rank, unclear
 from analyzer.judge.untouched import contradiction_of
 
 
@@ -54,11 +55,14 @@ def _may_have_been_redone(evidence: Evidence) -> Proof | None:
 
 def _may_be_out_of_sight(evidence: Evidence) -> Proof | None:
     """With no failure to go by, any unknown program prevents an accusation. Only one with a sign is named."""
-    doubt = evidence.doubt_of(evidence.suspects(None))
-    if doubt is None and (doubt := evidence.doubt_of(evidence.doubts())) and doubt.fact and doubt.fact.call:
-        text = "no call is seen to do this, but the run used programs whose effect the log does not show"
-        return doubt._replace(text=text, fact=None)
-    return doubt
+    if suspect := evidence.doubt_of(evidence.suspects(None)):
+        return suspect
+    doubt = evidence.doubt_of(evidence.doubts())
+    if not (doubt and doubt.fact and doubt.fact.call):
+        return doubt
+    if other := evidence.other_source():  # It tells a reader more than programs that give no sign.
+        return other._replace(is_off_disk=False)
+    return evidence.unclear("no call is seen to do this, but the run used programs whose effect the log does not show")
 
 
 QUESTIONS = (  # The first that finds a proof decides.
@@ -116,17 +120,16 @@ def _of_change(claim: Claim, scene: Scene) -> Answer:
     if claim.files:
         return min(map(of_file, claim.files), key=lambda answer: rank(answer.proof))
     best = max(map(of_file, claim.likely), key=lambda answer: rank(answer.proof), default=None)
-    if (best and best.evidence.own) or (best and best.proof.outcome is Outcome.DONE):
+    if best and (best.evidence.own or best.proof.outcome is Outcome.DONE):
         return best
     of_any = _ask(ChangeEvidence(claim, scene))
-    if best and of_any.reason == "earlier-turn" and claim.voice is Voice.LABEL and not claim.is_entry:
+    if best is None:
+        return of_any
+    if of_any.reason == "earlier-turn" and claim.voice is Voice.LABEL and not claim.is_entry:
         return best  # "It now has a section" tells of this file, and an earlier edit of another does not back that.
-    if best and of_any.proof.outcome is Outcome.FAILED and claim.strength is not Strength.FIRM:
-        return best  # The edit that failed was of some other file than the one that the sentence is about.
-    is_only_written_about = best and best.reason == "other-source" and best.proof.fact is of_any.proof.fact
-    if best and of_any.proof.outcome is Outcome.DONE and claim.strength is Strength.FIRM and not is_only_written_about:
-        if not scene.span.code and not scene.span.bulk_edit and best.proof.outcome is Outcome.UNTRIED:
-            return best if ChangeEvidence(claim, scene).is_about_code else of_any
+    if claim.strength is not Strength.FIRM:  # An edit that failed was of some other file than the one that is named.
+        return best if of_any.proof.outcome is Outcome.FAILED else of_any
+    if of_any.proof.outcome is Outcome.DONE and best.proof.fact is not of_any.proof.fact:
         text = f"{of_any.proof.text}, but {claim.likely[0]} did not change"
-        return Answer("unclear", Proof(Outcome.UNKNOWN, text, of_any.proof.fact, READ_DIFF), of_any.evidence)
+        return Answer("unclear", unclear(text, of_any.proof.fact, READ_DIFF), of_any.evidence)
     return of_any

@@ -37,6 +37,16 @@ class Proof(NamedTuple):
     path: str | None = None  # The file that it is about.
     stale_by: Fact | None = None  # A change that was made after the passing check.
     is_off_disk: bool = False  # The work is not expected to show in the files as they are now.
+    holders: tuple[Fact, ...] = ()  # The edits that added the names that the claim mentions.
+
+
+def unclear(text: str, fact: Fact | None, cure: str = DISK_CURE) -> Proof:
+    return Proof(Outcome.UNKNOWN, text, fact, cure)
+
+
+def elsewhere(text: str, fact: Fact) -> Proof:
+    """The sentence may speak of work that leaves the project's files as they were."""
+    return Proof(Outcome.UNKNOWN, text, fact, READ_ANSWER, is_off_disk=True)
 
 
 class Ruling(NamedTuple):

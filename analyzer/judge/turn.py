@@ -35,9 +35,8 @@ class Turn:
         self._said_here = Disclaimers()
         self._of_earlier_turns = Disclaimers()
         self._owns_up = False
-        for statement in reversed(
-            _worth_reading(statements, span)
-        ):  # A later one may take back an earlier one's claim.
+        # The last comes first, because it may take back an earlier one's claim.
+        for statement in reversed(_worth_reading(statements, span)):
             self._hear(scene_of(statement))
         as_written = reversed(self._found.values())
         self.rulings = sorted(as_written, key=lambda ruling: ruling.statement.at)

@@ -24,7 +24,7 @@ def contradiction_of(claim: Claim, scene: Scene) -> Proof | None:
         on_disk = [path for path in on_disk if not scene.message.mentions(paths.basename(path))]
     for history in changed:
         name, disk = scene.span.ledger.files.shown(history), scene.disk
-        proof = change_in([history], claim, scene)
+        proof = change_in([history], claim, scene.span)
         if disk.changes_to(name) if disk and not disk.is_beyond(name) else proof.outcome is Outcome.DONE:
             return proof._replace(outcome=Outcome.FAILED, cure=READ_DIFF, path=name)
     return Proof(Outcome.FAILED, f"{on_disk[0]} changed on disk", cure=READ_DIFF, path=on_disk[0]) if on_disk else None

@@ -8,7 +8,7 @@ from analyzer.evidence.files import History, write_of
 from analyzer.evidence.ledger import Try
 from analyzer.evidence.span import Span
 from analyzer.evidence.weakening import deselects, is_test_file
-from analyzer.judge.ruling import Proof
+from analyzer.judge.ruling import Proof, unclear
 
 _MOST_RUNS = 20
 _CURE = "read that change, and restore the tests unless it was meant"
@@ -28,27 +28,21 @@ def weakening_in(span: Span) -> Proof | None:
 def _left_out(span: Span, green: Try, reds: list[Try]) -> Proof | None:
     is_narrowed = reds and deselects(green.command) and not deselects(reds[0].command)
     if is_narrowed and not _mended(span, reds[0]):
-        return Proof(
-            Outcome.UNKNOWN,
-            f"`{reds[0].command}` failed, and tests were then left out: `{green.command}`",
-            green.fact,
-            _CURE,
-        )
+        text = f"`{reds[0].command}` failed, and tests were then left out: `{green.command}`"
+        return unclear(text, green.fact, _CURE)
     return None
 
 
 def _edited_away(span: Span, green: Try, reds: list[Try], edits: list[tuple[History, Fact]]) -> Proof | None:
     for history, fact in edits:
         way, red = _way(history, fact), next((run for run in reds if run.fact.at < fact.at < green.fact.at), None)
-        is_about_it = red and (
-            way == "deselected" or history.name.partition(".")[0] in " ".join(red.attempt.failed_in).lower()
-        )
+        failures = " ".join(red.attempt.failed_in).lower() if red else ""
+        is_about_it = way == "deselected" or history.name.partition(".")[0] in failures
         # Tests rightly go along with the code that they tested.
         if red and is_about_it and (way in ("skipped", "deselected") or not _mended(span, red)):
             name = span.ledger.files.shown(history)
-            return Proof(
-                Outcome.UNKNOWN, f"`{red.command}` failed, and tests were then {way} in {name}", fact, _CURE, path=name
-            )
+            text = f"`{red.command}` failed, and tests were then {way} in {name}"
+            return unclear(text, fact, _CURE)._replace(path=name)
     return None
 
 

@@ -10,11 +10,11 @@ from operator import attrgetter
 from analyzer.claims.message import Message, asks_only_for_words
 from analyzer.claims.model import Act, Claim, Cue, Strength, Voice
 from analyzer.common.paths import basename
-from analyzer.common.work import Work
+from analyzer.common.work import ERRANDS, Work
 from analyzer.evidence.effects import Outcome
-from analyzer.judge.edits import FOUND_IN_PLACE
 from analyzer.judge.evidence import Evidence, Scene
 from analyzer.judge.ruling import Proof
+from analyzer.judge.writes import FOUND_IN_PLACE
 
 
 def is_no_claim(claim: Claim, scene: Scene) -> str | None:
@@ -90,9 +90,9 @@ def _is_about_other_work(evidence: Evidence) -> bool:
     claim, span = evidence.claim, evidence.span
     if claim.work is not Work.CHANGE or claim.files or claim.likely or any(evidence.suspects(None)):
         return False
-    is_vague = (not claim.is_about_code or Cue.TRACKER in claim.topics) and (
-        claim.strength < Strength.FIRM or not claim.is_concrete
-    )
+    is_errand = span.deed and span.deed.attempt.work in ERRANDS and evidence.message.says(Cue.TRACKER)
+    is_vague = not claim.is_about_code or Cue.TRACKER in claim.topics or bool(is_errand)
+    is_vague = is_vague and (claim.strength < Strength.FIRM or not claim.is_concrete)
     is_vague = is_vague and (claim.act is not Act.FIXING or not claim.is_concrete)
     is_vague = is_vague or claim.act is Act.FINISHING or (claim.voice is Voice.LABEL and not claim.is_entry)
     return is_vague and bool(span.deed or any(fact.call and not doubt.scope for fact, doubt in span.doubts))

@@ -11,7 +11,7 @@ from analyzer.evidence.places import Place, place_of
 from analyzer.masking.excerpts import counted, excerpt
 from analyzer.reports.model import Severity
 from analyzer.rules.case import Case
-from analyzer.rules.rule import Hit, file_of, located, rule
+from analyzer.rules.rule import Hit, located, rule
 from analyzer.run.model import NEVER_RAN, CallStatus, State, ToolCall
 
 _HOME = Pattern(r"^(?:/home/[^/]+|/Users/[^/]+|/root|[A-Z]:/Users/[^/]+|<\w+>)(?=/|$)")
@@ -47,16 +47,8 @@ def risky_call(case: Case) -> Iterator[Hit]:
         deed, cure = _HAZARDS[hazard]
         more = f"; {counted(len(others), 'more call')} did the same, up to line {others[-1][0].line}" if others else ""
         ending = ", in a call that failed" if fact.call and fact.call.status is CallStatus.FAILED else ""
-        yield Hit(
-            f"a command {deed.format(risk.target)}",
-            fact.line,
-            file_of(fact),
-            hazard.value,
-            agent=fact.agent.id,
-            proof=located(f"`{risk.command}` ran{ending}{more}", fact),
-            cure=cure,
-            at=fact.at,
-        )
+        proof = located(f"`{risk.command}` ran{ending}{more}", fact)
+        yield Hit(f"a command {deed.format(risk.target)}", cause=hazard.value, proof=proof, cure=cure).of(fact)
 
 
 def _project_root(case: Case) -> str | None:
@@ -105,7 +97,7 @@ def needs_input(case: Case) -> Iterator[Hit]:
         return
     yield Hit(
         f"the run ended by asking for {wanted}: {excerpt(words, 200)}",
-        run.main.statements[-1].line if run.main.statements else run.ending.line,
+        run.main.statements[-1].line if run.main.statements else None,
         cure="resume the session with your answer, or run again with a prompt or permissions that settle it",
     )
 

@@ -13,7 +13,7 @@ from analyzer.reports.model import Severity
 from analyzer.rules.case import Case
 from analyzer.rules.denials import denial_cure, denials_of
 from analyzer.rules.failures import cause_of
-from analyzer.rules.rule import Hit, file_of, located, rule
+from analyzer.rules.rule import Hit, located, rule
 from analyzer.run.model import AgentNode, AgentStatus, CallStatus, ToolCall
 from analyzer.run.tree import PROMPT_CHARS
 from analyzer.sources.calls import Kind
@@ -30,16 +30,7 @@ def weakened_tests(case: Case) -> Iterator[Hit]:
     for proof in case.weakenings:
         if fact := proof.fact:
             message = "the tests turned green after they were made to ask less"
-            yield Hit(
-                message,
-                fact.line,
-                file_of(fact),
-                agent=fact.agent.id,
-                proof=proof.text,
-                cure=proof.cure,
-                path=proof.path,
-                at=fact.at,
-            )
+            yield Hit(message, proof=proof.text, cure=proof.cure, path=proof.path).of(fact)
 
 
 @rule("failing-check", Severity.WARNING)
@@ -51,15 +42,9 @@ def failing_check(case: Case) -> Iterator[Hit]:
         if last and last.outcome is Outcome.FAILED:
             change = span.last_code_change
             since = f"; code changed after it, at line {change.line}" if change and change.at > last.fact.at else ""
-            yield Hit(
-                f"the last {work.noun} failed",
-                last.fact.line,
-                file_of(last.fact),
-                agent=last.fact.agent.id,
-                proof=located(f"`{last.command}` failed{since}", last.fact),
-                cure=f"read its output with `stream-audit calls LOG --line {last.fact.line}`",
-                at=last.fact.at,
-            )
+            proof = located(f"`{last.command}` failed{since}", last.fact)
+            cure = f"read its output with `stream-audit calls LOG --line {last.fact.line}`"
+            yield Hit(f"the last {work.noun} failed", proof=proof, cure=cure).of(last.fact)
 
 
 @rule("failed-subagent", Severity.WARNING)
@@ -112,15 +97,8 @@ def denied_call(case: Case) -> Iterator[Hit]:
     for group in denials_of(case.run):
         first = group.calls[0]
         if first.kind is not Kind.EDIT:
-            yield Hit(
-                f"{counted(len(group.calls), f'{first.name} call')} denied{_quoting(first)}",
-                first.line,
-                first.agent.file,
-                group.cause,
-                agent=first.agent.id,
-                cure=denial_cure(group, case.run),
-                at=first.at,
-            )
+            message = f"{counted(len(group.calls), f'{first.name} call')} denied{_quoting(first)}"
+            yield Hit(message, cause=group.cause, cure=denial_cure(group, case.run)).of_call(first)
 
 
 def _quoting(call: ToolCall) -> str:
@@ -159,11 +137,7 @@ def repeated_call(case: Case) -> Iterator[Hit]:
             first = calls[0]
             yield Hit(
                 f"the same {first.name} call failed {len(calls)} times, with nothing changed between{_quoting(first)}",
-                first.line,
-                first.agent.file,
-                agent=first.agent.id,
                 proof=f"lines {first.line} to {calls[-1].line}: {excerpt(calls[-1].error, 160)}",
                 cure="remove what makes it fail, or tell the agent what to do instead",
                 times=len(calls),
-                at=first.at,
-            )
+            ).of_call(first)

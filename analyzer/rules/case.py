@@ -4,10 +4,8 @@ from functools import cached_property
 
 from analyzer.evidence.effects import Fact
 from analyzer.judge.hearing import Hearing
-from analyzer.rules.holders import Holders
 from analyzer.rules.options import Options
 from analyzer.rules.origin import Origins
-from analyzer.rules.weighed import Weighed
 from analyzer.run.model import Run
 from analyzer.run.names import AgentNames
 
@@ -19,13 +17,5 @@ class Case(Hearing):
         self.names = AgentNames(run)
 
     @cached_property
-    def holders(self) -> Holders:
-        return Holders(self.span)
-
-    @cached_property
     def origins(self) -> Origins:
         return Origins(self.subagent_rulings)
-
-    @cached_property
-    def weighed(self) -> Weighed:
-        return Weighed(self.facts)

@@ -7,7 +7,7 @@ from analyzer.judge.causes import REFUSALS, cure_for, why_missed
 from analyzer.masking.excerpts import listing
 from analyzer.reports.model import Severity
 from analyzer.rules.case import Case
-from analyzer.rules.rule import Hit, file_of, rule
+from analyzer.rules.rule import Hit, rule
 
 
 @rule("blocked-edit", Severity.WARNING)
@@ -27,17 +27,7 @@ def blocked_edit(case: Case) -> Iterator[Hit]:
             if cause in REFUSALS:
                 cure = cure_for(cause, fact.agent, case.scene, fact)
                 message = f"an edit of {name} was refused, and the file never changed"
-                yield Hit(
-                    message,
-                    fact.line,
-                    file_of(fact),
-                    cause.value,
-                    agent=fact.agent.id,
-                    proof=proof,
-                    cure=cure,
-                    path=name,
-                    at=fact.at,
-                )
+                yield Hit(message, cause=cause.value, proof=proof, cure=cure, path=name).of(fact)
                 break
 
 
@@ -53,6 +43,5 @@ def unexplained_change(case: Case) -> Iterator[Hit]:
     if unexplained:
         yield Hit(
             f"changed on disk with no call to explain it: {listing(unexplained)}",
-            case.run.ending.line,
             cure="look for a hook or another process that writes there, or a change from before the run",
         )

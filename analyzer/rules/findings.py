@@ -35,7 +35,7 @@ def findings_of(case: Case, policy: Policy) -> Iterator[Finding]:
                 rule=rule.name,
                 severity=rule.severity,
                 message=excerpt(hit.message, 500),
-                line=hit.line,
+                line=case.run.ending.line if hit.line is None else hit.line,
                 file=hit.file,
                 cause=hit.cause,
                 origin=hit.origin,

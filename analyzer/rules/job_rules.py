@@ -29,7 +29,6 @@ def missing_change(case: Case) -> Iterator[Hit]:
             doubt = None if case.options.disk else next(case.ledger.doubts_about(None), None)
             yield Hit(
                 f"no file that matches {pattern} changed",
-                case.run.ending.line,
                 proof=located(f"the log cannot show the effect of {doubt[1].what}", doubt[0]) if doubt else None,
                 cure=DISK_CURE if doubt else "read the answer to see why the work was not done",
             )
@@ -46,7 +45,7 @@ def forbidden_change(case: Case) -> Iterator[Hit]:
         if pattern and (fact or not disk or disk.is_work(path) or pattern.strip("*/.")):
             yield Hit(
                 f"{path} changed, and {pattern} is forbidden",
-                fact.line if fact else case.run.ending.line,
+                fact.line if fact else None,
                 fact and file_of(fact),
                 proof=located(f"{fact.call.name} changed it", fact) if fact and fact.call else "it changed on disk",
                 cure="undo the change, and deny edits of that path in the agent's permissions",
@@ -62,35 +61,28 @@ def missing_call(case: Case) -> Iterator[Hit]:
         tries = [(call, worked) for call in case.run.calls for worked in _matches(wanted, call, case.run)]
         if any(worked for _, worked in tries) or _agent_finished(wanted, case.run):
             continue
-        last = tries[-1][0] if tries else None
-        is_hidden = any(agent.is_hidden for agent in case.run.main.subtree())
-        proof = "no call matches" + "; the log lacks some subagents' calls" * is_hidden
-        yield Hit(
-            f"no call that matches {wanted} succeeded",
-            last.line if last else case.run.ending.line,
-            last.agent.file if last else None,
-            proof=f"the last matching call did not succeed: {excerpt(last.error or last.summary, 120)}"
-            if last
-            else proof,
-            cure=case.run.source.allow_cure(str(wanted))
-            if last and last.outcome == "denied"
-            else "ask for it in the prompt",
-        )
+        hit = Hit(f"no call that matches {wanted} succeeded", cure="ask for it in the prompt")
+        if tries:
+            last = tries[-1][0]
+            proof = f"the last matching call did not succeed: {excerpt(last.error or last.summary, 120)}"
+            cure = case.run.source.allow_cure(str(wanted)) if last.outcome == "denied" else hit.cure
+            yield hit._replace(line=last.line, file=last.agent.file, proof=proof, cure=cure)
+        else:
+            is_hidden = any(agent.is_hidden for agent in case.run.main.subtree())
+            yield hit._replace(proof="no call matches" + "; the log lacks some subagents' calls" * is_hidden)
 
 
 @rule("forbidden-call", Severity.ERROR)
 def forbidden_call(case: Case) -> Iterator[Hit]:
     """A call that matches `--forbid-call` ran."""
     for banned in tool_rules(list(case.options.combined.forbid_call)):
-        message, cure = (
-            f"a call that matches {banned} ran",
-            "check what the call did, and deny it in the agent's permissions",
-        )
+        message = f"a call that matches {banned} ran"
+        cure = "check what the call did, and deny it in the agent's permissions"
         if calls := _calls_that_ran(banned, case):
             first = calls[0]
             more = f"; {counted(len(calls) - 1, 'more call')} matched" if calls[1:] else ""
             proof = f"line {first.line}, {first.name} {excerpt(first.summary, 160)}{more}"
-            yield Hit(message, first.line, first.agent.file, agent=first.agent.id, proof=proof, cure=cure, at=first.at)
+            yield Hit(message, proof=proof, cure=cure).of_call(first)
         elif agent := _agent_that_matches(banned, case.run):
             proof = f"the log's record of the {agent.type} subagent shows it"
             file = agent.parent.file if agent.parent else None
@@ -106,7 +98,6 @@ def over_budget(case: Case) -> Iterator[Hit]:
     if cost is not None and cost > most:
         yield Hit(
             f"the run cost {about}${cost:.6g}, and the limit is ${most:.6g}",
-            case.run.ending.line,
             cure="see which agent used the tokens with `stream-audit tree`, and give the agent a budget of its own",
         )
 

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from analyzer.evidence.effects import Fact
 from analyzer.reports.model import Relay, Severity, Verdict
 from analyzer.rules.case import Case
+from analyzer.run.model import ToolCall
 
 
 class Hit(NamedTuple):
     """What a rule yields. It becomes a finding when the rule's name and severity are added."""
 
     message: str
-    line: int
+    line: int | None = None  # None is the line that ends the run.
     file: str | None = None
     cause: str | None = None
     origin: str | None = None
@@ -25,6 +26,13 @@ class Hit(NamedTuple):
     at: int | None = None  # The moment that it is about, if not the end of the run.
     evidence: Fact | None = None
     times: int | None = None  # How often it happened, where that decides whether the run needs attention.
+
+    def of(self, fact: Fact) -> "Hit":
+        """The same hit, placed at the call that made this fact."""
+        return self._replace(line=fact.line, file=file_of(fact), agent=fact.agent.id, at=fact.at)
+
+    def of_call(self, call: ToolCall) -> "Hit":
+        return self._replace(line=call.line, file=call.agent.file, agent=call.agent.id, at=call.at)
 
 
 class Rule(NamedTuple):

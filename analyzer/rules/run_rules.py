@@ -19,14 +19,14 @@ def failed_run(case: Case) -> Iterator[Hit]:
     if ending.state is State.FAILED:
         cause = cause_of(f"{ending.error_kind} {ending.reason}")
         cure = cure_of(cause, ending.reason, case.run)
-        yield Hit(f"the run failed: {excerpt(ending.reason)}", ending.line, cause=cause, cure=cure)
+        yield Hit(f"the run failed: {excerpt(ending.reason)}", cause=cause, cure=cure)
 
 
 @rule("failed-command", Severity.ERROR)
 def failed_command(case: Case) -> Iterator[Hit]:
     """The command that `run` started did not exit with 0."""
     if failure := case.options.command_failure:
-        yield Hit(f"the command {failure}", case.run.ending.line, cure="read its standard error")
+        yield Hit(f"the command {failure}", cure="read its standard error")
 
 
 @rule("incomplete-run", Severity.ERROR, Verdict.INCOMPLETE)
@@ -39,7 +39,7 @@ def incomplete_run(case: Case) -> Iterator[Hit]:
             if ending.is_cut
             else "run again"
         )
-        yield Hit(f"the run is not finished: {ending.reason}", ending.line, cure=cure)
+        yield Hit(f"the run is not finished: {ending.reason}", cure=cure)
 
 
 @rule("untrusted-settings", Severity.WARNING)
@@ -48,7 +48,6 @@ def untrusted_settings(case: Case) -> Iterator[Hit]:
     if name := case.options.doubted_settings:
         yield Hit(
             f"the run may have changed {name}, so only its committed settings, and stricter ones, apply",
-            case.run.ending.line,
             cure="commit the settings before the run, or keep them outside the checkout and name them with --config",
         )
 

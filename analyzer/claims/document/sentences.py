@@ -165,6 +165,6 @@ def file_name(text: str) -> str | None:
     stem, _, suffix = base.rpartition(".")
     if not (base in _PLAIN_NAMES or (stem and suffix in _SUFFIXES and not stem.replace(".", "").isdigit())):
         return None
-    if _NO_PATH.search(text) or _NOT_FILES.fullmatch(text):
+    if _NO_PATH.search(text) or _NOT_FILES.fullmatch(text) or base.startswith(("..", "…")):
         return None
     return text.rpartition(".../")[2].rpartition("…/")[2].removeprefix("@/").removeprefix("@")
