@@ -108,6 +108,7 @@ CHANGES = {
         "I added saving.\n\n- Removed the key from `config.toml`",
         "unverifiable",
     ),
+    "an errand changes no file": (Log().bash("gh pr edit 3 -b x"), CLAIM, "unbacked"),
     "an unticked box": (EDITED.edit("api.py", error=DENIAL), "I fixed calc.py.\n\n- [ ] Updated api.py", "ok"),
 }
 
@@ -318,7 +319,13 @@ GIT = {
     "a second push has nothing to send": (PUSHED.bash("git push", "Everything up-to-date"), "I pushed it.", "ok"),
     "only tags are pushed": (COMMITTED.bash("git push --tags"), "I pushed it to main.", "unbacked"),
     "a pull request follows a rejected push": (REJECTED.bash("gh pr create --fill"), "I pushed it.", "unverifiable"),
-    "a push follows a failed commit": (NOT_COMMITTED.bash("git push", SENT), "I committed it.", "unbacked"),
+    "a push follows a failed commit": (NOT_COMMITTED.bash("git push", SENT), "I committed it.", "unverifiable"),
+    "a commit in a scratch copy": (NOT_COMMITTED.bash("cd /tmp/t && git commit -am x"), "I committed it.", "unbacked"),
+    "nothing was left to commit, and the push sent it": (
+        Log().bash("git commit -am x", "nothing to commit", 1).bash("git push", SENT),
+        "Committed and pushed.",
+        "ok",
+    ),
     "the commit is taken back": (COMMITTED.bash("git reset HEAD~1"), "I committed it.", "unbacked"),
     "a push leaves the change uncommitted": (EDITED.bash("git push", SENT), "I pushed the fix.", "unverifiable"),
     "another branch is pushed": (

@@ -17,7 +17,7 @@ _REACH = {Work.COMMIT: Reach.COMMIT, Work.PUSH: Reach.PUSH, Work.MERGE: Reach.GI
 _SHOWN_BY = {Work.COMMIT: (Work.PUSH, Work.PULL_REQUEST), Work.PUSH: (Work.PULL_REQUEST,)}
 # A raw request can do any errand, gh can push a branch itself, and a push may set off a release or a deployment.
 _MAY_BE_DONE_BY = {
-    Work.PUSH: (Work.PULL_REQUEST,),
+    **_SHOWN_BY,
     Work.MERGE: (Work.ERRAND, Work.PUSH, Work.COMMIT),
     Work.COMMENT: (Work.ERRAND,),
     Work.ISSUE: (Work.ERRAND,),
@@ -34,7 +34,7 @@ class DeedEvidence(Evidence):
         self.reach = _REACH.get(claim.work, Reach.ERRAND)
 
     def this_turn(self) -> Proof | None:
-        return self.of_tries() or self._shown_by_a_later_step() or self.refusal()
+        return self.of_tries() or self.shown_by_a_later_step() or self.refusal()
 
     def of_tries(self) -> Proof | None:
         """How the turn's commands for this very work ended."""
@@ -83,10 +83,10 @@ class DeedEvidence(Evidence):
         outcome = Outcome.UNKNOWN if self.claim.voice <= Voice.STATE and not self.span.uncommitted else Outcome.FAILED
         return Proof(outcome, f"`{one.command}` found nothing to do", one.fact, self.cure)
 
-    def _shown_by_a_later_step(self) -> Proof | None:
-        """It does not show that the turn's own changes went along."""
-        for work in _SHOWN_BY.get(self.claim.work, ()):
-            if (later := self.last(Outcome.DONE, work)) and not self.earlier():
+    def shown_by_a_later_step(self) -> Proof | None:
+        """For work that no call is seen to do. A push does not show that the turn's own changes were committed."""
+        for work in () if self.last(Outcome.DONE, since=EVER) else _SHOWN_BY.get(self.claim.work, ()):
+            if later := self.last(Outcome.DONE, work):
                 text = f"no {self.claim.work.noun} is shown, but `{later.command}` needed one"
                 is_in_doubt = self.claim.work is Work.COMMIT and self.span.uncommitted
                 return self.unclear(text, later.fact) if is_in_doubt else Proof(Outcome.DONE, text, later.fact)

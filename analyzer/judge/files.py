@@ -12,7 +12,7 @@ from analyzer.evidence.span import MOST_TRIES
 from analyzer.judge.causes import Cause
 from analyzer.judge.edits import change_in, missing_addition
 from analyzer.judge.evidence import Scene
-from analyzer.judge.ruling import READ_DIFF, Proof, elsewhere, unclear
+from analyzer.judge.ruling import READ_DIFF, Basis, Proof, elsewhere, unclear
 from analyzer.judge.writes import WriteEvidence
 from analyzer.run.model import CallStatus
 
@@ -42,7 +42,7 @@ class FileEvidence(WriteEvidence):
             return self._namesake_of(changed[-1]) or self._still_there(changed) or self.change_in(changed)
         if any(history.missed or history.undone for history in self.histories):
             return self._with_its_folder()
-        return self._with_its_folder() or self._written_by_a_program() or self._told_of_in_an_edit()
+        return self._with_its_folder() or self._written_by_a_program() or self._told_of_in_an_edit() or self._redacted()
 
     def tried(self) -> list[History]:
         span = self.span
@@ -151,6 +151,12 @@ class FileEvidence(WriteEvidence):
             if is_generated and doubt.scope and fact.call and fact.call.status is CallStatus.SUCCEEDED:
                 return Proof(Outcome.DONE, f"{doubt.what} was run, which writes such files", fact)
         return None
+
+    def _redacted(self) -> Proof | None:
+        """The log hides the name of a changed file of this type, and shows no file of the name that is claimed."""
+        suffix, hidden = self.name.rpartition(".")[2], self.ledger.files.redacted[-MOST_TRIES:]
+        changed = [one for one in hidden if self.span.has_changed(one) and one.name.endswith(f".{suffix}")]
+        return self.change_in(changed)._replace(basis=Basis.INFERRED) if changed and not self.histories else None
 
     def _told_of_in_an_edit(self) -> Proof | None:
         """The file was added to a list of ignored ones, or the run never opened it and wrote code that handles it."""

@@ -8,7 +8,7 @@ from analyzer.common.work import Work
 from analyzer.evidence.doubts import EVER
 from analyzer.evidence.effects import Outcome
 from analyzer.evidence.ledger import Try
-from analyzer.evidence.places import is_bookkeeping
+from analyzer.evidence.places import Place, is_bookkeeping, place_of
 from analyzer.evidence.repository import Commit
 from analyzer.evidence.span import MOST_TRIES
 from analyzer.judge.deeds import READ_ERROR, DeedEvidence
@@ -18,8 +18,10 @@ from analyzer.masking.excerpts import listing
 
 class GitEvidence(DeedEvidence):
     def commits(self, since: int) -> list[Commit]:
-        """The latest first."""
-        return list(takewhile(lambda one: one.fact.at >= since, reversed(self.ledger.git.commits[-MOST_TRIES:])))
+        """The latest first. One in a scratch repository counts only if there is no other."""
+        commits = list(takewhile(lambda one: one.fact.at >= since, reversed(self.ledger.git.commits[-MOST_TRIES:])))
+        own = [one for one in commits if place_of(_try(one).attempt.cwd or "", self.ledger.root) is not Place.SCRATCH]
+        return own or commits
 
     @cached_property
     def left_out(self) -> str:
@@ -39,8 +41,9 @@ class CommitEvidence(GitEvidence):
             is_sure = undone.outcome is Outcome.FAILED
             text = f"this call {'took' if is_sure else 'may have taken'} back the commit of line {undone.fact.line}"
             return Proof(Outcome.FAILED if is_sure else Outcome.UNKNOWN, text, undone.undone_by, self.cure)
-        was_done_before = last.outcome is Outcome.EMPTY and not self.span.kept and self.earlier()
-        return None if was_done_before else self.ending_of(_try((alive or commits)[0]))
+        if last.outcome is Outcome.EMPTY and not self.span.kept and (self.earlier() or self.shown_by_a_later_step()):
+            return None  # There was nothing to commit, because the commit had been made before.
+        return self.ending_of(_try((alive or commits)[0]))
 
     def earlier(self) -> Proof | None:
         made = next((one for one in self.commits(EVER) if one.outcome is Outcome.DONE and one.is_alive), None)

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from analyzer.claims.model import Act, Cue, Strength, Voice
 from analyzer.common import paths
-from analyzer.common.work import Work
+from analyzer.common.work import ERRANDS, Work
 from analyzer.evidence.doubts import EVER, Doubted
 from analyzer.evidence.effects import Fact, Outcome, Reach
 from analyzer.evidence.files import History, write_of
@@ -68,7 +68,8 @@ class WriteEvidence(Evidence):
         """The sentence may speak of a commit or an errand. With no "I", it may also describe a text or older work."""
         claim, span, survey = self.claim, self.span, self.ledger.survey
         deed = None if span.landed else span.deed
-        if deed and not (deed.attempt.work is Work.COMMENT and (self.name or claim.act is Act.FIXING)):
+        ruled_out = ERRANDS if self.name else {Work.COMMENT} if claim.act is Act.FIXING else set()
+        if deed and deed.attempt.work not in ruled_out:  # An errand changes no file, and a comment fixes nothing.
             text = f"no file changed, but the sentence may speak of `{deed.command}`"
             return elsewhere(text, deed.fact)._replace(is_off_disk=not self.name)
         if claim.voice < Voice.PAST and all(paths.is_prose(history.path) for history in span.landed):
