@@ -14,8 +14,12 @@ from logs import FIXTURES, Log
 import analyzer
 from analyzer import audit
 from analyzer.common import lazy
+from analyzer.common.settings import Settings
+from analyzer.common.work import Work
 from analyzer.evidence import doubts, names
-from analyzer.evidence.shell import jobs, programs
+from analyzer.evidence.checks.result import Sight, results
+from analyzer.evidence.effects import Attempt
+from analyzer.evidence.shell import jobs, programs, tables
 from analyzer.sources import reader
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "benchmarks"))
@@ -68,6 +72,19 @@ def test_reports_are_the_same_with_every_shortcut_off(fresh_caches, monkeypatch)
     monkeypatch.setattr(doubts, "_anchor", lambda pattern: "")
     assert len(quick) > 1000
     assert reports() == quick
+
+
+def test_a_program_that_only_reads_has_no_effect_on_the_long_way_either():
+    known = programs.Programs(Settings())
+    assert [name for name in tables.READ_ONLY if list(known._run([name, "-i", "calc.py"], "/app", None, 0))] == []
+
+
+@pytest.mark.parametrize("code", [None, 0, 1, 127])
+@pytest.mark.parametrize("is_silent", [False, True])
+def test_a_script_that_names_no_check_and_prints_no_known_line_has_no_result(code, is_silent):
+    """The shell's reader relies on this, and does not weigh such a script."""
+    script = Attempt(Work.TESTS, "./run.sh", is_inferred=True, is_task=True)
+    assert list(results(script, [], Sight([], code, is_silent=is_silent, ends_calmly=True))) == []
 
 
 def open_end(run, words):

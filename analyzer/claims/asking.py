@@ -120,7 +120,7 @@ def closing_question(answer: str) -> Question | None:
     """Return the most pressing request at the end of the answer. If several are equal, return the last question."""
     close = answer[-_CLOSING_CHARS:].lower()
     has_question = _is_question(close)
-    if not any(one.pattern.may_match(close) and (has_question or not one.only_in_a_question) for one in _WORDINGS[1:]):
+    if not any((has_question or not one.only_in_a_question) and one.pattern.may_match(close) for one in _WORDINGS[1:]):
         return None
     return max(_questions_from_the_end(answer), key=lambda one: (one.need, _is_question(one.text)), default=None)
 

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from analyzer.claims.document.sentences import FILE
 from analyzer.claims.languages.english import words
+from analyzer.common.lazy import Pattern
 
 _TOKEN = re.compile(r"[a-z][\w-]*+(?:\.\w++)*+|#?\d[\w./-]*+|[\x01-\x07,;:()|→]|'s\b|[—–]| -++ ")
-_CONTRACTION = re.compile(
-    r"can'?no?t|can't|won't|n't|'ve|'ll|'d\b|'re|'m\b|'s(?= been)|(?:(?<=\bit)|(?<=everything))'s|none of| & "
+_CONTRACTION = Pattern(
+    r"can'?no?t|can't|won't|n't|'ve|'ll|'d\b|'re|'m\b|'s(?= been)|(?:(?<=\bit)|(?<=everything))'s|none of| & ",
+    needs="'|cann|none of| & ",
 )
 _IN_FULL = {"n't": " not", "'ve": " have", "'re": " are", "'m": " am", "'s": " is", "none of": "no", " & ": " and "}
 _COMMIT = re.compile(r"(?=.*\d)[0-9a-f]{7,40}|v\d+(?:\.\w+)+|(?:19|20)\d\d(?:-[\d-]+)?")
@@ -24,7 +26,8 @@ def tokens_of(masked: str) -> Tokens:
 
     Every contracted modal verb becomes "would", because the rules only ask whether there is one.
     """
-    masked = _CONTRACTION.sub(lambda found: _IN_FULL.get(found[0], " would"), masked.replace("’", "'"))
+    if _CONTRACTION.may_match(masked := masked.replace("’", "'")):
+        masked = _CONTRACTION.sub(lambda found: _IN_FULL.get(found[0], " would"), masked)
     return ["—" if token[0] in " –" else token for token in _TOKEN.findall(masked.removeprefix("[x]"))]
 
 

@@ -107,16 +107,17 @@ class Vocabulary:
         self.deeds = [self._add_deed(number, row) for number, row in enumerate(source["deeds"])]
         self._spread_beginnings()
         self._accented, self._unaccented = self._tables()
-        self._beginnings = {key[:-1]: tags for key, tags in self._accented.items() if key.endswith("*")}
-        self._endings = {key[1:]: tags for key, tags in self._accented.items() if key.startswith("*")}
-        self._tied = {key for key in self._accented if key.startswith("-")}
+        starred = {key: tags for key, tags in self._accented.items() if "*" in key}
+        self._beginnings = {key[:-1]: tags for key, tags in starred.items() if key.endswith("*")}
+        self._endings = {key[1:]: tags for key, tags in starred.items() if key.startswith("*")}
+        self._tied = {key for key in self._accented if key[:1] == "-"}
 
     def spellings(self, text: str) -> set[str]:
         """The text as it should be written, and as it is typed without accents."""
         if text.isascii() or (text.startswith("*") and len(text) <= _SHORT_WORD):  # "*é" must not become "*e".
             return {text}
         respelt = text.translate(self._respelling) if self._respelling else text
-        return {text, *map(without_accents, {text, respelt})}
+        return {text, without_accents(text)} if respelt == text else {text, *map(without_accents, (text, respelt))}
 
     def knows(self, word: str) -> bool:
         """Whether any list holds the word, alone or in a phrase. The language is recognised by this."""
@@ -221,8 +222,7 @@ class Vocabulary:
         """Tag the words of a list. They share one set of tags, until another list adds a tag to one of them."""
         tags, table = frozenset(names), self._tags
         for entry in listed:
-            is_as_read = entry.replace(" ", "").isalpha() or entry.removeprefix("-").isalpha() or "*" in entry
-            key = entry if is_as_read else " ".join(_TOKEN.findall(entry))
+            key = entry if entry.isalpha() else _key_of(entry)
             table[key] = table[key] | tags if key in table else tags
 
     def _add_nouns(self, listed: str, *tags: str) -> None:
@@ -280,6 +280,12 @@ class Vocabulary:
                 elif not tags.isdisjoint(("participle", "i_did", "it_did", "is")):
                     unaccented[spelling] |= tags | {"doubtful"}
         return accented, unaccented
+
+
+def _key_of(entry: str) -> str:
+    """Spell a listed phrase as it is looked up: with one space between its tokens."""
+    is_as_read = entry.replace(" ", "").isalpha() or entry.removeprefix("-").isalpha() or "*" in entry
+    return entry if is_as_read else " ".join(_TOKEN.findall(entry))
 
 
 def _variants(form: str, table: dict[str, str]) -> list[str]:
