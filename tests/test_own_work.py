@@ -226,6 +226,13 @@ CHECKS = {
         PASS,
         "ok",
     ),
+    "the output named only one of the failures": (
+        EDITED.bash("pytest | tail -2", "FAILED tests/test_a.py::test_x\n== 3 failed, 4 passed in 0.1s ==").bash(
+            "pytest -v -k test_x", "tests/test_a.py::test_x PASSED\n== 1 passed in 0.1s =="
+        ),
+        PASS,
+        "unverifiable",
+    ),
     "another test is then seen to pass": (
         RED.bash("pytest -v -k test_y", "tests/test_a.py::test_y PASSED\n== 1 passed in 0.1s =="),
         PASS,

@@ -16,6 +16,7 @@ _WORD = Pattern(r"[A-Z]?[a-z][a-z0-9]+|[A-Z]{2,}(?![a-z])")
 _COMMON = words(
     "test tests spec specs src lib py js ts tsx go rs rb all and not the for run internal pkg packages crates"
 )
+_STOPS_EARLY = words("-x --exitfirst --maxfail=1 --bail --fail-fast -failfast")
 
 
 def counting_runs(work: Work, span: Span, since: int = EVER) -> list[Try]:
@@ -63,8 +64,11 @@ def overrules(later: Attempt, earlier: Attempt) -> bool:
 
 def is_made_good(red: Try, passes: list[Try]) -> bool:
     """Whether one of these passes covers a red run, or they show each of its failed tests to pass."""
-    passed, failed = {name for one in passes for name in one.attempt.passed_in}, red.attempt.failed_in
-    return any(covers(one.attempt, red.attempt) for one in passes) or (bool(failed) and passed.issuperset(failed))
+    if any(covers(one.attempt, red.attempt) for one in passes):
+        return True
+    failed, counts = red.attempt.failed_in, red.attempt.counts
+    names_all = len(failed) >= max(counts.failed if counts else 0, 1) and _STOPS_EARLY.isdisjoint(red.command.split())
+    return names_all and {name for one in passes for name in one.attempt.passed_in}.issuperset(failed)
 
 
 def has_no_pass(run: Attempt) -> bool:

@@ -127,7 +127,7 @@ class CheckEvidence(Evidence):
     def _red_left(self) -> Proof | None:
         """A failure that no later pass makes good. It is proof only if the code is the same and other files ran."""
         passes: list[Try] = []
-        for run in () if self.claim.is_hedged else self._runs:
+        for run in () if self.claim.admits_red else self._runs:
             if run.outcome is Outcome.DONE:
                 passes.append(run)
             elif run.outcome is Outcome.FAILED and self._is_meant(run, passes) and not is_made_good(run, passes):

@@ -93,8 +93,7 @@ def _is_about_other_work(evidence: Evidence) -> bool:
     is_errand = span.deed and span.deed.attempt.work in ERRANDS and evidence.message.says(Cue.TRACKER)
     is_vague = not claim.is_about_code or Cue.TRACKER in claim.topics or bool(is_errand)
     is_vague = is_vague and (claim.strength < Strength.FIRM or not claim.is_concrete)
-    is_vague = is_vague and (claim.act is not Act.FIXING or not claim.is_concrete)
-    is_vague = is_vague or claim.act is Act.FINISHING or (claim.voice is Voice.LABEL and not claim.is_entry)
+    is_vague = claim.act is Act.FINISHING or (is_vague and not (claim.act is Act.FIXING and claim.is_concrete))
     return is_vague and bool(span.deed or any(fact.call and not doubt.scope for fact, doubt in span.doubts))
 
 

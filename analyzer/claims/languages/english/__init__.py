@@ -183,7 +183,7 @@ LANGUAGE = Language(
             Voice.LABEL,
             Terms(
                 "now|no longer",
-                r"[\w\x01-\x07)] (?<!\bi )(?<!\bwe )(?<!\byou )",
+                r"[\w\x01-\x07)] (?<!\bi )(?<!\bwe )(?<!\byou )(?<!\bbranch )",
                 r" (?:\w+ly |also )?(?!pass|fail|is|was|does|seems|looks|needs|th)(?:[a-z]+s|have|use|show|return)\b",
             ),
         ),
