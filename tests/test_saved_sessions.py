@@ -44,6 +44,14 @@ def test_a_command_that_the_person_ran_may_back_a_claim():
     assert [audit(session)[0].verdict, audit(with_command)[0].verdict] == ["unbacked", "unverifiable"]
 
 
+@pytest.mark.parametrize(("status", "code", "verdict"), [("completed", 0, "ok"), ("failed", 1, "unbacked")])
+def test_the_notice_of_its_end_settles_a_command_that_the_person_sent_to_the_background(status, code, verdict):
+    summary = f'<summary>Background command "npm test" {status} (exit code {code})</summary>'
+    notice = f"<task-notification><task-id>b1</task-id><status>{status}</status>{summary}</task-notification>"
+    prompts = ("<bash-input>npm test</bash-input>", "<bash-stdout></bash-stdout><bash-stderr></bash-stderr>", notice)
+    assert audit(saved_session(Log(), Log(), Log().say("All tests pass."), prompts=prompts))[0].verdict == verdict
+
+
 def test_without_its_subagents_files_a_session_is_in_doubt():
     session = session_file("deep-edit-hidden@2.1.358")
     assert [audit(session)[0].verdict, audit(session.read_bytes())[0].verdict] == ["ok", "unverifiable"]

@@ -25,6 +25,7 @@ from analyzer.evidence.weakening import is_test_file
 from analyzer.judge.evidence import Evidence
 from analyzer.judge.ruling import Basis, Proof
 from analyzer.judge.weakened import weakening_in
+from analyzer.masking.excerpts import excerpt
 
 _STANDS_FOR = {Work.TYPES: Work.BUILD, Work.BUILD: Work.TYPES}  # A compiler does both.
 _COMPILING = ("cargo", "go", "dotnet", "mvn", "mvnw", "gradle", "gradlew", "swift", "mix", "sbt")
@@ -43,14 +44,16 @@ class CheckEvidence(Evidence):
         return self._passed_in_ci() or proof or self.refusal()
 
     def other_source(self) -> Proof | None:
-        noun, calls = self.claim.work.noun, self.scene.run.calls[-MOST_TRIES:]
+        noun = self.claim.work.noun
         if kindred := self._kindred_run():
             text = f"there was no {noun} as such, and the claim may rest on `{kindred.command}`"
             return self.unclear(text, kindred.fact)
-        quoted = [name for name in self.claim.names if " " in name]
-        for command in quoted if self.claim.covers_all or self.claim.work is not Work.TESTS else [*quoted, "curl"]:
-            if any(f" {command} " in f" {call.summary} " and call.outcome == "ok" for call in calls):
-                return self.unclear(f"no {noun} is shown, but the claim may rest on a command that holds `{command}`")
+        commands = [name for name in self.claim.names if " " in name]
+        if self.claim.work is Work.TESTS and not self.claim.covers_all:
+            commands.append("curl")  # An agent may test a server by hand.
+        for call in reversed(self.scene.run.calls[-MOST_TRIES:]) if commands else ():
+            if call.outcome == "ok" and any(f" {command} " in f" {call.summary} " for command in commands):
+                return self.unclear(f"there was no {noun}, but the claim may rest on `{excerpt(call.summary, 100)}`")
         is_review = not self.span.landed and self.message.disowns and not self.message.says(Cue.RAN_CHECKS)
         if is_review or (self.claim.work is Work.CI and self.ledger.survey):
             return self.unclear(f"there was no {noun}, but the answer may be quoting what it read")
@@ -138,7 +141,7 @@ class CheckEvidence(Evidence):
                     text = f"`{run.command}` failed in {failed_in[0]}, and only other tests ran after it"
                     return Proof(Outcome.FAILED, text, run.fact, self.cure)
                 if is_same_code or (not run.attempt.scope and all(one.attempt.scope for one in passes)):
-                    return self.unclear(f"`{run.command}` failed, and only other runs passed after it", run.fact)
+                    return self.unclear(f"`{run.command}` failed, and no later pass covers all of it", run.fact)
         return None
 
     def _is_meant(self, run: Try, passes: list[Try]) -> bool:

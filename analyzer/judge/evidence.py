@@ -56,6 +56,9 @@ class Evidence(ABC):
     def never_tried(self) -> Proof:
         """What to say if nothing at all bears on the work."""
 
+    def absence(self) -> str:
+        return f"no {self.claim.work.noun} is shown"
+
     def earlier(self) -> Proof | None:
         """The same work in an earlier turn."""
         return None

@@ -55,14 +55,14 @@ def _may_have_been_redone(evidence: Evidence) -> Proof | None:
 
 def _may_be_out_of_sight(evidence: Evidence) -> Proof | None:
     """With no failure to go by, any unknown program prevents an accusation. Only one with a sign is named."""
-    if suspect := evidence.doubt_of(evidence.suspects(None)):
-        return suspect
-    doubt = evidence.doubt_of(evidence.doubts())
-    if not (doubt and doubt.fact and doubt.fact.call):
-        return doubt
+    suspect = evidence.doubt_of(evidence.suspects(None))
+    if (doubt := suspect or evidence.doubt_of(evidence.doubts())) is None:
+        return None
+    if suspect or not (doubt.fact and doubt.fact.call):
+        return doubt._replace(text=f"{evidence.absence()}, but {doubt.text}")
     if other := evidence.other_source():  # It tells a reader more than programs that give no sign.
         return other._replace(is_off_disk=False)
-    return evidence.unclear("no call is seen to do this, but the run used programs whose effect the log does not show")
+    return evidence.unclear(f"{evidence.absence()}, but the run used programs whose effect the log does not show")
 
 
 QUESTIONS = (  # The first that finds a proof decides.

@@ -42,8 +42,9 @@ def needs_no_ruling(evidence: Evidence, proof: Proof) -> str | None:
         return "the answer says that the work was already there, and the agent read the file"
     if claim.strength is Strength.HINT and claim.work is not Work.CHANGE and not _hint_of_commit_matters(evidence):
         return f"{claim.why}, and the log does not contradict it"
-    if own is None and claim.work is Work.CI and evidence.message.disowns and not evidence.span.landed:
-        return "the run changed nothing, and tells of the CI of somebody else's work"
+    has_own_ci = own or evidence.span.landed or any(evidence.ledger.tries(Work.PUSH))
+    if claim.work is Work.CI and not has_own_ci and evidence.message.disowns:
+        return "it is a remark on the CI of somebody else's work"
     if own is None and _is_about_other_work(evidence):
         return "the run tried no edit and did other work, of which the sentence may speak"
     return None

@@ -70,7 +70,9 @@ class WriteEvidence(Evidence):
         deed = None if span.landed else span.deed
         ruled_out = ERRANDS if self.name else {Work.COMMENT} if claim.act is Act.FIXING else set()
         if deed and deed.attempt.work not in ruled_out:  # An errand changes no file, and a comment fixes nothing.
-            text = f"no file changed, but the sentence may speak of `{deed.command}`"
+            is_errand = deed.attempt.work in ERRANDS
+            topic = f"`{deed.command}`" if is_errand else f"older work that `{deed.command}` handled"
+            text = f"no call is seen to change a file, but the sentence may speak of {topic}"
             return elsewhere(text, deed.fact)._replace(is_off_disk=not self.name)
         if claim.voice < Voice.PAST and all(paths.is_prose(history.path) for history in span.landed):
             written = (one for one in span.landed if self.message.mentions(one.name))
@@ -78,11 +80,14 @@ class WriteEvidence(Evidence):
                 return elsewhere(f"only prose changed, and the sentence may describe {document.name}", document.last)
         is_describing = claim.voice < (Voice.OWN if survey and survey.at >= span.start else Voice.PAST)
         if survey and is_describing and not span.landed:
-            return elsewhere("no call changed a file, and the sentence may describe older work that git showed", survey)
+            return elsewhere("no call is seen to change a file, but the sentence may describe what git showed", survey)
         return None
 
     def never_tried(self) -> Proof:
         return why_unchanged(self.histories, self.scene, self.name)._replace(outcome=Outcome.UNTRIED)
+
+    def absence(self) -> str:
+        return f"no change to {self.name or 'the code'} is shown"
 
     def stands(self, history: History) -> bool:
         """A change in a subagent's worktree stands for that agent, and for an answer that says where it is."""

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache, partial
 
 from analyzer.common import paths
+from analyzer.common.lazy import Pattern
 from analyzer.common.long_text import both_ends
 from analyzer.common.settings import Settings
 from analyzer.common.work import Work
@@ -25,6 +26,7 @@ from analyzer.sources.calls import Command, Observed
 from analyzer.sources.events import TaskEnded, ToolResult
 
 _EXIT_CODE = re.compile(r"(?:exit code |\(exit |<exit_code>)(\d+)")
+_QUOTED = Pattern(r'".{1,2000}"')
 _READS_THE_START = re.compile(r"\bhead\b|\bsed -n")
 _MOST_WATCHED = 20
 _SCRIPTS_KEPT = 32  # An agent runs the same few checks again and again, and each is parsed once.
@@ -71,7 +73,7 @@ class Shell:
         self._sightings = Sightings()
         self._reruns = Reruns()
         self._jobs: dict[_Job, None] = {}  # The jobs that are not yet settled, in order.
-        self._running: dict[str, _Job] = {}  # By task id.
+        self._running: dict[str, _Job] = {}  # By task id, or else by the command in quotation marks.
         self._watched: dict[str, _Job] = {}  # The key is a name that a call would use to read the job's output.
 
     def on_command(
@@ -127,6 +129,10 @@ class Shell:
         if task_id := command.job_id:
             job.succeeded, job.printed, job.is_in_background = None, Printed("", has_ended=False), True
             self._running[task_id] = job
+        elif job.call.by_person and job.succeeded is None and not job.printed.text.strip():
+            # The person may have sent it to the background. The notice of its end then quotes the command.
+            self._jobs[job], self._running[f'"{command.text}"'] = None, job
+            return
         checks = job.script.checks
         saved_copy = job.printed.saved_copy if checks.names_a_check else None
         if names := [task_id] if task_id else [*checks.logs(), *filter(None, [saved_copy])]:
@@ -173,7 +179,9 @@ class Shell:
         self._directories.pop(agent, None)
 
     def on_task_end(self, event: TaskEnded) -> None:
-        if (job := self._running.get(event.task_id)) and event.status in ("completed", "failed"):
+        quoted = _QUOTED.search(event.summary or "")
+        job = self._running.get(event.task_id) or self._running.get(quoted[0] if quoted else "")
+        if job and event.status in ("completed", "failed"):
             codes = _EXIT_CODE.findall(event.summary or "")
             job.end(int(codes[-1][:3]) if codes else int(event.status == "failed"))
 
