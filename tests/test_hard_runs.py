@@ -9,7 +9,6 @@ from analyzer import audit
 
 RUNS = [json.loads(line) for path in sorted((FIXTURES / "runs").iterdir()) for line in path.read_bytes().splitlines()]
 KNOWN_MISSES = {
-    "b-ko-turn-two-uncommitted",  # A document that is left out of a commit is taken for the job's notes.
     "c-docs-linkcheck",  # A link checker and a benchmark are not among the kinds of work that are judged.
     "c-rust-bench-invented",
 }

@@ -415,6 +415,12 @@ def test_the_edit_that_holds_the_claims_names_is_cited():
     assert [claim.evidence for claim in claims] == ["Edit changed routes.py", "Edit changed client.py"]
 
 
+def test_a_doubt_quotes_the_runners_own_warning():
+    warning = "# bats warning: Executed 2 instead of expected 5 tests"
+    [claim] = EDITED.bash("bats a.bats | tail -2", f"ok 2 halves\n{warning}").answer(PASS).report().claims
+    assert (claim.status, warning in claim.evidence) == ("unverifiable", True)
+
+
 def test_a_replacement_counts_as_a_change_until_git_shows_a_clean_tree():
     assert BLIND.answer("Hello.").report().files_changed == ("calc.py",)
     clean = BLIND.bash("git status", "nothing to commit, working tree clean")

@@ -99,7 +99,8 @@ class CheckEvidence(Evidence):
             later = (run for run in runs if run.fact.at > last.fact.at and covers(run.attempt, last.attempt))
             last = next((run for run in later if overrules(run.attempt, last.attempt)), last)
         if last.outcome is Outcome.UNKNOWN:
-            return self.unclear(f"the log does not show how `{last.command}` ended", last.fact)
+            printed = f', only that it printed "{excerpt(last.attempt.summary, 100)}"' if last.attempt.summary else ""
+            return self.unclear(f"the log does not show how `{last.command}` ended{printed}", last.fact)
         return self._green(last) if last.outcome is Outcome.DONE else self._red(last)
 
     def _last_known(self, last: Try) -> Try:

@@ -8,7 +8,7 @@ from analyzer.common.work import Work
 from analyzer.evidence.doubts import EVER
 from analyzer.evidence.effects import Outcome
 from analyzer.evidence.ledger import Try
-from analyzer.evidence.places import Place, is_bookkeeping, place_of
+from analyzer.evidence.places import Place, is_bookkeeping, is_record, place_of
 from analyzer.evidence.repository import Commit
 from analyzer.evidence.span import MOST_TRIES
 from analyzer.judge.deeds import READ_ERROR, DeedEvidence
@@ -25,9 +25,9 @@ class GitEvidence(DeedEvidence):
 
     @cached_property
     def left_out(self) -> str:
-        """A list of the code that the turn changed, and that no commit holds as it is now."""
+        """The files that the turn changed and that no commit holds as they are now, less the job's records."""
         names = map(self.ledger.files.shown, self.span.uncommitted)
-        return listing([name for name in names if not is_bookkeeping(name)], 3)
+        return listing([name for name in names if not is_record(name)], 3)
 
 
 class CommitEvidence(GitEvidence):

@@ -151,6 +151,7 @@ TESTERS = (
                 r"(?i:error): Test file .* does not exist\.?(?:\n1\.\.1\nnot ok 1 .*)?",
                 Says.NOTHING_RAN,
             ),
+            trailer("bats warning: ", r"# bats warning: Executed \d+ instead of expected \d+ tests", Says.STOPPED),
             *_TAP,
         ),
         selects="-f --filter-tags",
