@@ -94,6 +94,11 @@ class Span:
         return [history for history in self.project if self.was_undone(history)]
 
     @cached_property
+    def ever_undone(self) -> list[History]:
+        """The files of `project` that had a change undone, in this span or before it."""
+        return [history for history in self.project if history.undone]
+
+    @cached_property
     def unsure(self) -> Fact | None:
         """A write to the project that may or may not stand."""
         return next(filter(None, (self.last_of(history.unsure) for history in self.project)), None)

@@ -102,7 +102,8 @@ class WriteEvidence(Evidence):
         return missing or change_in(changed, self.claim, self.span)
 
     def _undone_as_said(self) -> Proof | None:
-        says, undone = self.message.says, [history for history in self.histories if history.undone]
+        says = self.message.says
+        undone = [history for history in self.histories if history.undone] if self.name else self.span.ever_undone
         undoing = undone[-1].undone[-1].by if undone else self.restore()
         was_throwaway = bool(undone) and all(history.may_be_new for history in undone)
         if undoing is None or any(fact.at > undoing.at for history in self.tried() for fact in history.missed[-1:]):
@@ -112,7 +113,8 @@ class WriteEvidence(Evidence):
         return None
 
     def _unsure(self) -> Proof | None:
-        fact = next(filter(None, (self.span.last_of(history.unsure) for history in self.histories)), None)
+        facts = (self.span.last_of(history.unsure) for history in self.histories) if self.name else [self.span.unsure]
+        fact = next(filter(None, facts), None)
         return fact and unclear("the log does not show whether this change stands", fact)
 
     def _was_found_in_place(self, history: History) -> bool:
