@@ -57,7 +57,7 @@ def results(command: Attempt, works: list[Work], sight: Sight) -> Iterator[Attem
     is_single = bool(runner and runner.forms) and not sight.repeats
     by_work = {work: _deciding(marks, is_single=is_single and work is Work.TESTS) for work, marks in by_work.items()}
     red = {work for work, marks in by_work.items() if _says(marks, Says.FAILED)}
-    sight = sight._replace(code=_code(command, sight, statuses))
+    sight = sight._replace(code=_code(sight, statuses))
     for work, marks in by_work.items():
         attempt = command._replace(work=work)
         if work not in works:
@@ -101,13 +101,13 @@ def _deciding(marks: list[Mark], *, is_single: bool) -> list[Mark]:
     ]
 
 
-def _code(command: Attempt, sight: Sight, statuses: list[Mark]) -> int | None:
+def _code(sight: Sight, statuses: list[Mark]) -> int | None:
     """A task runner's own lines stand in for an exit code that a pipe hides."""
     if sight.code is not None or sight.is_shared:
         return sight.code
     if _says(statuses, Says.FAILED):
         return 1
-    return 0 if command.is_task and _says(statuses, Says.NO_FAULT) and sight.view.keeps_end else None
+    return 0 if _says(statuses, Says.NO_FAULT) and sight.view.keeps_end else None
 
 
 def _outcome(attempt: Attempt, sight: Sight, statuses: list[Mark], red_others: set[Work], *, is_sole: bool) -> Outcome:
@@ -144,8 +144,8 @@ def _outcome(attempt: Attempt, sight: Sight, statuses: list[Mark], red_others: s
 
 
 def _found_no_task(statuses: list[Mark]) -> bool:
-    """turbo and pnpm exit 0 when no package has the task."""
-    return any(mark.says is Says.NEVER_STARTED and mark.runner.name in ("turbo", "pnpm") for mark in statuses)
+    """turbo, nx and pnpm exit 0 when no package has the task."""
+    return any(mark.says is Says.NEVER_STARTED and mark.runner.name in ("turbo", "nx", "pnpm") for mark in statuses)
 
 
 def _of_red_output(attempt: Attempt, sight: Sight) -> Outcome:

@@ -124,6 +124,25 @@ TASK_RUNNERS = (
         ),
     ),
     Runner(
+        "nx",
+        None,
+        "nx",
+        (
+            status("No tasks were run", r"\W*NX +No tasks were run", Says.NEVER_STARTED),
+            status("Successfully ran target", r"\W*NX +Successfully ran targets? .*", Says.NO_FAULT),
+            status("Running target", r"\W*NX +Running targets? .* failed$", Says.FAILED),
+        ),
+    ),
+    Runner(
+        "tox",
+        None,
+        "",  # The command itself counts as a test run, whichever runner it starts.
+        (
+            status("congratulations :)", r" +congratulations :\)(?: \(.*\))?$", Says.NO_FAULT),
+            status("evaluation failed :(", r" +evaluation failed :\(.*", Says.FAILED),
+        ),
+    ),
+    Runner(
         "mise",
         None,
         "mise",

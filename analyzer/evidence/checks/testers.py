@@ -386,6 +386,36 @@ TESTERS = (
         runs_nothing="-N --show-only",
     ),
     Runner(
+        "googletest",
+        Work.TESTS,
+        "",  # Each project builds its own test program.
+        (
+            summary(
+                "[  PASSED  ] ",
+                r"\[  PASSED  \] (?P<passed>\d+) tests?\."
+                r"(?:(?:\n\[  SKIPPED \] .*)*\n\[  FAILED  \] (?P<failed>\d+) t.*)?",
+            ),
+            trailer(" FAILED TEST", r" *\d+ FAILED TESTS?$", Says.FAILED),
+            detail("[  FAILED  ] ", r"\[  FAILED  \] (?P<name>[\w/]+\.[\w/]+)", Says.FAILED),
+        ),
+        red_line="[  FAILED  ] 1 test, listed below:",
+    ),
+    Runner(
+        "meson",
+        Work.TESTS,
+        "meson test",
+        (
+            summary(
+                "Ok: ",
+                r"Ok: +(?P<passed>\d+) *\n(?:Expected Fail: .*\n)?Fail: +(?P<failed>\d+) *"
+                r"(?:\n(?:(?P<broken>(?:Unexpected Pass|Timeout): +[1-9])|(?:Unexpected Pass|Skipped|Timeout): ).*)*",
+            ),
+            summary("No tests defined", r"No tests defined\.$", Says.NOTHING_RAN),
+        ),
+        selects="--suite",
+        takes_value="-C",
+    ),
+    Runner(
         "prove",
         Work.TESTS,
         "prove",
@@ -448,7 +478,7 @@ TESTERS = (
 
 # These have no forms of their own. They are read by their exit code, and by any known summary that they print.
 OTHER_TESTERS = """tox, nox, hatch test, doctest, behave, ava, karma, ng test, cypress run, cucumber, behat, ginkgo,
-    invoke-pester, zig test, meson test, bazel test, sbt test"""
+    invoke-pester, zig test, bazel test, sbt test"""
 
 # A project's own test script often closes with a line that is nothing but counts. It is read only if no known
 # runner's summary is there.
