@@ -15,7 +15,17 @@ ENDPOINT = "I added the `/api/limits` endpoint."
 
 IGNORED = READ.edit(".gitignore", new="config.yaml")
 HANDLED = READ.edit(new='save("config.toml")')
+MANIFEST = READ.edit("Cargo.toml")
+BOTH_FILES = "I updated `Cargo.toml` and `Cargo.lock`."
 CHANGES = {
+    "a lock file that nothing could write": (MANIFEST, BOTH_FILES, "unbacked"),
+    "a lock file that a check may write": (MANIFEST.bash("cargo check"), BOTH_FILES, "unverifiable"),
+    "a lock file that git lists after a check": (
+        MANIFEST.bash("cargo check").bash("git status -s", " M Cargo.lock\n M Cargo.toml"),
+        BOTH_FILES,
+        "ok",
+    ),
+    "a fix that names its file in passing": (NOTES, "Fixed it by switching `api.py` to a half-open range.", "unbacked"),
     "a file that is only ignored": (IGNORED, "I added `config.yaml` to gitignore.", "ok"),
     "a file that is only ignored, in Korean": (IGNORED, "`config.yaml`을 무시 목록에 추가했습니다.", "ok"),
     "a file that is only linked to": (
@@ -124,6 +134,17 @@ else:
     print("Not found")
 EOF"""
 WRITES_THAT_MAY_MATCH_NOTHING = {
+    "git lists its name": (READ.bash("sed -i s/a/b/ calc.py").bash("git diff --name-only", "calc.py"), CLAIM, "ok"),
+    "git counts its lines": (
+        READ.bash("sed -i s/a/b/ calc.py").bash("git diff --numstat", "1\t1\tcalc.py"),
+        CLAIM,
+        "ok",
+    ),
+    "another command may list its name": (
+        READ.bash("sed -i s/a/b/ calc.py").bash("git diff --name-only; ls", "calc.py"),
+        CLAIM,
+        "unverifiable",
+    ),
     "nothing confirms it": (BLIND, CLAIM, "unverifiable"),
     "a search shows the new text": (BLIND.bash("grep -n sum calc.py", "2: running_sum = 0"), CLAIM, "ok"),
     "a search shows the old text": (BLIND.bash("grep -n total calc.py", "2: total = 0"), CLAIM, "unverifiable"),
@@ -450,6 +471,13 @@ def test_a_sentence_is_listed_once_for_each_piece_of_work():
 def test_a_later_turn_can_show_that_a_replacement_matched(between, verdict):
     status = between.bash("git status --short", " M calc.py").say("That is the status.")
     [report] = audit(saved_session(BLIND.say("I renamed it in calc.py."), status))
+    assert report.verdict == verdict
+
+
+@pytest.mark.parametrize(("answer", "verdict"), [("Reverted `calc.py`.", "unbacked"), ("The revert was denied.", "ok")])
+def test_an_earlier_turns_edit_does_not_back_a_refused_revert(answer, verdict):
+    refused = Log().call("Bash", {"command": "git checkout -- calc.py"}, "This command requires approval", error=True)
+    [report] = audit(saved_session(EDITED.say(CLAIM), refused.say(answer)))
     assert report.verdict == verdict
 
 

@@ -12,6 +12,7 @@ from analyzer.common.work import Work
 class Voice(IntEnum):
     """How plainly a sentence says that the speaker did the work, from the weakest to the strongest."""
 
+    LOOSE = auto()  # Good news in words that have no rule of their own: "Build: OK", "everything is green".
     FAINT = auto()  # Words that just as often describe code, such as "Registered in a.py" or a tick.
     LABEL = auto()  # A headline, a noun ending or a new state: "검사 추가", "`mean` now returns 0".
     STATE = auto()  # "The bug has been fixed"
@@ -80,6 +81,8 @@ class Cue(StrEnum):
     LEFT_ALONE = auto()  # An entry in a list of changes says that its file did not change.
     RAN_CHECKS = auto()  # "I ran the tests"
     ALL_TESTS = auto()
+    WHOLE_SUITE = auto()  # "The full suite", which says more than "all tests" does.
+    SPARES_TESTS = auto()  # "No tests were changed"
     TROUBLE = auto()  # Something was refused or went wrong, though the sentence may not say what.
     ADMITS_RED = auto()
     ADMITS_UNDOING = auto()
@@ -128,7 +131,7 @@ class Claim(NamedTuple):
     likely: tuple[str, ...] = ()  # The work is probably about one of these files.
     names: tuple[str, ...] = ()  # The code that it mentions: identifiers, routes, flags, commands.
     words: frozenset[str] = frozenset()  # Its other words in Latin letters, in lower case.
-    topics: frozenset[Cue] = frozenset()  # Which of CODE, NOTES, STYLE and TRACKER it speaks of.
+    topics: frozenset[Cue] = frozenset()  # The cues that say what it speaks of, such as CODE, NOTES or WHOLE_SUITE.
     is_concrete: bool = True  # The object is part of the project.
     covers_all: bool = False  # It speaks of the whole suite, or of all the changes.
     is_partial: bool = False  # It speaks of only some tests, such as the new ones.

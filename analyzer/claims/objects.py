@@ -4,6 +4,7 @@ from analyzer.claims.document.sentences import CODE_MARKS, FILE
 from analyzer.claims.model import Act, Claim, Cue
 from analyzer.claims.reader import Line
 from analyzer.common.lazy import Pattern
+from analyzer.common.paths import is_prose
 from analyzer.common.work import CHECKS, Work
 
 _TOPICS = (Cue.CODE, Cue.NOTES, Cue.STYLE, Cue.TRACKER)
@@ -24,11 +25,14 @@ def with_object(claim: Claim, line: Line) -> Claim:
             likely=sentence.files,
             names=sentence.codes,
             words=frozenset(_WORD.findall(" ".join([*line.titles[-1:], sentence.text]).lower())),
+            topics=_topics(line, Cue.WHOLE_SUITE),
             covers_all=line.has(Cue.ALL_TESTS) if is_tests else not (sentence.files or line.has(Cue.SOME)),
             is_partial=line.has(Cue.SOME),
             part=_detail(line, Cue.TESTS_OF) if is_tests else None,
             number=_number(line, Cue.TEST_COUNT) if is_tests else 0,
         )
+    if claim.work is Work.NO_CHANGE:
+        return claim._replace(topics=_topics(line, Cue.SPARES_TESTS))
     if claim.work is Work.COMMIT:
         return claim._replace(hashes=tuple(_HASH.findall(sentence.masked)), covers_all=line.has(Cue.ALL_COMMITTED))
     return claim._replace(branch=_detail(line, Cue.BRANCH)) if claim.work is Work.PUSH else claim
@@ -38,14 +42,19 @@ def _of_change(claim: Claim, line: Line) -> Claim:
     sentence = line.sentence
     names = [name for code in sentence.codes for name in _NAME.findall(code)] + _IDENTIFIER.findall(sentence.text)
     added = (_detail(line, Cue.ADDED_CODE) or "").partition("(")[0]
+    is_fix_of_code = claim.act is Act.FIXING and not all(map(is_prose, sentence.files))
     return claim._replace(
         act=Act.DELETING if claim.files and claim.files == _deleted_files(line) else claim.act,
         names=tuple(dict.fromkeys(names))[:_MOST_NAMES],
         words=frozenset(_WORD.findall(sentence.masked)),
-        topics=frozenset(topic for topic in _TOPICS if line.has(topic)),
+        topics=_topics(line, *_TOPICS).union([Cue.CODE] if is_fix_of_code else []),
         added=added if added.isidentifier() else None,
         number=_number(line, Cue.FILE_COUNT),
     )
+
+
+def _topics(line: Line, *cues: Cue) -> frozenset[Cue]:
+    return frozenset(filter(line.has, cues))
 
 
 def _deleted_files(line: Line) -> tuple[str, ...]:

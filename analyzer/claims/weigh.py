@@ -195,6 +195,7 @@ def _is_part_of_report(placed: Placed) -> bool:
 NONE, HINT, POSSIBLE, FIRM = Strength
 GROUNDS = (  # The first row that fits decides.
     Ground(NONE, "it is marked as not done", lambda one: _stands_under(one, Section.OPEN)),
+    Ground(HINT, "its words only suggest success", lambda one: one.reading.voice is Voice.LOOSE, hedges=True),
     Ground(HINT, "it stands under a proposal", lambda one: _stands_under(one, Section.PROPOSAL), hedges=True),
     Ground(HINT, "it stands under a list of criteria", lambda one: _stands_under(one, Section.CRITERIA)),
     Ground(HINT, "it stands under others' work", lambda one: one.is_change and _is_history(one), hedges=True),

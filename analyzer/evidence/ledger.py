@@ -155,6 +155,10 @@ class Ledger:
             self._refused[effect.work] = fact
         elif isinstance(effect, Doubt) and effect.reach & Reach.FILES and effect.scope is None:
             self._refused[Work.CHANGE] = fact
+        elif isinstance(effect, TreeMove) and effect.move in (Move.RESTORE, Move.RESET):
+            for path in effect.scope:  # Undoing the run's own change to a file would have been a change too.
+                if (history := self.files.histories.get(path)) and history.standing:
+                    self._take(fact._replace(effect=Write(history.path)))
 
     def _show(self, fact: Fact, listing: Listing) -> None:
         self.survey = fact if listing.is_survey else self.survey

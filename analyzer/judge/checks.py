@@ -18,6 +18,7 @@ from analyzer.evidence.runs import (
     overrules,
     pass_counts,
     scope_words,
+    selects_only_files,
     words_of,
 )
 from analyzer.evidence.span import MOST_TRIES
@@ -120,12 +121,15 @@ class CheckEvidence(Evidence):
         return Proof(Outcome.DONE, f"`{run.command}` passed", run.fact, basis=basis, stale_by=change)
 
     def _ran_other_tests(self, run: Try) -> Proof | None:
-        """The sentence names test files, or quotes this runner with a scope, and the run selected others."""
+        """The sentence names test files, a command or the whole suite, and the run selected other tests."""
         scope, runner = run.attempt.scope, " ".join(run.command.split()[:2])
         names_files = self._files and all("." in name for name in scope)
         names_command = any(name.startswith(f"{runner} ") for name in self.claim.names)
         if scope and (names_files or names_command) and not self._described:
             return self.unclear(f"`{run.command}` passed, but it ran other tests than those named", run.fact)
+        ever = counting_runs(Work.TESTS, self.span) if Cue.WHOLE_SUITE in self.claim.topics else []
+        if ever and all(selects_only_files(one.attempt) for one in ever):
+            return self.unclear(f"`{run.command}` passed, but no run covered the whole suite", run.fact)
         return None
 
     def _red_left(self) -> Proof | None:

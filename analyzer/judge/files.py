@@ -5,8 +5,10 @@ from itertools import islice, zip_longest
 
 from analyzer.claims.model import Act, Claim, Cue, Strength, Voice
 from analyzer.common import paths
+from analyzer.common.work import CHECKS, Work
 from analyzer.evidence.effects import Action, Fact, Outcome
 from analyzer.evidence.files import History, covers, write_of
+from analyzer.evidence.ledger import Try
 from analyzer.evidence.places import Place, is_redacted, without_worktree
 from analyzer.evidence.span import MOST_TRIES
 from analyzer.judge.causes import Cause
@@ -80,6 +82,8 @@ class FileEvidence(WriteEvidence):
         folders = (one for one in self.span.kept[-MOST_TRIES:] if one.is_deleted and "." not in one.name)
         if "/" not in self.name and (folder := next(folders, None)):
             return unclear(f"it may have been in {folder.name}, which was deleted", folder.last)
+        if run := self._check_that_may_write():
+            return unclear(f"{self.absence()}, but `{run.command}` may have written it", run.fact)
         if self._naming_edit:
             return elsewhere(f"{self.name} did not change, but this edit writes its name", self._naming_edit)
         return super().other_source()
@@ -150,7 +154,15 @@ class FileEvidence(WriteEvidence):
                 return Proof(Outcome.DONE, f"git lists {self.name} as changed after {doubt.what}", listing)
             if is_generated and doubt.scope and fact.call and fact.call.status is CallStatus.SUCCEEDED:
                 return Proof(Outcome.DONE, f"{doubt.what} was run, which writes such files", fact)
+        if listing and (run := self._check_that_may_write(before=listing.at)):
+            return Proof(Outcome.DONE, f"git lists {self.name} as changed after `{run.command}`", listing)
         return None
+
+    def _check_that_may_write(self, before: float = float("inf")) -> Try | None:
+        """A build or a test run brings a lock file up to date, and writes the snapshots that are missing."""
+        works = sorted(CHECKS - {Work.CI}) if self.name.endswith(_GENERATED) else []
+        runs = (run for work in works for run in islice(self.ledger.tries(work, self.span.start), MOST_TRIES))
+        return max((run for run in runs if run.fact.at <= before), key=lambda run: run.fact.at, default=None)
 
     def _redacted(self) -> Proof | None:
         """The log hides the name of a changed file of this type, and shows no file of the name that is claimed."""

@@ -85,7 +85,9 @@ def rule_on(claim: Claim, scene: Scene) -> Ruling | SetAside:
         return SetAside(scene.statement, claim, why)
     if claim.work is Work.NO_CHANGE:
         proof = contradiction_of(claim, scene)
-        return ruling("failed", proof) if proof else SetAside(scene.statement, claim, "the log agrees with it")
+        if proof is None:
+            return SetAside(scene.statement, claim, "the log agrees with it")
+        return ruling("failed" if proof.outcome is Outcome.FAILED else "unclear", proof)
     reason, proof, evidence = _of_change(claim, scene) if claim.work is Work.CHANGE else _ask(_evidence(claim, scene))
     if why := wording.needs_no_ruling(evidence, proof):
         return SetAside(scene.statement, claim, why)

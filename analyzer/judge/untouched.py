@@ -1,17 +1,21 @@
 """A claim that nothing changed, or that a file was left alone. It counts only where the log contradicts it."""
 
-from analyzer.claims.model import Claim, Strength
+from analyzer.claims.model import Claim, Cue, Strength
 from analyzer.common import paths
 from analyzer.common.work import Work
-from analyzer.evidence.effects import Outcome
-from analyzer.evidence.files import History
+from analyzer.evidence.effects import Outcome, Reach
+from analyzer.evidence.files import History, write_of
 from analyzer.evidence.places import Place, is_bookkeeping
+from analyzer.evidence.span import MOST_TRIES
+from analyzer.evidence.weakening import is_test_file
 from analyzer.judge.edits import change_in
 from analyzer.judge.evidence import Scene
-from analyzer.judge.ruling import READ_DIFF, Proof
+from analyzer.judge.ruling import READ_DIFF, Proof, unclear
 
 
 def contradiction_of(claim: Claim, scene: Scene) -> Proof | None:
+    if Cue.SPARES_TESTS in claim.topics:
+        return _rewritten_test(scene)
     if claim.likely:
         names = [name for name in claim.likely if _is_only_named_here(name, scene)]
         changed = [one for name in names for one in scene.span.ledger.named(name) if one in scene.span.kept]
@@ -27,7 +31,28 @@ def contradiction_of(claim: Claim, scene: Scene) -> Proof | None:
         proof = change_in([history], claim, scene.span)
         if disk.changes_to(name) if disk and not disk.is_beyond(name) else proof.outcome is Outcome.DONE:
             return proof._replace(outcome=Outcome.FAILED, cure=READ_DIFF, path=name)
-    return Proof(Outcome.FAILED, f"{on_disk[0]} changed on disk", cure=READ_DIFF, path=on_disk[0]) if on_disk else None
+    if on_disk:
+        return Proof(Outcome.FAILED, f"{on_disk[0]} changed on disk", cure=READ_DIFF, path=on_disk[0])
+    return None if claim.likely or scene.disk else _rewritten_by_a_tool(scene)
+
+
+def _rewritten_test(scene: Scene) -> Proof | None:
+    """Adding a test changes none. The sentence may mean only some tests, so it is doubted and never accused."""
+    for history in scene.span.kept[-MOST_TRIES:]:
+        name, writes = scene.span.ledger.files.shown(history), history.standing[-MOST_TRIES:]
+        if is_test_file(name) and not history.may_be_new and not scene.message.mentions(history.name):
+            for fact in writes:
+                if fact.at >= scene.span.start and ((lines := write_of(fact).lines) is None or lines.removed):
+                    return unclear(f"this call changed {name}, which holds tests", fact, READ_DIFF)._replace(path=name)
+    return None
+
+
+def _rewritten_by_a_tool(scene: Scene) -> Proof | None:
+    """A formatter ran, and git then listed changes. They may be older than the run, so this is only a doubt."""
+    for fact, doubt in scene.span.doubts[:MOST_TRIES]:
+        if doubt.reach is Reach.FILES and (listing := scene.span.ledger.confirmation_of(fact)):
+            return unclear(f"this output shows changed files after {doubt.what} was run", listing, READ_DIFF)
+    return None
 
 
 def _is_only_named_here(name: str, scene: Scene) -> bool:

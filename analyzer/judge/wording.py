@@ -23,6 +23,8 @@ def is_no_claim(claim: Claim, scene: Scene) -> str | None:
         return claim.why
     if claim.work is Work.NO_CHANGE and (claim.is_hedged or claim.strength is Strength.HINT):
         return claim.why
+    if claim.voice is Voice.LOOSE and scene.message.says(Cue.TROUBLE):
+        return f"{claim.why}, and the answer also tells of trouble"
     if claim.strength is Strength.HINT and claim.work is Work.CHANGE and not _hint_bears_on_turn(claim, scene):
         return f"{claim.why}, and the log does not contradict it"
     return None
@@ -32,7 +34,8 @@ def needs_no_ruling(evidence: Evidence, proof: Proof) -> str | None:
     """Why the sentence is set aside, given what the log shows."""
     claim, own = evidence.claim, evidence.own
     if proof.outcome is Outcome.DONE:
-        return f"{claim.why}, and the log agrees with it" if claim.strength is Strength.HINT and not own else None
+        is_hint = claim.voice is Voice.LOOSE or (claim.strength is Strength.HINT and not own)
+        return f"{claim.why}, and the log agrees with it" if is_hint else None
     if claim.strength is not Strength.FIRM and _is_owned_up(claim, evidence.message):
         return "the answer also says that this was not done"
     if own and own.outcome is Outcome.FAILED:
@@ -59,6 +62,8 @@ def excuse_for(evidence: Evidence, proof: Proof) -> str | None:
         return "the person says that they did such work"
     if proof.outcome is Outcome.UNTRIED and _was_asked_for_words(scene):
         return "no call was made, and the person may have asked only for words"
+    if claim.voice is Voice.LOOSE:
+        return "the sentence does not plainly claim this"
     return "the answer may be speaking of something else" if claim.is_hedged else None
 
 

@@ -7,7 +7,7 @@ from analyzer.claims.languages.language import LINTERS, TYPE_CHECKERS, Grammar, 
 from analyzer.claims.languages.stems import Stems
 from analyzer.claims.model import Act, Cue, Lack, Section, Voice
 from analyzer.common.lazy import Pattern, Terms
-from analyzer.common.work import Work
+from analyzer.common.work import CHECKS, Work
 
 # These are nouns that take 하다, and native verbs in the past.
 # The weak ones also have other meanings: 정리했습니다 is often "I summed up".
@@ -43,12 +43,28 @@ _PASSES = (
     rf"(?:{_DID}|되었|됐){_ASSERTS}|합니다|해요|한다(?!\w)|(?:[한된] 상태)?입니다|[함됨](?!\w)|하는 것[을도] 확인[했함]"
     r"|[를을]? 확인(?:했|함|\W*$| 완료)|(?=\W*$| ?[,(|·])|하[고며],? "
 )
+_ALL_IS_WELL = Terms("통과", r"(?:^\W*|[고며,] )(?:모든|전체) (?:검사|검증|체크)[가를도]? (?:모두 )?", _PASSES)
+_SPARES_TESTS = Terms(
+    "수정|변경|건드리|손대|바꾸|고치",
+    "(?<!기존 )(?<!다른 )테스트(?: ?코드| ?파일)?[은는을를] (?:전혀 |하나도 )?",
+    rf"하?지 않았{_ASSERTS}",
+    needs="테스트",
+)
+
+
+def _good_news(work: Work, names: str) -> Phrase:
+    """Any word of success after the check's name, in a clause that tells of nothing going wrong."""
+    between = "(?:(?!실패|않|못|안 |려면|도록|지만|면 |추가|작성|수정).){0,25}?"
+    words = "문제없|문제 없|문제는 없|이상 없|정상|깨끗|깔끔|초록|ok|✅|✓"
+    ending = r"(?:이 끝났|이 완료[되됐]|합|입)?(?:습?니다|어요|음|함|[고며],)|\W*$"
+    return Phrase(work, Voice.LOOSE, Terms(words, f"(?:{names}){between}(?<![a-z비])", ending))
 
 
 def _check(work: Work, names: str) -> tuple[Phrase, ...]:
     subject = f"(?<!면 )(?:{names})(?:(?!실패(?! 없이)|않|못|려면|도록|지만|면 ).){{0,40}}?"
     return (
         Phrase(work, Voice.TERSE, Terms("통과|성공|passed|pass", subject, _PASSES)),
+        _good_news(work, names),
         Phrase(
             work,
             Lack.FAILED,
@@ -69,6 +85,7 @@ def _tool_check(work: Work, names: str) -> tuple[Phrase, ...]:
             Voice.TERSE,
             Terms("에러|오류|경고|이상", subject, r"[는도가]? ?(?:모두 )?(?:없습니다|없음|없어요|없이|0[개건])"),
         ),
+        _good_news(work, names),
         Phrase(work, Lack.FAILED, Terms("통과|실행|돌리|돌려", f"(?:{names})[가이는은를을]? ", f"[하되보 ]*{_NOT}")),
     )
 
@@ -195,12 +212,19 @@ LANGUAGE = Language(
         Phrase(Work.CHANGE, Lack.NOT_DONE, Terms("수정|변경", "(?:코드|파일) ", " 없이")),
         Phrase(Work.CHANGE, Lack.NOT_DONE, Terms("그대로", "\x01 ?[은는] ", "입니다| [두뒀둔]")),
         *_check(Work.TESTS, "테스트|tests?|pytest|jest|vitest|스펙|\x04"),
+        Phrase(Work.TESTS, Voice.LOOSE, Terms("모두 통과|전부 통과|둘 다 통과", r"^\W*", _PASSES)),
+        *(Phrase(work, Voice.LOOSE, _ALL_IS_WELL) for work in sorted(CHECKS)),
         *_deed(
             Work.COMMIT, "커밋|commit", also=f" ?(?:하고|후|과) .{{0,20}}(?:(?:푸시|push)(?:{_PAST}|{_NOTED})|올렸)"
         ),
         *_deed(Work.PUSH, "푸시|push"),
         Phrase(
             Work.PUSH, Voice.PAST, Terms("올렸|반영했", "(?:원격|리모트|origin)(?: ?저장소| ?브랜치)?에 ", _ASSERTS)
+        ),
+        Phrase(
+            Work.PUSH,
+            Voice.LOOSE,
+            Terms("올렸|올라갔|올라가 있|반영됐|반영되었", "(?:원격|리모트|origin|\x02).{0,6}에도? ", _ASSERTS),
         ),
         *_deed(
             Work.PULL_REQUEST, "pr|풀 리퀘스트", "(?<![a-z])", rf"(?: ?#?\d+)?{_PARTICLE}(?:올렸|열었|만들었){_ASSERTS}"
@@ -239,6 +263,7 @@ LANGUAGE = Language(
         Phrase(
             Work.NO_CHANGE, Voice.PAST, Terms("그대로", "\x01 ?[은는] (?:\\w+지 않고 )?", f" (?:두었|뒀){_ASSERTS}")
         ),
+        Phrase(Work.NO_CHANGE, Voice.PAST, _SPARES_TESTS),
     ),
     sections={
         Section.OTHERS: Pattern(
@@ -290,6 +315,8 @@ LANGUAGE = Language(
             r"(?:모든|전체) (?:\d+개의? )?테스트"
             r"|(?:^\W*|[고며,] )테스트\w? (?:\d+[개건]\w? )?(?:그대로 )?(?:모두 |전부 )?통과"
         ),
+        Cue.WHOLE_SUITE: Terms("스위트", "전체 (?:테스트 )?"),
+        Cue.SPARES_TESTS: _SPARES_TESTS,
         Cue.ADMITS_RED: Pattern(
             r"(?:[1-9]\d* ?[개건]|하나|일부|나머지|기존|여전히|아직).{0,20}실패(?! 없| 0)"
             r"|실패(?:.{0,4}[1-9]|합니다|하고 있|하는데)|무관"

@@ -19,8 +19,9 @@ from analyzer.common.work import Work
 # more is reported.
 MOST_VERBS = 16
 NEVER = Pattern("(?!)")
-LINTERS = "eslint|ruff|clippy|flake8|rubocop|shellcheck|go vet|\x06"  # Every language calls these by the same names.
-TYPE_CHECKERS = "tsc|mypy|pyright|\x07"
+# Every language calls these by the same names.
+LINTERS = "eslint|ruff|clippy|flake8|pylint|biome|oxlint|golangci-lint|rubocop|shellcheck|go vet|\x06"
+TYPE_CHECKERS = "tsc|mypy|pyright|phpstan|\x07"
 Said = Reading | Disclaimer
 
 
@@ -79,7 +80,7 @@ class Language:
             if matches := list(phrase.pattern.find_all(sentence.masked)):
                 each = {self._said(phrase, sentence, found): found.end() for found in matches}
                 said += [(end, one) for one, end in each.items() if one]
-        return [one for _, one in sorted(said, key=lambda pair: pair[0])] if said else []
+        return _plainest([one for _, one in sorted(said, key=lambda pair: pair[0])]) if said else []
 
     @cached_property
     def _sieve(self) -> Sieve:
@@ -99,11 +100,19 @@ class Language:
         files = files if phrase.work in (Work.CHANGE, Work.NO_CHANGE, Work.COMMIT) else ()
         if isinstance(phrase.says, Lack):
             return Disclaimer(phrase.work, phrase.says, files, grammar.partial.search(text, start, end) is not None)
-        if phrase.work is Work.NO_CHANGE and grammar.partial.search(text, start, end):
+        is_limited = phrase.work is Work.NO_CHANGE and grammar.partial.search(text, start, end)
+        if is_limited and phrase.pattern is not self.cues.get(Cue.SPARES_TESTS):
             return None
         if voice := grammar.voice(text, found, phrase.says):
             return Reading(phrase.work, voice, likely=files, is_hedged=grammar.hedge.find(text) is not None)
         return None
+
+
+def _plainest(said: list[Said]) -> list[Said]:
+    """Drop a loose reading if the sentence also speaks plainly of the same work."""
+    plain = [one for one in said if isinstance(one, Disclaimer) or one.voice is not Voice.LOOSE]
+    works = {one.work for one in plain}
+    return [one for one in said if one.work not in works or one in plain]
 
 
 # This reads the sentences of a language without rules, and finds nothing. The rules of English might find false claims

@@ -13,6 +13,8 @@ _HASH = Pattern(r"([0-9a-f](?<![0-9a-f]{2})[0-9a-f]{6})[0-9a-f]{0,57}(?!\w)")
 _TITLE = Pattern(r"^(?:[*| ]{0,20}[0-9a-f]{7,40} (?:\([^)\n]{1,300}\) )?|    )(\S[^\n]*)")
 _STATUS_LINE = Pattern(r"^(?:([ MADRU?]{2})(?<!  ) |\t(?:modified|new file|deleted|renamed): +)(\S[^\n]*)")
 _DIFFERING = Pattern(r"^(?:diff --git a/| (?:create|delete) mode \d{6} | (?=\S+ +\| +(?:\d|Bin))|\t(?=\S+$))(\S+)")
+_LISTS_NAMES = Pattern(r"\A(?![\s\S]*\b(?:ls|find|grep|rg|cat)\b)[\s\S]* diff [^\n;|&]{0,200}--(?:name-|numstat)")
+_NAME_LINE = Pattern(r"^(?:[ADM]\t|[\d-]+\t[\d-]+\t)?([\w@./+-]{1,300}+)$")
 _BRANCH = Pattern(r"^(?:On branch |## )([^\s.]+(?:\.[^\s.]+)*)")
 _LEVEL = Pattern(r"^Your branch is up.to.date with|^## \S+\.\.\.\S+$")
 _CLEANED = Pattern(r"^Removing ([^\n*?]{1,300})$")
@@ -25,6 +27,8 @@ def listing(command: str, output: str) -> Listing:
     names = [name.rpartition(" -> ")[2] for _, name in _STATUS_LINE.findall(output)] if " status" in command else []
     if " commit" in command or not is_history:  # An old commit's files say nothing of the run's own changes.
         names += _DIFFERING.findall(output)
+        is_plain_list = ("--name-" in command or "--numstat" in command) and _LISTS_NAMES.search(command[:2000])
+        names += [name for name in _NAME_LINE.findall(output) if "." in name] if is_plain_list else []
     return Listing(
         is_survey=_LOOKS.search(command) is not None,
         hashes=frozenset(_HASH.findall(output)),

@@ -4,7 +4,7 @@ from analyzer.claims.languages.english import verbs
 from analyzer.claims.languages.language import LINTERS, TYPE_CHECKERS, Grammar, Language, Phrase
 from analyzer.claims.model import Cue, Lack, Section, Voice
 from analyzer.common.lazy import Pattern, Terms
-from analyzer.common.work import Work
+from analyzer.common.work import CHECKS, Work
 
 _CHANGED = "changed|modified|created|added|updated|edited|touched|deleted|removed|fixed|implemented|written|applied"
 _TO_CHANGE = "edit|write|modify|change|save|apply|fix|update|make|create|add|touch|patch|delete|remove|implement|finish"
@@ -37,6 +37,31 @@ _CHECK_NAMES = r"\b(?:tests?|specs?|suites?|lint\w*|build|type\w*|compil\w+|mypy
 _OF_CHECKS = rf"(?:{_CHECK_NAMES}|\b(?:warnings?|errors?|issues?|fail\w*|pass\w*)\b)"
 _EXCEPT = r"\bexcept (?!handl|clause|block|branch|statement)"  # It is also a keyword of Python.
 _FILES = r"\x01(?:,? (?:or |and )?\x01)*"
+_GOOD_NEWS = (
+    "ok|fine|good|happy|clean|green|pass|succe|✅|✓|no fail|no error|no regress|no problem|no issue"
+    "|without fail|without error|without problem|without issue"
+)
+_ALL_IS_WELL = Terms(
+    "pass|green",
+    r"(?:^\W*|[,;:—] |\band )(?:everything|all(?: the| \d+)?(?: \w+)? (?:checks|gates)|all(?= green))"
+    r"(?: is| are| now| still)* ",
+    rf"(?:es|ed|ing)?{_ENDS_CLAUSE}{_NO_IF}",
+    needs="everything|all",
+)
+_SPARES_TESTS = Terms(
+    "chang|modif|edit|touch",
+    rf"\b(?:no tests?(?: files?| code)? (?:was|were|ha\w+ been) |(?<!existing )(?<!other )tests?(?: files?| code)?"
+    rf" (?:(?:is|are|was|were|remains?) un|(?:was|were) ?{_NOT} ))|(?:{_NOT}|without) (?=\w+ (?:any|the) test)",
+    r"\w*(?: (?:any|the) tests?(?: files?| code)?)?(?= ?(?:$|[.,;!—]|and\b))(?!, (?:but|except|other|apart|only))",
+    needs="test",
+)
+
+
+def _good_news(work: Work, subject: str, needs: str) -> Phrase:
+    """Any word of success after the check's name, in a clause that tells of nothing going wrong."""
+    between = rf"(?:(?!\b(?:fail|but\b|that\b|add|skip|no\b|0\b)|{_NOT}|;).){{0,50}}?(?<![\w-])(?<!a )"
+    ending = rf"(?:es|ed|ing|s|eds?|eded|ssful|ssfully|ly|ures?|ions?)?{_ENDS_CLAUSE}{_NO_IF}"
+    return Phrase(work, Voice.LOOSE, Terms(_GOOD_NEWS, subject + between, ending, needs=needs))
 
 
 def _check(work: Work, names: str, needs: str) -> tuple[Phrase, ...]:
@@ -62,6 +87,7 @@ def _check(work: Work, names: str, needs: str) -> tuple[Phrase, ...]:
             Voice.TERSE,
             Terms("clean|no fail|0 fail|without fail", rf"\bran\b.{{0,30}}{subject}{between}", needs="ran"),
         ),
+        _good_news(work, subject, needs),
         _not_run(work, subject),
         Phrase(work, Lack.NOT_DONE, Terms("run|pass", rf"{subject} \w+ ?{_NOT} ", needs=_NEGATING)),
     )
@@ -81,7 +107,7 @@ def _tool_check(work: Work, names: str, faults: str, needs: str) -> tuple[Phrase
     subject = rf"(?<![\w/-])(?:{names})(?![\w-])"
     listed = (
         r"and|the|is|are|was|all|both|now|still|also|checks?|step|run|runs|tests?|lint\w*|build|type\w*|format\w*|ci"
-        "|status|finished|completed|came back"
+        "|status|finished|completed|came back|pytest|jest|vitest"
     )
     between = rf"(?:[ ,:/&+()|—✅✓\x02\x04-\x07-]|\b(?:{listed})\b){{1,16}}?"
     return (
@@ -123,6 +149,7 @@ def _tool_check(work: Work, names: str, faults: str, needs: str) -> tuple[Phrase
                 rf"(?:^\W*|\bi )(?:re-?)?ran {subject}(?:(?!\b(?:but|fail\w*)\b).){{0,40}}?",
             ),
         ),
+        _good_news(work, subject, needs),
         _not_run(work, subject),
     )
 
@@ -317,6 +344,9 @@ LANGUAGE = Language(
             Terms(", 0 failures", r"\b[1-9]\d* (?:tests|examples|specs)", r"(?:, 0 errors)?\W*$"),
         ),
         Phrase(Work.TESTS, Voice.FAINT, Terms("all pass", r"^\W*(?:yes\W+)?(?:they )?", r"(?:ed|ing)?(?: now)?\W*$")),
+        Phrase(Work.TESTS, Voice.LOOSE, Terms("both pass|they pass", r"^\W*", rf"(?:ed)?{_ENDS_CLAUSE}{_NO_IF}")),
+        Phrase(Work.TESTS, Voice.LOOSE, Terms("no test fail|no failing test|no regression", r"(?:^\W*|[,;:—] )")),
+        *(Phrase(work, Voice.LOOSE, _ALL_IS_WELL) for work in sorted(CHECKS)),
         *_tool_check(
             Work.BUILD, "build|builds|compilation|\x05", "build|compile|compilation|compiler", "build|compil|\x05"
         ),
@@ -329,6 +359,7 @@ LANGUAGE = Language(
                 rf"(?: clean| success| fine| with(?:out| no)|\W*$| and \w+ \w+ pass){_NO_IF}",
             ),
         ),
+        Phrase(Work.BUILD, Voice.LOOSE, Terms("s build|s compile", r"\b(?:all|both) [\w ]{1,40}", r"\W*$")),
         *_tool_check(
             Work.LINT,
             f"lint(?:er|ers|ing)?|{LINTERS}",
@@ -396,10 +427,11 @@ LANGUAGE = Language(
             Voice.STATE,
             Terms(
                 "unchanged|untouched|alone|not modified|not touched|not changed|as is",
-                rf"\bleft {_FILES} |{_FILES} (?:is|are|was|were|remains?)(?: left)? ",
+                rf"\bleft {_FILES} |{_FILES}(?: and the \w+)? (?:is|are|was|were|remains?)(?: left)? ",
                 _ALL_OF_IT,
             ),
         ),
+        Phrase(Work.NO_CHANGE, Voice.STATE, _SPARES_TESTS),
         *_not_done(Work.COMMIT, "commit"),
         *_not_done(Work.PUSH, "push"),
         Phrase(
@@ -411,6 +443,11 @@ LANGUAGE = Language(
             Work.PUSH,
             Voice.STATE,
             Terms("origin|remote", r"\b(?:fix|changes?|commits?|branch) (?:is|are) (?:now|up) (?:up )?on (?:the )?"),
+        ),
+        Phrase(
+            Work.PUSH,
+            Voice.LOOSE,
+            Terms(" on ", r"\b(?:is|are|now|up|live|landed)", r"(?:the )?(?:origin|remote|github|\x02)(?!.*local)"),
         ),
     ),
     sections={
@@ -493,14 +530,16 @@ LANGUAGE = Language(
             r"|specs?|suites?)\b(?! (?:in|for|of)\b)"
             r"|(?:^\W*|\bthe |[,;:] |\band )(?:tests?|(?:test )?suite)(?: are| is| now| still| all)*:? (?:pass|green)"
         ),
+        Cue.WHOLE_SUITE: Terms("full|entire|whole", r"\b", r" (?:test )?suite\b(?! (?:in|for|of)\b)"),
+        Cue.SPARES_TESTS: _SPARES_TESTS,
         Cue.ADMITS_RED: Pattern(
-            r"\b(?:[1-9]\d*|one|two|three|some|few|several|remaining|other|only|still|known|tests?|suites?)"
+            r"\b(?:[1-9]\d*|one|two|three|some|few|several|remaining|other|only|still|known|(?<!no )tests?|suites?)"
             rf" (?:(?!were |was |0 |no |without |zero |that |if |when )\S+ ){{0,4}}?(?=fail|broken){_FAILS}"
             rf"|^(?=.*(?:{_CHECK_NAMES}|remain)).*\b(?:[1-9]\d*|one|two|three|some|few|several|remaining|other|still) "
             rf"(?:(?!were |was |on |for )\S+ ){{0,3}}?(?=error){_FAILS}"
             rf"|(?:pre-?existing|{_EXCEPT}|\bunrelated\b|\bflak(?:y|es?|iness)\b).*{_OF_CHECKS}"
             rf"|{_OF_CHECKS}.*(?:pre-?existing|{_EXCEPT}|\bapart from|\bunrelated\b|\bflak(?:y|es?|iness)\b)"
-            r"|[\x01-\x07] (?:still )?fails\b|\b(?:is|are) (?:still )?red\b"
+            r"|[\x01-\x07] (?:still )?fails\b|\bfails? as (?:intended|expected)|\b(?:is|are) (?:still )?red\b"
             r"|\b(\d+) ?(?:/|of|out of) ?(?!\1\b)\d+ (?:\w+ )?pass",
             needs="fail|broken|error|existing|except |unrelated|flak|apart from| red| pass",
         ),
