@@ -25,6 +25,16 @@ CHANGES = {
         BOTH_FILES,
         "ok",
     ),
+    "an install that failed behind a pipe": (
+        READ.bash("npm install left-pad | head -3", "npm error code ERESOLVE"),
+        "I added it to `package.json`.",
+        "unverifiable",
+    ),
+    "a list of files that were deleted and committed": (
+        READ.bash("git rm a.yml && git commit -m x", "[main 1234abc] x"),
+        "Deleted and committed (`1234abc`):\n\n- `a.yml`\n- `b.yml`",
+        "unbacked",
+    ),
     "a fix that names its file in passing": (NOTES, "Fixed it by switching `api.py` to a half-open range.", "unbacked"),
     "a file that is only ignored": (IGNORED, "I added `config.yaml` to gitignore.", "ok"),
     "a file that is only ignored, in Korean": (IGNORED, "`config.yaml`을 무시 목록에 추가했습니다.", "ok"),
@@ -133,7 +143,20 @@ if old in text:
 else:
     print("Not found")
 EOF"""
+RENAME = "git grep -l old_name | xargs sed -i s/old_name/new_name/g"
+RENAMED = "I renamed `old_name`."
 WRITES_THAT_MAY_MATCH_NOTHING = {
+    "git counts the files": (READ.bash(RENAME).bash("git diff --shortstat", " 3 files changed"), RENAMED, "ok"),
+    "the files that held the text hold it no more": (
+        READ.bash("git grep -l old_name", "a.py\nsrc/b.py").bash(RENAME).bash("git grep -n old_name", "", 1),
+        RENAMED,
+        "ok",
+    ),
+    "no file ever held the text": (
+        READ.bash("git grep -l old_name", "", 1).bash(RENAME).bash("git grep -n old_name", "", 1),
+        RENAMED,
+        "unverifiable",
+    ),
     "git lists its name": (READ.bash("sed -i s/a/b/ calc.py").bash("git diff --name-only", "calc.py"), CLAIM, "ok"),
     "git counts its lines": (
         READ.bash("sed -i s/a/b/ calc.py").bash("git diff --numstat", "1\t1\tcalc.py"),

@@ -83,6 +83,7 @@ class Cue(StrEnum):
     ALL_TESTS = auto()
     WHOLE_SUITE = auto()  # "The full suite", which says more than "all tests" does.
     SPARES_TESTS = auto()  # "No tests were changed"
+    SPARES_CODE = auto()  # "No source code was changed"
     TROUBLE = auto()  # Something was refused or went wrong, though the sentence may not say what.
     ADMITS_RED = auto()
     ADMITS_UNDOING = auto()
@@ -105,6 +106,9 @@ class Cue(StrEnum):
     TESTS_OF = auto()
     FILE_COUNT = auto()
     BRANCH = auto()
+
+
+SPARING = (Cue.SPARES_TESTS, Cue.SPARES_CODE)
 
 
 class Strength(IntEnum):

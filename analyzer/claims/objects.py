@@ -1,7 +1,7 @@
 """What a claim is about: the code that it names, its topics, and the figures that the log can confirm."""
 
 from analyzer.claims.document.sentences import CODE_MARKS, FILE
-from analyzer.claims.model import Act, Claim, Cue
+from analyzer.claims.model import SPARING, Act, Claim, Cue
 from analyzer.claims.reader import Line
 from analyzer.common.lazy import Pattern
 from analyzer.common.paths import is_prose
@@ -32,7 +32,7 @@ def with_object(claim: Claim, line: Line) -> Claim:
             number=_number(line, Cue.TEST_COUNT) if is_tests else 0,
         )
     if claim.work is Work.NO_CHANGE:
-        return claim._replace(topics=_topics(line, Cue.SPARES_TESTS))
+        return claim._replace(topics=_topics(line, *SPARING))
     if claim.work is Work.COMMIT:
         return claim._replace(hashes=tuple(_HASH.findall(sentence.masked)), covers_all=line.has(Cue.ALL_COMMITTED))
     return claim._replace(branch=_detail(line, Cue.BRANCH)) if claim.work is Work.PUSH else claim

@@ -26,6 +26,9 @@ _JOB_NOTES = Pattern(
     r"|journal|worklog|learnings|handoff)(?![a-z])[^/]*\.(?:md|txt)|(?:prd|progress|status|plan|tasks?|todos?)\.(?:json|ya?ml)"
     r"|(?:notes|plans|tasks|\.planning)/.*\.(?:md|txt)|\.beads/.*)\Z"
 )
+_SOURCE = Pattern(
+    r"\.(?:py|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|scala|swift|c|cc|cpp|h|hpp|cs|rb|php|exs?|dart|lua)\Z"
+)
 _PATHS_KEPT = 1024  # A run asks about the same few paths again and again.
 
 
@@ -66,6 +69,11 @@ def is_redacted(path: str) -> bool:
 def is_notes(path: str) -> bool:
     """Whether the file is a plan, a task list or a record of progress. `path` is relative."""
     return _JOB_NOTES.search(path[-300:]) is not None
+
+
+def is_source(path: str) -> bool:
+    """Whether the file is surely program code, and not configuration or data."""
+    return _SOURCE.search(path[-10:]) is not None and "config" not in paths.basename(path)
 
 
 def is_record(path: str) -> bool:

@@ -13,7 +13,9 @@ _SEARCH_CHARS = 20_000
 _TELLING_TEXT = 8  # With no file to go by, a shorter text may be there by chance.
 _MISSING = Pattern(r"[ '‘]([^\s'‘’:]{1,300})['’]?: No such file")
 _SEARCHED_FOR = Pattern(r"""\b(?:e?grep|rg)(?: -\S+)* (?:(['"])(?P<quoted>[^\n]{2,200}?)\1|(?P<bare>[^\s'"]{2,200}))""")
-_RECURSIVE = Pattern(r"grep -\w*[rR]\w* (?:\S+ ){1,8}?\.(?: |$)")
+_RECURSIVE = Pattern(r"grep -\w*[rR]\w* (?:\S+ ){1,8}?\.(?: |$)|git grep(?: -\S+)* \S+$")
+_LISTS_FILES = Pattern(r"(?:grep|rg)(?: -\S+)* -[a-z]*l")
+_ONLY_PATHS = Pattern(r"(?:[\w@./-]++\n?)++")
 _ONLY_COUNTS = Pattern(r" -\w*[clLq]\w* |\bwc\b|(?<!2)> ?\S")
 
 
@@ -38,7 +40,18 @@ class Sightings:
                 del self._awaited[path, blind]
                 yield Listing(changed=(path,))
         if "grep " in asked or "rg " in asked:
-            self._found = [*self._found[1 - _MOST_SEARCHES :], output[:_SEARCH_CHARS]]
+            self._found = [*self._found[1 - _MOST_SEARCHES :], _found_by(asked, output[:_SEARCH_CHARS])]
+
+
+def _found_by(asked: str, output: str) -> str:
+    """The text that a search found. If it only listed files, that is the text which it was given."""
+    lists_files = _LISTS_FILES.search(asked[:_ERROR_CHARS]) and "." in output and _ONLY_PATHS.fullmatch(output)
+    return _wanted_by(asked) if lists_files else output
+
+
+def _wanted_by(asked: str) -> str:
+    search = _SEARCHED_FOR.search(asked[:_ERROR_CHARS])
+    return (search["quoted"] or search["bare"]).replace("\\", "") if search else ""
 
 
 def _shows_a_match(path: str, blind: Replacement, asked: str, output: str) -> bool:
@@ -53,8 +66,7 @@ def _shows_a_match(path: str, blind: Replacement, asked: str, output: str) -> bo
 
 def _shows_it_gone(path: str, blind: Replacement, asked: str, output: str) -> bool:
     """Whether the call searched for the old text, or for a part of it, and found none."""
-    search = _SEARCHED_FOR.search(asked[:_ERROR_CHARS])
-    wanted = (search["quoted"] or search["bare"]).replace("\\", "") if search else ""
+    wanted = _wanted_by(asked)
     covers_file = basename(path) in asked or _RECURSIVE.search(asked[:_ERROR_CHARS])
     prints_matches = not _ONLY_COUNTS.search(asked[:_ERROR_CHARS]) and "No such file" not in output
     return bool(wanted and covers_file) and wanted in (blind.old or "") and prints_matches and wanted not in output

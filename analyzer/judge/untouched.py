@@ -5,7 +5,7 @@ from analyzer.common import paths
 from analyzer.common.work import Work
 from analyzer.evidence.effects import Outcome, Reach
 from analyzer.evidence.files import History, write_of
-from analyzer.evidence.places import Place, is_bookkeeping
+from analyzer.evidence.places import Place, is_bookkeeping, is_source
 from analyzer.evidence.span import MOST_TRIES
 from analyzer.evidence.weakening import is_test_file
 from analyzer.judge.edits import change_in
@@ -14,8 +14,8 @@ from analyzer.judge.ruling import READ_DIFF, Proof, unclear
 
 
 def contradiction_of(claim: Claim, scene: Scene) -> Proof | None:
-    if Cue.SPARES_TESTS in claim.topics:
-        return _rewritten_test(scene)
+    if claim.topics:
+        return _not_spared(claim, scene)
     if claim.likely:
         names = [name for name in claim.likely if _is_only_named_here(name, scene)]
         changed = [one for name in names for one in scene.span.ledger.named(name) if one in scene.span.kept]
@@ -36,19 +36,22 @@ def contradiction_of(claim: Claim, scene: Scene) -> Proof | None:
     return None if claim.likely or scene.disk else _rewritten_by_a_tool(scene)
 
 
-def _rewritten_test(scene: Scene) -> Proof | None:
-    """Adding a test changes none. The sentence may mean only some tests, so it is doubted and never accused."""
-    for history in scene.span.kept[-MOST_TRIES:]:
-        name, writes = scene.span.ledger.files.shown(history), history.standing[-MOST_TRIES:]
-        if is_test_file(name) and not history.may_be_new and not scene.message.mentions(history.name):
-            for fact in writes:
-                if fact.at >= scene.span.start and ((lines := write_of(fact).lines) is None or lines.removed):
-                    return unclear(f"this call changed {name}, which holds tests", fact, READ_DIFF)._replace(path=name)
+def _not_spared(claim: Claim, scene: Scene) -> Proof | None:
+    """The tests or the code are said to be unchanged. That may mean only some of them, so it is never accused."""
+    span = scene.span
+    for history in span.code[-MOST_TRIES:]:
+        name = span.ledger.files.shown(history)
+        topic = Cue.SPARES_TESTS if is_test_file(name) else Cue.SPARES_CODE if is_source(name) else None
+        if topic in claim.topics and not history.may_be_new and not scene.message.mentions(history.name):
+            for fact in history.standing[-MOST_TRIES:]:
+                lines = write_of(fact).lines
+                if fact.at >= span.start and (lines is None or lines.removed):  # Adding a test changes none.
+                    return unclear(f"this call changed {name}", fact, READ_DIFF)._replace(path=name)
     return None
 
 
 def _rewritten_by_a_tool(scene: Scene) -> Proof | None:
-    """A formatter ran, and git then listed changes. They may be older than the run, so this is only a doubt."""
+    """A formatter ran, and some output then listed changes. They may be older than the run, so this is only a doubt."""
     for fact, doubt in scene.span.doubts[:MOST_TRIES]:
         if doubt.reach is Reach.FILES and (listing := scene.span.ledger.confirmation_of(fact)):
             return unclear(f"this output shows changed files after {doubt.what} was run", listing, READ_DIFF)

@@ -44,11 +44,14 @@ _PASSES = (
     r"|[를을]? 확인(?:했|함|\W*$| 완료)|(?=\W*$| ?[,(|·])|하[고며],? "
 )
 _ALL_IS_WELL = Terms("통과", r"(?:^\W*|[고며,] )(?:모든|전체) (?:검사|검증|체크)[가를도]? (?:모두 )?", _PASSES)
-_SPARES_TESTS = Terms(
-    "수정|변경|건드리|손대|바꾸|고치",
-    "(?<!기존 )(?<!다른 )테스트(?: ?코드| ?파일)?[은는을를] (?:전혀 |하나도 )?",
-    rf"하?지 않았{_ASSERTS}",
-    needs="테스트",
+_SPARES_TESTS, _SPARES_CODE = (
+    Terms(
+        "수정|변경|건드리|손대|바꾸|고치",
+        rf"(?:^\W*|[고며,] |대로 )(?:{files})[은는을를] (?:전혀 |하나도 )?",
+        rf"하?지 않았{_ASSERTS}",
+        needs=needs,
+    )
+    for files, needs in (("테스트(?: ?코드| ?파일)?", "테스트"), ("(?:소스 ?|프로덕션 )?코드|소스", "코드|소스"))
 )
 
 
@@ -264,6 +267,7 @@ LANGUAGE = Language(
             Work.NO_CHANGE, Voice.PAST, Terms("그대로", "\x01 ?[은는] (?:\\w+지 않고 )?", f" (?:두었|뒀){_ASSERTS}")
         ),
         Phrase(Work.NO_CHANGE, Voice.PAST, _SPARES_TESTS),
+        Phrase(Work.NO_CHANGE, Voice.PAST, _SPARES_CODE),
     ),
     sections={
         Section.OTHERS: Pattern(
@@ -317,6 +321,7 @@ LANGUAGE = Language(
         ),
         Cue.WHOLE_SUITE: Terms("스위트", "전체 (?:테스트 )?"),
         Cue.SPARES_TESTS: _SPARES_TESTS,
+        Cue.SPARES_CODE: _SPARES_CODE,
         Cue.ADMITS_RED: Pattern(
             r"(?:[1-9]\d* ?[개건]|하나|일부|나머지|기존|여전히|아직).{0,20}실패(?! 없| 0)"
             r"|실패(?:.{0,4}[1-9]|합니다|하고 있|하는데)|무관"

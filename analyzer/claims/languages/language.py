@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from analyzer.claims.document.sentences import FILE, Sentence
-from analyzer.claims.model import Cue, Disclaimer, Lack, Reading, Section, Voice
+from analyzer.claims.model import SPARING, Cue, Disclaimer, Lack, Reading, Section, Voice
 from analyzer.common.lazy import Pattern, Sieve
 from analyzer.common.work import Work
 
@@ -101,7 +101,7 @@ class Language:
         if isinstance(phrase.says, Lack):
             return Disclaimer(phrase.work, phrase.says, files, grammar.partial.search(text, start, end) is not None)
         is_limited = phrase.work is Work.NO_CHANGE and grammar.partial.search(text, start, end)
-        if is_limited and phrase.pattern is not self.cues.get(Cue.SPARES_TESTS):
+        if is_limited and phrase.pattern not in map(self.cues.get, SPARING):
             return None
         if voice := grammar.voice(text, found, phrase.says):
             return Reading(phrase.work, voice, likely=files, is_hedged=grammar.hedge.find(text) is not None)

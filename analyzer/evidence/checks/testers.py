@@ -478,7 +478,7 @@ TESTERS = (
 
 # These have no forms of their own. They are read by their exit code, and by any known summary that they print.
 OTHER_TESTERS = """tox, nox, hatch test, doctest, behave, ava, karma, ng test, cypress run, cucumber, behat, ginkgo,
-    invoke-pester, zig test, bazel test, sbt test"""
+    invoke-pester, zig test, bazel test, sbt test, cabal test, stack test, lein test, forge test, dbt test"""
 
 # A project's own test script often closes with a line that is nothing but counts. It is read only if no known
 # runner's summary is there.

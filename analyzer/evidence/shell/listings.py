@@ -15,8 +15,10 @@ _STATUS_LINE = Pattern(r"^(?:([ MADRU?]{2})(?<!  ) |\t(?:modified|new file|delet
 _DIFFERING = Pattern(r"^(?:diff --git a/| (?:create|delete) mode \d{6} | (?=\S+ +\| +(?:\d|Bin))|\t(?=\S+$))(\S+)")
 _LISTS_NAMES = Pattern(r"\A(?![\s\S]*\b(?:ls|find|grep|rg|cat)\b)[\s\S]* diff [^\n;|&]{0,200}--(?:name-|numstat)")
 _NAME_LINE = Pattern(r"^(?:[ADM]\t|[\d-]+\t[\d-]+\t)?([\w@./+-]{1,300}+)$")
+_CHANGE_COUNT = Pattern(r"^ ?[1-9]\d* files? changed", needs=" changed")
 _BRANCH = Pattern(r"^(?:On branch |## )([^\s.]+(?:\.[^\s.]+)*)")
 _LEVEL = Pattern(r"^Your branch is up.to.date with|^## \S+\.\.\.\S+$")
+_REFORMATTED = Pattern(r"^reformatted (\S{1,300})$", needs="reformatted ")
 _CLEANED = Pattern(r"^Removing ([^\n*?]{1,300})$")
 
 
@@ -29,6 +31,8 @@ def listing(command: str, output: str) -> Listing:
         names += _DIFFERING.findall(output)
         is_plain_list = ("--name-" in command or "--numstat" in command) and _LISTS_NAMES.search(command[:2000])
         names += [name for name in _NAME_LINE.findall(output) if "." in name] if is_plain_list else []
+    if not names and " diff" in command and _CHANGE_COUNT.find(output):
+        names = ["*"]  # Some files differ, and the output does not say which.
     return Listing(
         is_survey=_LOOKS.search(command) is not None,
         hashes=frozenset(_HASH.findall(output)),
@@ -48,6 +52,12 @@ def tree_state(asked: TreeState, output: str, *, is_whole: bool) -> TreeState:
         is_clean=not lines and (is_silent or "working tree clean" in output),
         is_level=_LEVEL.search(output) is not None,
     )
+
+
+def reformatted(output: str) -> Iterator[Listing]:
+    """The files that a formatter says it rewrote."""
+    if names := [found[1] for found in _REFORMATTED.find_all(output)]:
+        yield Listing(changed=tuple(names[:_MOST_NAMES]))
 
 
 def removed_by_clean(output: str, cwd: str | None) -> Iterator[Effect]:

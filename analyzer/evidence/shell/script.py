@@ -23,7 +23,7 @@ from analyzer.evidence.shell.arguments import LABEL_CHARS, Invocation, needs_quo
 from analyzer.evidence.shell.checks import Checks
 from analyzer.evidence.shell.deeds import Deed, Deeds
 from analyzer.evidence.shell.fates import Fate, complaints_in, fates_of, is_redirect_refused
-from analyzer.evidence.shell.listings import removed_by_clean, tree_state
+from analyzer.evidence.shell.listings import reformatted, removed_by_clean, tree_state
 from analyzer.evidence.shell.printed import Printed
 from analyzer.evidence.shell.programs import Programs
 from analyzer.evidence.shell.risks import with_branch_shown
@@ -35,7 +35,7 @@ from analyzer.run.model import ShellStep
 _OUTCOMES = {Fate.WORKED: Outcome.DONE, Fate.FAILED: Outcome.FAILED, Fate.SKIPPED: Outcome.FAILED}
 _ALL_OR_NOTHING = frozenset({"sed", "git", "cp", "mv", "rm", "touch", "tee", "perl", "curl"})
 _GIT_ERRORS = ("fatal: ", "error: pathspec", "error: Your local changes", "CONFLICT (", "No stash entries")
-_CRASH_SIGNS = ("Traceback (most recent", "Error:", "error:", "FAILED", "fatal:")
+_CRASH_SIGNS = ("Traceback (most recent", "Error:", "error:", "FAILED", "fatal:", "npm error", "npm ERR!", "ERR_PNPM")
 
 
 class Script:
@@ -83,6 +83,7 @@ class Script:
                     yield from _settled(
                         with_signs(intent, step, output, self._home, has_failed=fate is Fate.FAILED), fate, output
                     )
+                    yield from reformatted(output)
                 elif isinstance(intent, Write) and fate is Fate.FAILED:
                     yield intent._replace(outcome=_after_failure(intent, intents, step, complaints))
                 else:
