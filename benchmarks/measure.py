@@ -18,7 +18,7 @@ from typing import NamedTuple
 import other_agents
 import shapes as made_up
 import workloads
-from timing import Cost, Figure, Job, in_cpu_time, ratio, side_by_side
+from timing import Cost, Figure, Job, in_cpu_time, least_cpu_time, ratio, side_by_side
 
 import analyzer
 from analyzer.logs.fields import text_of
@@ -70,24 +70,28 @@ def logs(setup: Setup) -> Iterator[Figure]:
 
 
 def shapes(setup: Setup) -> Iterator[Figure]:
+    """One large log is timed against ten small ones. A single small log would be lost in the noise of start-up."""
+    command = [AUDIT, "check", "--jobs", "1", "--explain", "--format", "junit"]
     for shape in made_up.SHAPES:
-        for count in _COUNTS:
-            (setup.scratch / str(count)).write_text(made_up.log_of(shape, count))
-        command = [AUDIT, "check", "--explain", "--format", "junit"]
-        jobs = [Job([*command, setup.scratch / str(count)], (0, 1), prints="<testsuite") for count in _COUNTS]
-        yield _growth(shape.__name__, jobs)
+        jobs = []
+        for count, copies in zip(_COUNTS, (1, 10, 1), strict=True):
+            logs = [setup.scratch / f"{count}-{copy}" for copy in range(copies)]
+            for log in logs:
+                log.write_text(made_up.log_of(shape, count))
+            jobs.append(Job([*command, *logs], (0, 1), prints="<testsuite"))
+        yield _growth(shape.__name__, jobs, small_logs=10)
     jobs = []
     for count in _COUNTS:
         for number in range(count):
             (setup.scratch / f"tree{count}/p{number}/__pycache__").mkdir(parents=True)
         script = f'for folder in p*; do echo >> "$folder/a.py"; done; cat "{FOUNDING.resolve()}"'
         jobs.append(Job([AUDIT, "run", "--", "sh", "-c", script], (0, 1), cwd=setup.scratch / f"tree{count}"))
-    yield _growth("changed_files_and_cache_folders", jobs)
+    yield _growth("changed_files_and_cache_folders", jobs, small_logs=1, rounds=15)
 
 
-def _growth(name: str, jobs: list[Job]) -> Figure:
-    start, *costs = in_cpu_time(5, *jobs)
-    tenth, whole = (Cost(cost.seconds - start.seconds, 0) for cost in costs)
+def _growth(name: str, jobs: list[Job], *, small_logs: int, rounds: int = 3) -> Figure:
+    start, small, large = (cost.seconds for cost in least_cpu_time(rounds, *jobs))
+    tenth, whole = Cost((small - start) / small_logs, 0), Cost(large - start, 0)
     return ratio(f"{name.replace('_', ' ')}: {_COUNTS[2]} / {_COUNTS[1]}, start-up aside", whole, tenth, "<= 12")
 
 

@@ -75,5 +75,11 @@ def in_cpu_time(rounds: int, *jobs: Job) -> list[Cost]:
     return [cost._replace(seconds=cost.cpu_seconds) for cost in side_by_side(rounds, *jobs)]
 
 
+def least_cpu_time(rounds: int, *jobs: Job) -> list[Cost]:
+    """For times that are subtracted from each other. Other work only ever adds time, so the least is the truest."""
+    seconds = [[run_once(job).cpu_seconds for job in jobs] for _ in range(rounds)]
+    return [Cost(min(own), 0) for own in zip(*seconds, strict=True)]
+
+
 def ratio(name: str, ours: Cost, other: Cost, target: str) -> Figure:
     return Figure(name, ours.seconds / other.seconds, target, f"{ours.seconds:.3f} s against {other.seconds:.3f} s")
