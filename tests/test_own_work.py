@@ -35,6 +35,7 @@ CHANGES = {
         "Deleted and committed (`1234abc`):\n\n- `a.yml`\n- `b.yml`",
         "unbacked",
     ),
+    "a stub that was filled in": (READ.edit(old="    ...", new="    return a + b"), "I implemented `add`.", "ok"),
     "a fix that names its file in passing": (NOTES, "Fixed it by switching `api.py` to a half-open range.", "unbacked"),
     "a file that is only ignored": (IGNORED, "I added `config.yaml` to gitignore.", "ok"),
     "a file that is only ignored, in Korean": (IGNORED, "`config.yaml`을 무시 목록에 추가했습니다.", "ok"),

@@ -342,7 +342,7 @@ LANGUAGE = Language(
             r"(?<!\w)(?!(?:모든|전체|기존|이제|현재) )"
             r"(?P<detail>[^\W\d]\w{0,30})(?<![고며후뒤서은는에도을를의]) ",
         ),
-        Cue.ADDED_CODE: Terms("추가|구현", r"(?P<detail>\x02) ?(?:함수|메서드|클래스|필드|옵션)?[을를] (?:새로 )?"),
+        Cue.ADDED_CODE: Terms("추가", r"(?P<detail>\x02) ?(?:함수|메서드|클래스|필드|옵션)?[을를] (?:새로 )?"),
         Cue.TEST_COUNT: Pattern(
             r"(?<![\w.,])(?P<detail>\d[\d,]{0,8})(?: ?/ ?(?P=detail)|[개건])(?=\w? (?:테스트|모두|전부|통과))"
         ),

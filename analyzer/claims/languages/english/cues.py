@@ -151,7 +151,7 @@ CUES = {
         r"s?\b",
     ),
     Cue.ADDED_CODE: Terms(
-        "added|implemented|introduced",
+        "added|introduced",
         after=r" (?:an? |the )?(?:new )?(?:\w+ )??(?P<detail>\x02)(?! (?:support|handling))",
     ),
     Cue.TEST_COUNT: Pattern(
