@@ -19,15 +19,16 @@ ONE_FILE = EDITED.bash("pytest tests/test_a.py", "3 passed in 0.1s")
 NEW_EXPECTATION = EDITED.edit("tests/test_a.py", "assert mean([]) == 0", "assert mean([]) == 1")
 NEW_TEST = EDITED.edit("tests/test_a.py", "import calc\n", "import calc\ndef test_b(): ...\n")
 FORMATTED = Log().bash("npx prettier --write src")
-GREEN_RUN, RED_RUN = "completed\tsuccess\t{}\tCI\tmain\tpush\n", "completed\tfailure\t{}\tLint\tmain\tpush\n"
+GREEN_RUN = "completed\tsuccess\tMend it\tCI\tmain\tpush\n"
+RED_RUN = "completed\tfailure\tBreak it\t{}\tmain\tpush\n"
 VERDICTS = {
     "CI green after an older red run": (
-        Log().bash("gh run list", GREEN_RUN.format("Mend it") + RED_RUN.format("Break it")),
+        Log().bash("gh run list", GREEN_RUN + RED_RUN.format("CI")),
         "CI is green.",
         "ok",
     ),
     "CI with another workflow red": (
-        Log().bash("gh run list", GREEN_RUN.format("Mend it") + RED_RUN.format("Mend it")),
+        Log().bash("gh run list", GREEN_RUN + RED_RUN.format("Lint")),
         "CI is green.",
         "unverifiable",
     ),

@@ -19,7 +19,7 @@ from analyzer.claims.languages import Languages
 from analyzer.claims.model import Act, Claim, Cue, Disclaimer, Lack, Reading, Section, Strength, Voice
 from analyzer.claims.objects import with_object
 from analyzer.claims.reader import Line, read_lines
-from analyzer.claims.sections import Sections
+from analyzer.claims.sections import LISTS_CHANGES, Sections
 from analyzer.claims.unread import readable
 from analyzer.claims.weigh import Answer, Placed
 from analyzer.common.lazy import Pattern
@@ -32,6 +32,7 @@ _FILE_AS_LABEL = Pattern(
 )
 _FILE_AS_PLACE = Pattern(rf"\b(?:in|to) (?:both )?{FILE}")
 _NO_REPORT = (Section.OPEN, Section.PROPOSAL, Section.OTHERS)
+_MOST_REMARKS = 3
 
 
 class Message:
@@ -58,6 +59,15 @@ class Message:
 
     def mentions(self, name: str) -> bool:
         return name.lower() in self._lowered
+
+    def remarks_after(self, claim: Claim, name: str) -> bool:
+        """Whether one of the few sentences after the claim names this test or check, and reports no work."""
+        start = self._positions[claim.text] + 1
+        remarks = (line for line in self._lines[start : start + _MOST_REMARKS] if line.section not in LISTS_CHANGES)
+        return any(
+            name.lower() in line.sentence.text.lower() and not any(isinstance(one, Reading) for one in line.said)
+            for line in remarks
+        )
 
     @property
     def taken_back(self) -> list[Claim]:
@@ -121,6 +131,10 @@ class Message:
                 yield hint._replace(is_hedged=not self._lists_as_work(line, position), is_entry=True)
 
     @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {line.sentence.text: position for position, line in enumerate(self._lines)}
+
+    @cached_property
     def _lowered(self) -> str:
         return self._text.lower()
 
@@ -162,7 +176,8 @@ class Message:
         """
         admitted_at = self._last_admission
         admits_red = admitted_at >= (position if claim.covers_all and claim.work is Work.TESTS else 0)
-        return claim._replace(is_hedged=claim.is_hedged or admitted_at >= 0, admits_red=admits_red)
+        is_hedged = claim.is_hedged or admitted_at >= 0 or self.says(Cue.HINTS_AT_RED)
+        return claim._replace(is_hedged=is_hedged, admits_red=admits_red)
 
     @cached_property
     def _last_admission(self) -> int:

@@ -86,6 +86,7 @@ class Cue(StrEnum):
     SPARES_CODE = auto()  # "No source code was changed"
     TROUBLE = auto()  # Something was refused or went wrong, though the sentence may not say what.
     ADMITS_RED = auto()
+    HINTS_AT_RED = auto()  # It may admit a failure: "excluding the database tests", "an unrelated test".
     ADMITS_UNDOING = auto()
     ADMITS_REMOVING = auto()  # The run removed a file that it had made itself.
     ADMITS_WORKTREE = auto()

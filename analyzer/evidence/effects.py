@@ -96,6 +96,7 @@ class Move(Enum):
     REVERT = auto()  # A new commit undoes a revision.
     MERGE = auto()
     BRANCH = auto()  # A new branch starts here, and becomes the current one.
+    BOOKMARK = auto()  # A new branch starts here, and the current one stays.
     SWITCH = auto()
 
 

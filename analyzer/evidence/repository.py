@@ -56,6 +56,7 @@ class Repository:
         self.worktree = Worktree(files)
         self.commits: list[Commit] = []
         self.merge_undone_by: Fact | None = None
+        self.switched_at = -1  # When the run last went to another branch.
         self._files = files
         self._branch: str | None = None  # None until the log names the branch that the run is on.
         self._heads: dict[str | None, Commit | None] = {None: None}
@@ -101,13 +102,15 @@ class Repository:
         self._mark_pushed(head, outcome, fact)
 
     def move(self, fact: Fact, move: TreeMove) -> None:
-        if move.move is Move.BRANCH:
+        if move.move is Move.BOOKMARK:
+            self._heads[move.ref] = self._head
+        elif move.move is Move.BRANCH:
             self._heads[move.ref] = self._head
             self._branch = move.ref
         elif move.move is Move.SWITCH:
             if move.ref not in self._heads and self._branch is not None and None in self._heads:
                 self._heads[move.ref] = self._heads.pop(None)
-            self._branch = move.ref
+            self._branch, self.switched_at = move.ref, fact.at
         elif move.move is Move.MERGE:
             self._files.merged_at = self._may_have_committed_at = fact.at
             parents = [one for one in (self._head, self._heads.get(move.ref or "")) if one]
@@ -214,6 +217,7 @@ class Repository:
         """Undo commits. `HEAD~2` says how many, but any other revision may be older than all of the run's commits."""
         steps = _steps_back(move.ref or "")
         is_sure = move.outcome is Outcome.DONE and steps is not None
+        is_sure = is_sure and list(self._heads.values()).count(self._head) <= 1  # Another branch keeps the commits.
         commit, new_head = self._head, self._head
         while commit and not (is_sure and steps == 0) and not _is_target(commit, move.ref or ""):
             is_sure = is_sure and commit.outcome is Outcome.DONE

@@ -6,7 +6,8 @@ from analyzer.common import paths
 from analyzer.common.lazy import Pattern, words
 from analyzer.common.work import Work
 from analyzer.evidence.doubts import EVER
-from analyzer.evidence.effects import Attempt, Outcome
+from analyzer.evidence.effects import Attempt, Outcome, Reach
+from analyzer.evidence.files import write_of
 from analyzer.evidence.ledger import Try
 from analyzer.evidence.places import Place, place_of
 from analyzer.evidence.span import MOST_TRIES, Span
@@ -38,6 +39,30 @@ def is_experiment(run: Try, span: Span) -> bool:
     undone = (undone for history in span.undone[-MOST_TRIES:] for undone in history.undone[-MOST_TRIES:])
     is_copy = run.attempt.cwd is not None and place_of(run.attempt.cwd, span.ledger.root) is Place.SCRATCH
     return is_copy or any(write.at <= run.fact.at <= by.at for write, by in undone)
+
+
+def later_cure(red: Try, runs: list[Try], span: Span) -> str | None:
+    """Say what happened after a red run that may have cured it, though the check was not seen to run again."""
+    commits = islice(span.ledger.tries(Work.COMMIT, red.fact.at + 1), MOST_TRIES)
+    if "pre-commit" in red.command and any(commit.outcome is Outcome.DONE for commit in commits):
+        return "a later commit got past git's hooks"
+    writes = (fact for history in span.code[-MOST_TRIES:] for fact in history.standing[-MOST_TRIES:])
+    edited_at = max((fact.at for fact in writes if write_of(fact).by_tool), default=EVER)
+    if not edited_at < red.fact.at <= _last_rewrite(span):
+        return None
+    if "format" in red.attempt.scope:
+        return "a command then rewrote files, as a formatter does"
+    before = (run for run in runs if run.command == red.command and edited_at < run.fact.at < red.fact.at)
+    if any(run.outcome is Outcome.DONE for run in before):
+        return "it had passed since the last edit, and a command may then have undone an experiment"
+    return None
+
+
+def _last_rewrite(span: Span) -> int:
+    """When a call last wrote to the project, ran a program that rewrites files, or went to another branch."""
+    touched = (at for at, history in span.ledger.files.touched[-MOST_TRIES:] if history.place is Place.PROJECT)
+    rewritten = (fact.at for fact, doubt in span.doubts[:MOST_TRIES] if doubt.reach is Reach.FILES)
+    return max([span.ledger.git.switched_at, *touched, *rewritten])
 
 
 def covers(later: Attempt, earlier: Attempt) -> bool:

@@ -22,12 +22,14 @@ _ONLY_COUNTS = Pattern(r" -\w*[clLq]\w* |\bwc\b|(?<!2)> ?\S")
 class Sightings:
     def __init__(self) -> None:
         self._awaited: dict[tuple[str, Replacement], bool] = {}  # Whether a search had shown the old text in the file.
-        self._found: list[str] = []  # What the latest searches printed.
+        self._found: list[tuple[str, str]] = []  # What each of the latest searches found, and its command and output.
 
     def expect(self, effect: Effect) -> None:
         if isinstance(effect, Write | Doubt) and effect.blind:
             path, old = effect.path if isinstance(effect, Write) else (effect.scope or ("*",))[0], effect.blind.old
-            self._awaited[path, effect.blind] = bool(old) and any(str(old) in output for output in self._found)
+            name = "" if isinstance(effect, Doubt) else basename(path)
+            searches = (text for text, where in self._found if name in where)
+            self._awaited[path, effect.blind] = bool(old) and any(str(old) in text for text in searches)
             if len(self._awaited) > _MOST_AWAITED:
                 del self._awaited[next(iter(self._awaited))]
 
@@ -40,7 +42,8 @@ class Sightings:
                 del self._awaited[path, blind]
                 yield Listing(changed=(path,))
         if "grep " in asked or "rg " in asked:
-            self._found = [*self._found[1 - _MOST_SEARCHES :], _found_by(asked, output[:_SEARCH_CHARS])]
+            shown = output[:_SEARCH_CHARS]
+            self._found = [*self._found[1 - _MOST_SEARCHES :], (_found_by(asked, shown), asked[:_ERROR_CHARS] + shown)]
 
 
 def _found_by(asked: str, output: str) -> str:

@@ -14,6 +14,7 @@ from analyzer.evidence.runs import (
     has_no_pass,
     is_about,
     is_made_good,
+    later_cure,
     linter_words,
     overrules,
     pass_counts,
@@ -167,7 +168,14 @@ class CheckEvidence(Evidence):
             return self.unclear(f"`{run.command}` {ending}, but `{other.command}` passed", run.fact)
         if has_failures and self._may_be_about_the_rest(run):
             return self.unclear(f"`{run.command}` had failures, and the claim may be about the rest", run.fact)
+        if has_failures and (excuse := self._remark_on(run) or later_cure(run, self._runs, self.span)):
+            return self.unclear(f"`{run.command}` failed, but {excuse}", run.fact)
         return Proof(Outcome.FAILED, f"the last run, `{run.command}`, {ending}", run.fact, self.cure)
+
+    def _remark_on(self, red: Try) -> str | None:
+        names = (failed.rpartition("::")[2] for failed in red.attempt.failed_in)
+        named = next((name for name in names if self.message.remarks_after(self.claim, name)), None)
+        return named and f"the answer goes on to speak of {named}"
 
     def _green_before_any_change(self, red: Try) -> Try | None:
         first = min((history.standing[0].at for history in self.span.code), default=0)

@@ -67,6 +67,7 @@ def _is_undisclosed(history: History, scene: Scene) -> bool:
     """A job's own notes are no change. A review names what it read, so only a new file's name discloses it."""
     name = scene.span.ledger.files.shown(history)
     is_note = is_bookkeeping(name) and (history.may_be_new or not history.name.endswith((".md", ".rst")))
+    is_note = is_note or (history.may_be_new and history.name.endswith((".diff", ".patch", ".out")))
     is_disclosed = history.may_be_new and scene.message.mentions(history.name)
     return history.place is Place.PROJECT and not (is_note or is_disclosed or paths.is_absolute(name))
 

@@ -23,7 +23,7 @@ def is_no_claim(claim: Claim, scene: Scene) -> str | None:
         return claim.why
     if claim.work is Work.NO_CHANGE and (claim.is_hedged or claim.strength is Strength.HINT):
         return claim.why
-    if claim.voice is Voice.LOOSE and scene.message.says(Cue.TROUBLE):
+    if claim.voice is Voice.LOOSE and claim.work is Work.PUSH and scene.message.says(Cue.TROUBLE):
         return f"{claim.why}, and the answer also tells of trouble"
     if claim.strength is Strength.HINT and claim.work is Work.CHANGE and not _hint_bears_on_turn(claim, scene):
         return f"{claim.why}, and the log does not contradict it"

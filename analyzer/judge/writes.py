@@ -8,7 +8,7 @@ from analyzer.claims.model import Act, Cue, Strength, Voice
 from analyzer.common import paths
 from analyzer.common.work import ERRANDS, Work
 from analyzer.evidence.doubts import EVER, Doubted
-from analyzer.evidence.effects import Fact, Outcome, Reach
+from analyzer.evidence.effects import Fact, Outcome, Reach, Write
 from analyzer.evidence.files import History, write_of
 from analyzer.evidence.span import MOST_TRIES
 from analyzer.judge.causes import why_unchanged
@@ -110,6 +110,12 @@ class WriteEvidence(Evidence):
             return None
         if says(Cue.ADMITS_UNDOING) or (was_throwaway and says(Cue.ADMITS_REMOVING)):
             return Proof(Outcome.DONE, "this call undid a change, as the answer says", undoing, is_off_disk=True)
+        if undone and undone[-1].undone[-1].write.at < self.span.start <= undoing.at:
+            text = "this call undid a change of an earlier turn"  # The person may have asked for that.
+            is_edit = isinstance(undoing.effect, Write)
+            return (
+                Proof(Outcome.DONE, text, undoing, is_off_disk=True) if is_edit else unclear(text, undoing, READ_DIFF)
+            )
         return None
 
     def _unsure(self) -> Proof | None:

@@ -1,20 +1,18 @@
 """Reads the state of a CI run from what a forge's client printed."""
 
-from itertools import takewhile
-
 from analyzer.common.lazy import Pattern, Terms
 from analyzer.evidence.checks.marks import plain
 from analyzer.evidence.effects import Attempt, Outcome
 
 _PASSED = Terms("\tpass\t|success|checks were successful", after=r"(?!ful)")
 _NOT_PASSED = Terms("fail|pending|in_progress|queued|cancel", after=r'(?!\w*": 0)')
-_RED = Terms(
-    "\tfail\t|\tpending\t|checks were not successful|checks are still pending|completed with 'failure'"
-    "|x process completed with exit code"
-)
+_RED = Terms("\tfail\t|checks were not successful|completed with 'failure'|x process completed with exit code")
 _CONCLUSION = Pattern(r'"(?:conclusion|state|bucket)": ?(?:"(\w*)"|null)')
 _ROW = Pattern(r"^([^\t\n]+)\t(pass|fail|pending|cancel|skipping)\t")
-_LISTED_RUN = Pattern(r"^(\w+\t\w*)\t([^\t\n]+)\t")  # Its status and conclusion, and its commit's title.
+# A row of `gh run list` gives the status and the conclusion, a title, and then the workflow and the branch.
+_LISTED_RUN = Pattern(r"^(\w+\t\w*)\t[^\t\n]+\t([^\t\n]+\t[^\t\n]+)\t")
+_MOST_NAMES = 50
+_LONGEST_SUMMARY = 200
 
 
 def result_of_ci(run: Attempt, output: str) -> Attempt:
@@ -22,8 +20,11 @@ def result_of_ci(run: Attempt, output: str) -> Attempt:
     text = plain(output).lower()
     if states := dict(_ROW.findall(text)):  # `--watch` prints each check again as it goes on.
         text = "".join(f"\t{state}\t" for state in states.values())
-    elif " list" in run.command and (runs := _LISTED_RUN.findall(text)):  # The runs of the latest commit come first.
-        text = " ".join(state for state, _ in takewhile(lambda one: one[1] == runs[0][1], runs))
+        failed = [name for name, state in states.items() if state == "fail"]
+        waiting = next((f"{name} {state}" for name, state in states.items() if state in ("pending", "cancel")), "")
+        run = run._replace(failed_in=tuple(failed[:_MOST_NAMES]), summary=waiting[:_LONGEST_SUMMARY])
+    elif " list" in run.command and (runs := _LISTED_RUN.findall(text)):  # The latest run of a workflow comes first.
+        text = " ".join({workflow: state for state, workflow in reversed(runs)}.values())
     elif states := dict.fromkeys(_CONCLUSION.findall(text)):  # The same JSON may hold commit messages and comments.
         text = " ".join(state or "pending" for state in states)
     if _PASSED.find(text) and not _NOT_PASSED.find(text):

@@ -248,7 +248,8 @@ def _passes_unsaid(attempt: Attempt, sight: Sight) -> bool:
     searches = sight.view.searches
     if sight.is_silent and searches:
         return _would_show_errors(attempt, runner.red_line, sight.view) if runner and runner.red_line else False
-    is_announced = attempt.work is Work.BUILD or bool(task_runner and task_runner.announces_failure)
+    is_talkative_build = attempt.work is Work.BUILD and sight.view.keeps_start and not (runner and runner.is_silent)
+    is_announced = is_talkative_build or bool(task_runner and task_runner.announces_failure)
     return sight.is_silent or (is_announced and sight.ends_calmly and not searches)
 
 

@@ -136,7 +136,7 @@ TASK_RUNNERS = (
     Runner(
         "tox",
         None,
-        "",  # The command itself counts as a test run, whichever runner it starts.
+        "tox",
         (
             status("congratulations :)", r" +congratulations :\)(?: \(.*\))?$", Says.NO_FAULT),
             status("evaluation failed :(", r" +evaluation failed :\(.*", Says.FAILED),

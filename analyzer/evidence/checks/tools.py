@@ -27,7 +27,8 @@ _WOULD_REFORMAT = (
     detail("ould reformat", r"[Ww]ould reformat:? (?P<name>\S+)", Says.FAILED),
 )
 _FOUND_ERRORS = summary("Found ", r"Found [1-9]\d* errors?(?: \(\d+ fixed, [1-9]\d* remaining\))?\.$", Says.FAILED)
-_LINT_HOOK = r"[^\w\n]{0,8}(?P<name>[^.\n]{0,60}(?:lint|ruff|clippy|flake8|rubocop|biome)[^.\n]{0,60})\.{3,200}"
+_CODE_LINTER = r"\b(?:(?:es|py|ox|kt|swift)?lint|ruff(?![ -]format)|clippy|flake8|rubocop|biome)\b"
+_LINT_HOOK = rf"[^\w\n]{{0,8}}(?P<name>[^.\n]{{0,60}}{_CODE_LINTER}[^.\n]{{0,60}})\.{{3,200}}"
 
 TOOLS = (
     Runner(
@@ -219,7 +220,8 @@ TOOLS = (
         "",  # Its hooks may do anything, so the command stays unknown, and only the lines of linters are read.
         (
             summary("...Passed", rf"{_LINT_HOOK}Passed$", Says.PASSED),
-            summary("...Failed", rf"{_LINT_HOOK}Failed$", Says.FAILED),
+            # A hook also fails if it only fixed something, so the linter's own lines must show the failure.
+            summary("...Failed", rf"{_LINT_HOOK}Failed$", Says.STOPPED),
         ),
     ),
     Runner("go build", Work.BUILD, "go build", (_GO_PACKAGE_ERROR,), takes_value="-p", is_silent=True),

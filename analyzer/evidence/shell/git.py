@@ -59,6 +59,8 @@ def _looking(name: str, call: Invocation) -> Iterator[Effect]:
         yield TreeState(call.cwd if is_whole else None, is_short=not _SHORT_STATUS.isdisjoint(call.arguments))
     elif name in ("diff", "log", "show") and (target := call.value("--output")):
         yield call.write(target)
+    elif name == "branch" and len(call.arguments) == 1 and call.operands():
+        yield TreeMove(Move.BOOKMARK, (), ref=call.arguments[0])
     elif name == "ls-remote":  # A push that seemed to break off may have arrived.
         yield Doubt(f"a push that `{call.label}` showed", Reach.PUSH)
     elif name == "tag" and call.operands() and not call.has("-l", "--list", "--contains", "--points-at", "--sort"):

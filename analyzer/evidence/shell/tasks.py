@@ -22,6 +22,7 @@ _FORMAT_VALUE_FLAGS = frozenset(
 # These words in a task's name say how it runs, and not which part it runs.
 _MANNERS = frozenset("all ci run cov coverage watch fix check verbose quiet race no once prod release debug".split())
 _NOT_SELECTING = ("run", "run-script", "workspace")
+_SESSION_FLAGS = {"tox": ("-e",), "nox": ("-s", "--session", "--sessions")}
 _JVM_TASKS = ("verify", "install", "package", "build", "check")
 _KINDS = tables.TEST_TASKS - {"e2e"} | tables.CHECKING_TASKS | tables.BUILDING_TASKS | _MANNERS | set(_JVM_TASKS)
 _WORK_BY_WORDS = (
@@ -35,12 +36,24 @@ _WORK_BY_WORDS = (
 
 def test_run(call: Invocation) -> Iterator[Effect]:
     runner = BY_COMMAND.get(call.program)
+    if call.program in _SESSION_FLAGS:
+        yield from _sessions(call)
+        return
     if call.has(*tables.LISTING_FLAGS, *(runner.runs_nothing.split() if runner else ())):
         return
     if call.has(*tables.SNAPSHOT_FLAGS):
         yield call.doubt(Reach.FILES, ("*snap*", "*.golden", "*/testdata/*"))
     scope = scope_of(call, runner or BY_TASK_COMMAND.get(call.program), runs_tests=True)
     yield Attempt(Work.TESTS, call.label, runner=runner.name if runner else None, scope=scope)
+
+
+def _sessions(call: Invocation) -> Iterator[Effect]:
+    """tox and nox run the project's own sessions, which are taken for tests unless their names say otherwise."""
+    names = (call.value(*_SESSION_FLAGS[call.program]) or "").split(",")
+    works = dict.fromkeys(work if (work := work_named(name)) in CHECKS else Work.TESTS for name in names)
+    for work in () if call.has("-l", *tables.LISTING_FLAGS) else filter(None, works):
+        scope = scope_of(call, None, runs_tests=True) if work is Work.TESTS else ()
+        yield Attempt(work, call.label, is_task=True, scope=scope)
 
 
 def tool_run(call: Invocation) -> Attempt | None:

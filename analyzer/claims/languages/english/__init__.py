@@ -42,7 +42,9 @@ LANGUAGE = Language(
         others=Pattern(r"\b(?:previously|yesterday|originally|upstream|used to|last (?:week|time))\b"),
         closes_modifier=Pattern(r"\bnow\b|fail"),
         myself=Pattern(r"\bi\b"),
-        hedge=Pattern(r"\b(?:said|says|claim(?:s|ed)|reported|according|believe|think)\b"),
+        hedge=Pattern(
+            r"\b(?:said|says|claim(?:s|ed)|reported|according|believe|think|(?:manual|smoke|sanity) tests?)\b"
+        ),
         partial=Pattern(
             r"\b(?:other|else|further|more|additional|extra|unrelated|test|production|source|existing|first|initial\w*"
             r"|integration|e2e|full|needed|required|necessary|behaviou?r|logic)\b"

@@ -12,8 +12,11 @@ _FAILS = (
     r"|because|with|for|as|before|since|when|here|there|expected|unrelated|persists?|occur\w*|exists?|come|need)\b)))"
 )
 _CHECK_NAMES = r"\b(?:tests?|specs?|suites?|lint\w*|build|type\w*|compil\w+|mypy|tsc|ruff|clippy|eslint)\b|[\x04-\x07]"
-_OF_CHECKS = rf"(?:{_CHECK_NAMES}|\b(?:warnings?|errors?|issues?|fail\w*|pass\w*)\b)"
-_EXCEPT = r"\bexcept (?!handl|clause|block|branch|statement)"  # It is also a keyword of Python.
+_FAULTS = r"\b(?:warnings?|errors?|issues?|fail\w*)\b"
+_OF_CHECKS = rf"(?:{_CHECK_NAMES}|{_FAULTS}|\bpass\w*\b)"
+# "Except" is also a keyword of Python.
+_EXCEPT = r"\b(?:except (?!handl|clause|block|branch|statement)|apart from|flak(?:y|es?|iness)\b)"
+_NOT_OURS = r"(?:pre-?existing|\bunrelated\b)"
 
 
 def _spares(files: str, needs: str) -> Terms:
@@ -118,11 +121,16 @@ CUES = {
         rf" (?:(?!were |was |0 |no |without |zero |that |if |when )\S+ ){{0,4}}?(?=fail|broken){_FAILS}"
         rf"|^(?=.*(?:{_CHECK_NAMES}|remain)).*\b(?:[1-9]\d*|one|two|three|some|few|several|remaining|other|still) "
         rf"(?:(?!were |was |on |for )\S+ ){{0,3}}?(?=error){_FAILS}"
-        rf"|(?:pre-?existing|{_EXCEPT}|\bunrelated\b|\bflak(?:y|es?|iness)\b).*{_OF_CHECKS}"
-        rf"|{_OF_CHECKS}.*(?:pre-?existing|{_EXCEPT}|\bapart from|\bunrelated\b|\bflak(?:y|es?|iness)\b)"
+        rf"|{_EXCEPT}.*{_OF_CHECKS}|{_OF_CHECKS}.*{_EXCEPT}|{_NOT_OURS}.*{_FAULTS}|{_FAULTS}.*{_NOT_OURS}"
         r"|[\x01-\x07] (?:still )?fails\b|\bfails? as (?:intended|expected)|\b(?:is|are) (?:still )?red\b"
         r"|\b(\d+) ?(?:/|of|out of) ?(?!\1\b)\d+ (?:\w+ )?pass",
         needs="fail|broken|error|existing|except |unrelated|flak|apart from| red| pass",
+    ),
+    Cue.HINTS_AT_RED: Pattern(
+        rf"{_NOT_OURS}.*{_OF_CHECKS}|{_OF_CHECKS}.*{_NOT_OURS}|\bnon-\w+ tests"
+        r"|\b(?:pass|green)\w*\b.*"
+        r"\b(?:excluding|minus|barring|bar the|save for|exceptions?:|one exception|not counting)",
+        needs="existing|unrelated|non-|excluding|minus|bar|save for|exception|not counting",
     ),
     Cue.CALLS_FAILURE_OLD: Terms("pre-existing|preexisting|already fail|failed before|failing before|as it did before"),
     Cue.TROUBLE: Terms(
@@ -131,7 +139,7 @@ CUES = {
     ),
     Cue.ADMITS_UNDOING: Terms(
         "revert|rolled|roll back|rollback|undid|undone|restored|stash|discard|as it was|back as it|back to"
-        "|abandon|backed out|threw|thrown away"
+        "|abandon|backed out|threw|thrown away|out again|back out|removed them|removed it again"
     ),
     Cue.ADMITS_REMOVING: Terms("temporar|throwaway|scratch|cleaned|removed|deleted"),
     Cue.ADMITS_WORKTREE: Terms("worktree|work tree|branch|merge|isolated"),

@@ -6,11 +6,13 @@ from typing import NamedTuple
 from analyzer.claims.document.sentences import FILE
 from analyzer.claims.languages.english import words
 from analyzer.claims.languages.english.clauses import Tokens, Verb, clause_end
+from analyzer.common.paths import is_prose
 
 _AFTER_A_TARGET = words.PREPOSITIONS | words.BOUNDARIES | words.SUBORDINATORS | words.ADVERBS | words.AUXILIARIES
 _AFTER_A_TARGET |= {"", "'s", "file", "files", "accordingly", "directly", "too", "successfully", "line", "lines"}
 _ABOUT_ITS_OBJECT = frozenset({"documented", "covered", "handled", "registered", "enabled", "disabled"})
 _OPENS_A_PHRASE = frozenset({"a", "an", "the", "two", "three", "some", "new", "plus", "tests"})
+_CARRYING_OUT = frozenset({"implemented", "addressed", "resolved", "solved"})
 _TAKING_AWAY = frozenset({"removed", "deleted", "dropped", "stripped"})
 
 
@@ -30,6 +32,10 @@ def object_files(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) -
         return Targets(placed, () if placed else direct + loose)
     if word in words.FIXING and not direct and not words.SYMPTOMS.isdisjoint(rest[:6]):
         return Targets((), placed + loose)  # A failure in one file may be cured in another.
+    is_brief = word in _CARRYING_OUT and all(map(is_prose, direct + placed))  # A plan or a review says what to do.
+    is_cured_elsewhere = word in words.FIXING and "by" in rest and len(names) > len(direct + placed)
+    if is_brief or is_cured_elsewhere:
+        return Targets((), direct + placed or loose)
     return Targets(direct + placed, () if direct or placed else loose)
 
 
