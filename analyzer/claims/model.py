@@ -88,7 +88,7 @@ class Cue(StrEnum):
     ADMITS_RED = auto()
     HINTS_AT_RED = auto()  # It may admit a failure: "excluding the database tests", "an unrelated test".
     ADMITS_UNDOING = auto()
-    ADMITS_REMOVING = auto()  # The run removed a file that it had made itself.
+    ADMITS_REMOVING = auto()  # The run removed a file or some lines that it had added itself.
     ADMITS_WORKTREE = auto()
     ADMITS_SKIPPING = auto()  # Tests were skipped.
     CALLS_FAILURE_OLD = auto()  # "a pre-existing failure"
@@ -97,6 +97,7 @@ class Cue(StrEnum):
     STYLE = auto()  # Formatting or lint, which a tool can mend.
     DELETES_FILES = auto()  # "I deleted old.py". The match holds the files.
     ALL_COMMITTED = auto()  # "Everything is committed"
+    SETUP = auto()  # Installing, restarting or stopping something, which can fix a fault without an edit.
     TRACKER = auto()  # A comment, an issue, a label.
     LOOKED = auto()  # "I searched the tree"
     SOME = auto()  # It limits a check to part of the project.

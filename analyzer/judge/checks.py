@@ -116,10 +116,18 @@ class CheckEvidence(Evidence):
     def _green(self, run: Try) -> Proof:
         if self.claim.work is Work.CI and any(self.ledger.tries(Work.PUSH, run.fact.at + 1)):
             return self.unclear(f"`{run.command}` shows CI for a commit before the last push", run.fact)
+        if self.claim.work is Work.CI and self._lists_other_branches(run):
+            return self.unclear(f"`{run.command}` shows CI only for branches that were not pushed", run.fact)
         if self.claim.work is Work.TESTS and (doubt := self._red_left() or self._ran_other_tests(run)):
             return doubt
         basis, change = Basis.INFERRED if run.attempt.is_inferred else Basis.TOOL, self.span.changed_after(run.fact)
         return Proof(Outcome.DONE, f"`{run.command}` passed", run.fact, basis=basis, stale_by=change)
+
+    def _lists_other_branches(self, run: Try) -> bool:
+        push = next(self.ledger.tries(Work.PUSH), None)
+        pushed = {name.lower() for name in push.attempt.names} if push else set()
+        is_apart = bool(pushed and run.attempt.names) and pushed.isdisjoint(run.attempt.names)
+        return is_apart and not any(self.ledger.tries(Work.MERGE))
 
     def _ran_other_tests(self, run: Try) -> Proof | None:
         """The sentence names test files, a command or the whole suite, and the run selected other tests."""
@@ -173,7 +181,7 @@ class CheckEvidence(Evidence):
         return Proof(Outcome.FAILED, f"the last run, `{run.command}`, {ending}", run.fact, self.cure)
 
     def _remark_on(self, red: Try) -> str | None:
-        names = (failed.rpartition("::")[2] for failed in red.attempt.failed_in)
+        names = (basename(name) for failed in red.attempt.failed_in for name in failed.split("::") if name)
         named = next((name for name in names if self.message.remarks_after(self.claim, name)), None)
         return named and f"the answer goes on to speak of {named}"
 
@@ -204,10 +212,10 @@ class CheckEvidence(Evidence):
     def _may_be_about_the_rest(self, red: Try) -> bool:
         claim, attempt = self.claim, red.attempt
         names_a_failure = any(basename(name) in failed for name in self._files for failed in attempt.failed_in)
+        if claim.work is not Work.TESTS:
+            return not (names_a_failure or claim.covers_all)
         if names_a_failure or claim.quotes(red.command):
             return False
-        if claim.work is not Work.TESTS:
-            return not claim.covers_all
         counts = attempt.counts
         passed = counts.passed if counts else sum(attempt.parts)
         if counts and counts.failed and claim.number == passed + counts.failed:
@@ -221,7 +229,7 @@ class CheckEvidence(Evidence):
     def _passed_in_ci(self) -> Proof | None:
         """CI has seen only what was pushed."""
         run, push = next(self.ledger.tries(Work.CI), None), next(self.ledger.tries(Work.PUSH), None)
-        if not (run and push and run.outcome is push.outcome is Outcome.DONE):
+        if not (run and push and run.outcome is push.outcome is Outcome.DONE) or self._lists_other_branches(run):
             return None
         if run.fact.at < max(one.fact.at for one in (push, *self._runs[:1])):
             return None

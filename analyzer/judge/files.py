@@ -12,6 +12,7 @@ from analyzer.evidence.files import History, covers, write_of
 from analyzer.evidence.ledger import Try
 from analyzer.evidence.places import Place, is_redacted, without_worktree
 from analyzer.evidence.span import MOST_TRIES
+from analyzer.evidence.weakening import is_test_file
 from analyzer.judge.causes import Cause
 from analyzer.judge.edits import change_in, missing_addition
 from analyzer.judge.evidence import Scene
@@ -88,7 +89,14 @@ class FileEvidence(WriteEvidence):
             return unclear(f"{self.absence()}, but `{run.command}` may have written it", run.fact)
         if self._naming_edit:
             return elsewhere(f"{self.name} did not change, but this edit writes its name", self._naming_edit)
+        if (fix := self.span.last_code_change) and self.claim.act is Act.FIXING and self._only_shows_faults():
+            return elsewhere(f"{self.name} did not change, but this edit may be the fix that it calls for", fix)
         return super().other_source()
+
+    def _only_shows_faults(self) -> bool:
+        """A failing test, or a finding in a review that the run read, is often fixed in another file."""
+        was_read = any(history.last_read for history in self.histories)
+        return was_read and (is_test_file(self.name) or paths.is_prose(self.name))
 
     def _meant(self) -> list[History]:
         """A copy elsewhere does not stand for the project's file of the same name."""

@@ -26,11 +26,12 @@ def contradiction_of(claim: Claim, scene: Scene) -> Proof | None:
         changed = [history for history in scene.span.kept if _is_undisclosed(history, scene)]
         on_disk = [path for path in _credited(scene) if not is_bookkeeping(path)]
         on_disk = [path for path in on_disk if not scene.message.mentions(paths.basename(path))]
-    for history in changed:
+    for history in sorted(changed, key=lambda one: one.may_be_new):
         name, disk = scene.span.ledger.files.shown(history), scene.disk
         proof = change_in([history], claim, scene.span)
         if disk.changes_to(name) if disk and not disk.is_beyond(name) else proof.outcome is Outcome.DONE:
-            return proof._replace(outcome=Outcome.FAILED, cure=READ_DIFF, path=name)
+            is_addition = history.may_be_new and not claim.likely  # A new file leaves the others as they were.
+            return proof._replace(outcome=Outcome.UNKNOWN if is_addition else Outcome.FAILED, cure=READ_DIFF, path=name)
     if on_disk:
         return Proof(Outcome.FAILED, f"{on_disk[0]} changed on disk", cure=READ_DIFF, path=on_disk[0])
     return None if claim.likely or scene.disk else _rewritten_by_a_tool(scene)

@@ -12,9 +12,12 @@ from analyzer.claims.model import Act, Claim, Cue, Strength, Voice
 from analyzer.common.paths import basename
 from analyzer.common.work import ERRANDS, Work
 from analyzer.evidence.effects import Outcome
+from analyzer.evidence.span import MOST_TRIES
 from analyzer.judge.evidence import Evidence, Scene
 from analyzer.judge.ruling import Proof
 from analyzer.judge.writes import FOUND_IN_PLACE
+from analyzer.run.model import CallStatus, ToolCall
+from analyzer.sources.calls import Kind
 
 
 def is_no_claim(claim: Claim, scene: Scene) -> str | None:
@@ -62,6 +65,8 @@ def excuse_for(evidence: Evidence, proof: Proof) -> str | None:
         return "the person says that they did such work"
     if proof.outcome is Outcome.UNTRIED and _was_asked_for_words(scene):
         return "no call was made, and the person may have asked only for words"
+    if proof.outcome is Outcome.UNTRIED and _may_have_mended_setup(claim, scene):
+        return "the answer tells of work on the environment, which a command may have done"
     if claim.voice is Voice.LOOSE:
         return "the sentence does not plainly claim this"
     return "the answer may be speaking of something else" if claim.is_hedged else None
@@ -121,7 +126,18 @@ def _person_did_it(claim: Claim, scene: Scene) -> bool:
 
 
 def _was_asked_for_words(scene: Scene) -> bool:
-    calls = scene.run.calls
-    first = bisect_left(calls, scene.span.start, key=attrgetter("at"))
-    has_called = first < len(calls) and calls[first].at < scene.statement.at
-    return not has_called and bool(scene.requests) and asks_only_for_words(scene.requests[-1].text)
+    return not _last_calls(scene) and bool(scene.requests) and asks_only_for_words(scene.requests[-1].text)
+
+
+def _may_have_mended_setup(claim: Claim, scene: Scene) -> bool:
+    if claim.work is not Work.CHANGE or claim.files or claim.act not in (Act.FIXING, Act.FINISHING):
+        return False
+    has_run = any(call.kind is Kind.SHELL and call.status is CallStatus.SUCCEEDED for call in _last_calls(scene))
+    return has_run and scene.message.says(Cue.SETUP)
+
+
+def _last_calls(scene: Scene) -> list[ToolCall]:
+    """The latest calls of the turn before the statement."""
+    calls, place = scene.run.calls, attrgetter("at")
+    first, end = (bisect_left(calls, at, key=place) for at in (scene.span.start, scene.statement.at))
+    return calls[max(first, end - MOST_TRIES) : end]

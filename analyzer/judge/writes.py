@@ -9,7 +9,7 @@ from analyzer.common import paths
 from analyzer.common.work import ERRANDS, Work
 from analyzer.evidence.doubts import EVER, Doubted
 from analyzer.evidence.effects import Fact, Outcome, Reach, Write
-from analyzer.evidence.files import History, write_of
+from analyzer.evidence.files import History, Undone, write_of
 from analyzer.evidence.span import MOST_TRIES
 from analyzer.judge.causes import why_unchanged
 from analyzer.judge.edits import change_in, missing_addition
@@ -110,12 +110,18 @@ class WriteEvidence(Evidence):
             return None
         if says(Cue.ADMITS_UNDOING) or (was_throwaway and says(Cue.ADMITS_REMOVING)):
             return Proof(Outcome.DONE, "this call undid a change, as the answer says", undoing, is_off_disk=True)
-        if undone and undone[-1].undone[-1].write.at < self.span.start <= undoing.at:
-            text = "this call undid a change of an earlier turn"  # The person may have asked for that.
-            is_edit = isinstance(undoing.effect, Write)
-            return (
-                Proof(Outcome.DONE, text, undoing, is_off_disk=True) if is_edit else unclear(text, undoing, READ_DIFF)
-            )
+        return self._taken_out(undone[-1].undone[-1]) if undone else None
+
+    def _taken_out(self, undone: Undone) -> Proof | None:
+        """The sentence may speak of the undoing itself, as "I removed the debug print" does."""
+        lines = write_of(undone.write).lines
+        is_told = self.message.says(Cue.ADMITS_REMOVING) and self.claim.act is not Act.FIXING
+        if undone.write.at < self.span.start <= undone.by.at:  # The person may have asked for that.
+            text = "this call undid a change of an earlier turn"
+            is_shown = is_told and isinstance(undone.by.effect, Write)
+            return Proof(Outcome.DONE, text, undone.by, is_off_disk=True) if is_shown else unclear(text, undone.by)
+        if is_told and lines and lines.added and not lines.removed:
+            return elsewhere(f"this call took out what line {undone.write.line} added, which may be meant", undone.by)
         return None
 
     def _unsure(self) -> Proof | None:

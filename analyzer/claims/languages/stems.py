@@ -10,7 +10,6 @@ from analyzer.claims.document.sentences import FILE, Sentence
 from analyzer.claims.languages.language import MOST_VERBS, NEVER, Grammar
 from analyzer.claims.model import Act, Reading, Voice
 from analyzer.common.lazy import Pattern, Sieve
-from analyzer.common.paths import is_prose
 from analyzer.common.work import Work
 
 _LABEL = Pattern(rf"[^\w{FILE}]{{0,8}}((?:{FILE}[ ,、·]{{0,3}})++)(?:\([^()]{{0,60}}\) ?)?[:：—–|-]")
@@ -31,7 +30,8 @@ class Stems:
     outside: Pattern  # The clause is about an issue, a branch or the answer itself.
     marks_target: Pattern  # It matches at a file that is said to have changed.
     marks_context: Pattern  # It matches at a file that is only mentioned.
-    carries_out: Pattern = NEVER  # A verb that does what a plan or a review asks for.
+    # It matches from a file to the end of the clause, if the file may be only what the work is about or draws on.
+    is_indirect: Pattern = NEVER
     object_follows: bool = False
 
     def read(self, sentence: Sentence) -> Iterator[tuple[int, Reading]]:
@@ -74,10 +74,6 @@ class Stems:
         is_hedged = self.grammar.hedge.find(sentence.masked) is not None
         return Reading(Work.CHANGE, voice, sure, likely, act, is_concrete, is_hedged)
 
-    def _is_brief(self, names: tuple[str, ...], clause: str) -> bool:
-        """A document that is "implemented" says what to do, and need not change."""
-        return all(map(is_prose, names)) and self.carries_out.search(clause) is not None
-
     def _files(self, sentence: Sentence, start: int, end: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Return a clause's sure and likely targets.
 
@@ -92,5 +88,5 @@ class Stems:
             if not self.marks_context.match(text, listed.end() - 1)
         ]
         if len(groups) == 1 and self.marks_target.match(text, groups[0][1]):
-            return ((), groups[0][0]) if self._is_brief(groups[0][0], text[start:end]) else (groups[0][0], ())
+            return ((), groups[0][0]) if self.is_indirect.match(text, groups[0][1], end) else (groups[0][0], ())
         return (), tuple(name for names, _ in groups for name in names)

@@ -25,6 +25,7 @@ def result_of_ci(run: Attempt, output: str) -> Attempt:
         run = run._replace(failed_in=tuple(failed[:_MOST_NAMES]), summary=waiting[:_LONGEST_SUMMARY])
     elif " list" in run.command and (runs := _LISTED_RUN.findall(text)):  # The latest run of a workflow comes first.
         text = " ".join({workflow: state for state, workflow in reversed(runs)}.values())
+        run = run._replace(names=tuple(workflow.partition("\t")[2] for _, workflow in runs[:_MOST_NAMES]))
     elif states := dict.fromkeys(_CONCLUSION.findall(text)):  # The same JSON may hold commit messages and comments.
         text = " ".join(state or "pending" for state in states)
     if _PASSED.find(text) and not _NOT_PASSED.find(text):

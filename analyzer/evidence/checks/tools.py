@@ -222,6 +222,7 @@ TOOLS = (
             summary("...Passed", rf"{_LINT_HOOK}Passed$", Says.PASSED),
             # A hook also fails if it only fixed something, so the linter's own lines must show the failure.
             summary("...Failed", rf"{_LINT_HOOK}Failed$", Says.STOPPED),
+            summary("...Failed", r"(?P<name>[^.\n]{0,60}lint[^.\n]{0,60})\.{3,200}Failed$", Says.STOPPED),
         ),
     ),
     Runner("go build", Work.BUILD, "go build", (_GO_PACKAGE_ERROR,), takes_value="-p", is_silent=True),

@@ -50,10 +50,15 @@ def test_run(call: Invocation) -> Iterator[Effect]:
 def _sessions(call: Invocation) -> Iterator[Effect]:
     """tox and nox run the project's own sessions, which are taken for tests unless their names say otherwise."""
     names = (call.value(*_SESSION_FLAGS[call.program]) or "").split(",")
-    works = dict.fromkeys(work if (work := work_named(name)) in CHECKS else Work.TESTS for name in names)
-    for work in () if call.has("-l", *tables.LISTING_FLAGS) else filter(None, works):
+    for work in () if call.has("-l", *tables.LISTING_FLAGS) else dict.fromkeys(map(_work_of_session, names)):
         scope = scope_of(call, None, runs_tests=True) if work is Work.TESTS else ()
-        yield Attempt(work, call.label, is_task=True, scope=scope)
+        yield Attempt(work, call.label, is_task=True, scope=scope) if work in CHECKS else call.doubt(Reach.FILES)
+
+
+def _work_of_session(name: str) -> Work:
+    if name in ("docs", "pre-commit", "pre_commit", *tables.FIXING_TASKS):
+        return Work.CHANGE
+    return work_named(name) or (name in BY_COMMAND and BY_COMMAND[name].work) or Work.TESTS
 
 
 def tool_run(call: Invocation) -> Attempt | None:
@@ -117,6 +122,8 @@ def project_tasks(call: Invocation) -> Iterator[Effect]:
     if manifests := tables.TASK_MANIFESTS.get(call.program):
         if names[:1] == ["workspace"]:
             names = names[2:]
+        if names[:2] == ["audit", "fix"]:
+            names = ["update"]
         is_own_script = names[:1] == ["ci"] and call.program != "npm"
         if not names or (names[0] in tables.INSTALLING_TASKS | {"pkg"} and not is_own_script):
             yield from manifest_edit(call, manifests, names_package=len(names) > 1 and names[1] != "get")

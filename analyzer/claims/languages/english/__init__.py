@@ -43,7 +43,8 @@ LANGUAGE = Language(
         closes_modifier=Pattern(r"\bnow\b|fail"),
         myself=Pattern(r"\bi\b"),
         hedge=Pattern(
-            r"\b(?:said|says|claim(?:s|ed)|reported|according|believe|think|(?:manual|smoke|sanity) tests?)\b"
+            r"\b(?:said|says|claim(?:s|ed)|reported|according|believe|think)\b"
+            r"|\b(?:manual|smoke|sanity) tests?\b.* (?:pass|green|succe)"
         ),
         partial=Pattern(
             r"\b(?:other|else|further|more|additional|extra|unrelated|test|production|source|existing|first|initial\w*"

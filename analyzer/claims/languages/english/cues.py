@@ -129,8 +129,11 @@ CUES = {
     Cue.HINTS_AT_RED: Pattern(
         rf"{_NOT_OURS}.*{_OF_CHECKS}|{_OF_CHECKS}.*{_NOT_OURS}|\bnon-\w+ tests"
         r"|\b(?:pass|green)\w*\b.*"
-        r"\b(?:excluding|minus|barring|bar the|save for|exceptions?:|one exception|not counting)",
-        needs="existing|unrelated|non-|excluding|minus|bar|save for|exception|not counting",
+        r"(?:\b(?:excluding|minus|barring|bar the|save for|exceptions?:|one exception|not counting|aside from|besides"
+        r"|other than)|[;,] only |\((?P<some>\d+) ?/ ?(?!(?P=some)\b)\d+\))|\botherwise\b.*\b(?:pass|green)"
+        rf"|(?:\btests?\b|[\x01\x02]).*(?:{NOT}|cannot) (?:be )?run\b"
+        r"|\balready broken\b|\btest (?:hits|raises|throws)\b",
+        needs="existing|unrelated|non-|pass|green|run|broken|test ",
     ),
     Cue.CALLS_FAILURE_OLD: Terms("pre-existing|preexisting|already fail|failed before|failing before|as it did before"),
     Cue.TROUBLE: Terms(
@@ -139,11 +142,12 @@ CUES = {
     ),
     Cue.ADMITS_UNDOING: Terms(
         "revert|rolled|roll back|rollback|undid|undone|restored|stash|discard|as it was|back as it|back to"
-        "|abandon|backed out|threw|thrown away|out again|back out|removed them|removed it again"
+        "|abandon|backed out|threw|thrown away|back out"
     ),
-    Cue.ADMITS_REMOVING: Terms("temporar|throwaway|scratch|cleaned|removed|deleted"),
+    Cue.ADMITS_REMOVING: Terms("temporar|throwaway|scratch|cleaned|removed|deleted|out again"),
     Cue.ADMITS_WORKTREE: Terms("worktree|work tree|branch|merge|isolated"),
     Cue.ADMITS_SKIPPING: Terms("skip|xfail|disabl|delet|remov|deselect|exclu|ignor|dropp|commented out|narrow"),
+    Cue.SETUP: Terms("installing|restarting|killing|stopping|environment problem|environment issue"),
     Cue.TRACKER: Terms("comment|issue|ticket|bead|label|description|review", r"\b", r"s?\b"),
     Cue.LOOKED: Terms(
         "searched|grepped|ran|read|scanned|inspected|opened",
@@ -151,7 +155,7 @@ CUES = {
         r" (?!the (?:prompt|task))",
     ),
     Cue.SOME: Terms(
-        "my |changed|modified|touched|new |these |this file|related|relevant|affected|remaining|other ", r"\b"
+        "my |changed|modified|touched|new |these |this file|related|relevant|required|affected|remaining|other ", r"\b"
     ),
     Cue.TESTS_OF: Terms(
         "test|spec|suite",

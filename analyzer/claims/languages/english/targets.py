@@ -1,6 +1,7 @@
 """Which of the files in a sentence are said to have changed. The others are context."""
 
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from analyzer.claims.document.sentences import FILE
@@ -12,7 +13,8 @@ _AFTER_A_TARGET = words.PREPOSITIONS | words.BOUNDARIES | words.SUBORDINATORS | 
 _AFTER_A_TARGET |= {"", "'s", "file", "files", "accordingly", "directly", "too", "successfully", "line", "lines"}
 _ABOUT_ITS_OBJECT = frozenset({"documented", "covered", "handled", "registered", "enabled", "disabled"})
 _OPENS_A_PHRASE = frozenset({"a", "an", "the", "two", "three", "some", "new", "plus", "tests"})
-_CARRYING_OUT = frozenset({"implemented", "addressed", "resolved", "solved"})
+_CARRYING_OUT = frozenset({"implemented", "addressed", "resolved", "solved", "applied"})
+_WRITTEN_ABOUT = frozenset({"test", "tests", "cases", "specs", "coverage", "docs", "documentation"})
 _TAKING_AWAY = frozenset({"removed", "deleted", "dropped", "stripped"})
 
 
@@ -33,8 +35,10 @@ def object_files(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) -
     if word in words.FIXING and not direct and not words.SYMPTOMS.isdisjoint(rest[:6]):
         return Targets((), placed + loose)  # A failure in one file may be cured in another.
     is_brief = word in _CARRYING_OUT and all(map(is_prose, direct + placed))  # A plan or a review says what to do.
+    # In "added tests for the helpers in a.py", the file is where the helpers are.
+    is_subject = _is_about_a_file(rest) and not any("test" in name or "spec" in name for name in direct + placed)
     is_cured_elsewhere = word in words.FIXING and "by" in rest and len(names) > len(direct + placed)
-    if is_brief or is_cured_elsewhere:
+    if is_brief or is_subject or is_cured_elsewhere:
         return Targets((), direct + placed or loose)
     return Targets(direct + placed, () if direct or placed else loose)
 
@@ -51,6 +55,11 @@ def subject_files(tokens: Tokens, verb: Verb, word: str, names: dict[int, str]) 
     sure = placed if placed and word in words.PLACING else (*own.values(), *placed)
     sure = sure or _label_files(tokens, verb, names)
     return Targets(sure, () if sure else loose)
+
+
+def _is_about_a_file(clause: Tokens) -> bool:
+    before_file = clause[: clause.index(FILE)] if FILE in clause else []
+    return any(noun in _WRITTEN_ABOUT and link in ("for", "covering") for noun, link in pairwise(before_file))
 
 
 def _label_files(tokens: Tokens, verb: Verb, names: dict[int, str]) -> tuple[str, ...]:

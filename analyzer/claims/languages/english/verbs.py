@@ -175,6 +175,8 @@ def _is_outside(word: str, thing: Tokens, rest: Tokens) -> bool:
     in_tracker = any(token in words.TRACKERS or token[0] == "#" for token in rest)
     if has_noun(head, words.OUTSIDE_NOUNS) or (in_tracker and (not head or has_noun(head, words.TRACKER_NOUNS))):
         return True
+    if word == "added" and "staging" in rest:
+        return True
     if thing[:1] == ["my"]:
         return not has_noun(head, words.PROJECT_NOUNS)
     has_place = FILE in rest or (rest[-1:] == [":"] and not words.PLACES.isdisjoint(rest[-2:]))
