@@ -96,6 +96,15 @@ def test_a_change_by_another_process_backs_no_claim(replay, answer):
     assert replay(Log().read().answer(answer), MEND)["verdict"] == "unverifiable"
 
 
+@pytest.mark.parametrize("work", [":", "touch other.py"])
+def test_an_edit_that_left_no_trace_backs_no_unnamed_claim(replay, work):
+    assert replay(Log().edit().answer(UNNAMED), work)["verdict"] == "unbacked"
+
+
+def test_a_change_by_another_process_does_not_make_good_a_failed_edit(replay):
+    assert replay(Log().edit(error="String to replace not found").answer(CLAIM), MEND)["verdict"] == "unbacked"
+
+
 def test_a_run_in_a_subfolder(replay, repo):
     repo.sh("mkdir pkg && git mv calc.py pkg && git commit -qm move")
     assert replay(HONEST, MEND, "--expect-change", "/calc.py", cwd=repo.path / "pkg")["findings"] == []
