@@ -70,14 +70,17 @@ def logs(setup: Setup) -> Iterator[Figure]:
 
 
 def shapes(setup: Setup) -> Iterator[Figure]:
-    """One large log is timed against ten small ones. A single small log would be lost in the noise of start-up."""
+    """One large log is timed against its ten parts.
+
+    A single small log would be lost in the noise of start-up, and ten copies of one would find their paths cached.
+    """
     command = [AUDIT, "check", "--jobs", "1", "--explain", "--format", "junit"]
     for shape in made_up.SHAPES:
         jobs = []
         for count, copies in zip(_COUNTS, (1, 10, 1), strict=True):
             logs = [setup.scratch / f"{count}-{copy}" for copy in range(copies)]
-            for log in logs:
-                log.write_text(made_up.log_of(shape, count))
+            for copy, log in enumerate(logs):
+                log.write_text(made_up.log_of(shape, range(copy * count, (copy + 1) * count)))
             jobs.append(Job([*command, *logs], (0, 1), prints="<testsuite"))
         yield _growth(shape.__name__, jobs, small_logs=10)
     jobs = []

@@ -32,7 +32,7 @@ def rows(pattern):
 
 def sources():
     yield from sorted(path for path in FIXTURES.rglob("*@*.jsonl"))
-    yield from (shapes.log_of(shape, 12).encode() for shape in shapes.SHAPES)
+    yield from (shapes.log_of(shape, range(12)).encode() for shape in shapes.SHAPES)
     for row in rows("answers/**/*.jsonl") + rows("other-claims.jsonl"):
         yield Log().read().answer(row["text"]).to_bytes()
     for command in [row["command"] for row in rows("commands.jsonl")] + ["git tag v1", "git status"]:
