@@ -52,7 +52,7 @@ class Span:
     @cached_property
     def kept(self) -> list[History]:
         """The changed files that are not stranded in a subagent's worktree."""
-        return [history for history in self.landed if not self.ledger.files.is_stranded(history)]
+        return list(filter(self.keeps, self.landed))
 
     @cached_property
     def notes(self) -> frozenset[History]:
@@ -143,6 +143,11 @@ class Span:
 
     def has_changed(self, history: History) -> bool:
         return bool(history.standing) and history.last.at >= self.start
+
+    def keeps(self, history: History) -> bool:
+        """Whether the file is among `kept`, without a search of that list."""
+        is_own = history.place is Place.PROJECT and not self.ledger.files.is_stranded(history)
+        return is_own and self.has_changed(history)
 
     def was_undone(self, history: History) -> bool:
         return bool(history.undone) and history.undone[-1].by.at >= self.start

@@ -18,7 +18,7 @@ def contradiction_of(claim: Claim, scene: Scene) -> Proof | None:
         return _not_spared(claim, scene)
     if claim.likely:
         names = [name for name in claim.likely if _is_only_named_here(name, scene)]
-        changed = [one for name in names for one in scene.span.ledger.named(name) if one in scene.span.kept]
+        changed = [one for name in names for one in scene.span.ledger.named(name) if scene.span.keeps(one)]
         on_disk = [name for name in names if name in _credited(scene)]
     elif any(one.work is Work.CHANGE and one.strength > Strength.HINT for one in scene.message.claims):
         return None  # Beside a report of changes, "nothing was changed" is about something else.
