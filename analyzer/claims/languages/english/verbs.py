@@ -1,7 +1,7 @@
 """Reads the English claims that use a past verb: which work each tells of, and whether it is on the project."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from analyzer.claims.document.sentences import FILE, Sentence
@@ -175,7 +175,7 @@ def _is_outside(word: str, thing: Tokens, rest: Tokens) -> bool:
     in_tracker = any(token in words.TRACKERS or token[0] == "#" for token in rest)
     if has_noun(head, words.OUTSIDE_NOUNS) or (in_tracker and (not head or has_noun(head, words.TRACKER_NOUNS))):
         return True
-    if word == "added" and "staging" in rest:
+    if word == "added" and ("staging", "area") in pairwise(rest):
         return True
     if thing[:1] == ["my"]:
         return not has_noun(head, words.PROJECT_NOUNS)
