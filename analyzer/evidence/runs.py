@@ -13,7 +13,7 @@ from analyzer.evidence.places import Place, place_of
 from analyzer.evidence.span import MOST_TRIES, Span
 
 _WORD = Pattern(r"[A-Z]?[a-z][a-z0-9]+|[A-Z]{2,}(?![a-z])")
-_TEST_FILE = Pattern(r"[\w@./-]+\.[a-z]{1,5}(?::\S+)?")
+_SINGLE_FILE = Pattern(r"[\w@./-]+\.[a-z]{1,5}(?::\S+)?")
 # These words are in the paths of most test suites, so they identify none.
 _COMMON = words(
     "test tests spec specs src lib py js ts tsx go rs rb all and not the for run internal pkg packages crates"
@@ -116,7 +116,7 @@ def is_about(run: Attempt, name: str) -> bool:
 
 def selects_only_files(run: Attempt) -> bool:
     """Whether a runner was given single test files. A folder or a project's script may hold the whole suite."""
-    return bool(run.scope) and not run.is_inferred and all(map(_TEST_FILE.fullmatch, run.scope))
+    return bool(run.scope) and not run.is_inferred and all(map(_SINGLE_FILE.fullmatch, run.scope))
 
 
 def scope_words(run: Attempt, root: str | None) -> set[str]:

@@ -6,7 +6,6 @@ from itertools import islice, zip_longest
 from analyzer.claims.model import Act, Claim, Cue, Strength, Voice
 from analyzer.common import paths
 from analyzer.common.work import CHECKS, Work
-from analyzer.evidence.doubts import EVER
 from analyzer.evidence.effects import Action, Fact, Outcome
 from analyzer.evidence.files import History, covers, write_of
 from analyzer.evidence.ledger import Try
@@ -84,8 +83,7 @@ class FileEvidence(WriteEvidence):
         folders = (one for one in self.span.kept[-MOST_TRIES:] if one.is_deleted and "." not in one.name)
         if "/" not in self.name and (folder := next(folders, None)):
             return unclear(f"it may have been in {folder.name}, which was deleted", folder.last)
-        listed_at = next((fact.at for fact in self.ledger.listings_of(self.name)), EVER)
-        if run := self._last_check() if self.name.endswith(_GENERATED) else self._last_check(listed_at):
+        if run := self._check_that_may_have_written():
             return unclear(f"{self.absence()}, but `{run.command}` may have written it", run.fact)
         if self._naming_edit:
             return elsewhere(f"{self.name} did not change, but this edit writes its name", self._naming_edit)
@@ -168,8 +166,14 @@ class FileEvidence(WriteEvidence):
             return Proof(Outcome.DONE, f"git lists {self.name} as changed after `{run.command}`", listing)
         return None
 
+    def _check_that_may_have_written(self) -> Try | None:
+        """A build or a test run may write lock files and snapshots, and any other file that git lists after it."""
+        if self.name.endswith(_GENERATED):
+            return self._last_check()
+        listings = self.ledger.listings_of(self.name)
+        return self._last_check(listings[0].at) if listings else None
+
     def _last_check(self, before: float = float("inf")) -> Try | None:
-        """A build or a test run may write lock files, snapshots, recordings and generated code."""
         works = sorted(CHECKS - {Work.CI})
         runs = (run for work in works for run in islice(self.ledger.tries(work, self.span.start), MOST_TRIES))
         return max((run for run in runs if run.fact.at <= before), key=lambda run: run.fact.at, default=None)

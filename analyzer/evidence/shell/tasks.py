@@ -55,9 +55,10 @@ def _sessions(call: Invocation) -> Iterator[Effect]:
         yield Attempt(work, call.label, is_task=True, scope=scope) if work in CHECKS else call.doubt(Reach.FILES)
 
 
-def _work_of_session(name: str) -> Work:
+def _work_of_session(name: str) -> Work | None:
+    """Return None for a session that writes files and checks nothing in particular."""
     if name in ("docs", "pre-commit", "pre_commit", *tables.FIXING_TASKS):
-        return Work.CHANGE
+        return None
     return work_named(name) or (name in BY_COMMAND and BY_COMMAND[name].work) or Work.TESTS
 
 
